@@ -1,0 +1,78 @@
+// What every C entry point shares: exceptions become statuses, and sized structs cross versions.
+#pragma once
+
+#include <muslin/muslin.h>
+
+#include <algorithm>
+#include <cstring>
+#include <exception>
+#include <new>
+
+#include "src/error.h"
+
+namespace muslin::capi {
+
+/// Keeps the message for muslin_last_error and returns the status.
+muslin_status record_failure(muslin_status status, const char* message) noexcept;
+
+template <class Body>
+muslin_status guarded(const Body& body) noexcept {
+  try {
+    body();
+    return MUSLIN_OK;
+  } catch (const Error& error) {
+    return record_failure(error.status(), error.what());
+  } catch (const std::bad_alloc&) {
+    return record_failure(MUSLIN_OUT_OF_MEMORY, "out of host memory");
+  } catch (const std::exception& error) {
+    return record_failure(MUSLIN_INTERNAL_ERROR, error.what());
+  }
+}
+
+template <class T>
+T& required(T* pointer, const char* name) {
+  if (pointer == nullptr) reject(name, " is a null pointer");
+  return *pointer;
+}
+
+/// The size that a struct had in its first release; callers may hold anything from that to today's.
+/// Specialise this when a struct first grows.
+template <class Struct>
+inline constexpr size_t kFirstSize = sizeof(Struct);
+
+template <class Struct>
+void check_size(size_t size, const char* name) {
+  if (size < kFirstSize<Struct> || size > sizeof(Struct)) {
+    reject(name, " has struct_size ", size, " where this library expects ", sizeof(Struct),
+           ": fill it with its _init function, and use a library no older than the header");
+  }
+}
+
+/// The body of an _init function.
+template <class Struct>
+muslin_status initialise(Struct* out, size_t size, Struct defaults, const char* name) noexcept {
+  return guarded([&] {
+    required(out, name);
+    check_size<Struct>(size, name);
+    defaults.struct_size = static_cast<uint32_t>(size);
+    std::memcpy(out, &defaults, size);
+  });
+}
+
+/// A caller's struct, with defaults for the fields that its version lacks.
+template <class Struct>
+Struct read_struct(const Struct* in, Struct defaults, const char* name) {
+  check_size<Struct>(required(in, name).struct_size, name);
+  std::memcpy(&defaults, in, in->struct_size);
+  return defaults;
+}
+
+/// Overwrites as much of a caller's initialised struct as its version has.
+template <class Struct>
+void write_struct(Struct* out, Struct value, const char* name) {
+  check_size<Struct>(required(out, name).struct_size, name);
+  value.struct_size = out->struct_size;
+  std::memcpy(out, &value, value.struct_size);
+}
+
+}  // namespace muslin::capi

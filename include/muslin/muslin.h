@@ -1,0 +1,366 @@
+/* Muslin: a cloth solver for robot simulators. This header is the whole public interface (C99).
+ *
+ * Units are SI. Quaternions are {w, x, y, z}. Arrays passed in are copied before the call returns.
+ *
+ * Errors: a call that can fail returns a status. After a failure, muslin_last_error() names the cause,
+ * outputs are untouched and the world is as it was (muslin_world_step states its one exception).
+ * Any such call can return MUSLIN_INVALID_ARGUMENT for a null pointer, an unknown id or a value out of
+ * range, and MUSLIN_OUT_OF_MEMORY.
+ *
+ * Structs that begin with `struct_size` grow at their end in later versions. Fill one with its _init
+ * function, passing its sizeof, and then change the fields that you need.
+ *
+ * Threads: use a world from one thread at a time. Separate worlds share nothing.
+ */
+#ifndef MUSLIN_MUSLIN_H
+#define MUSLIN_MUSLIN_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define MUSLIN_API __attribute__((visibility("default")))
+#else
+#define MUSLIN_API
+#endif
+
+#define MUSLIN_VERSION_MAJOR 0
+#define MUSLIN_VERSION_MINOR 1
+#define MUSLIN_VERSION_PATCH 0
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Statuses ---- */
+
+typedef int32_t muslin_status;
+enum {
+  MUSLIN_OK = 0,
+  MUSLIN_INVALID_ARGUMENT = 1,
+  MUSLIN_INVALID_MESH = 2,
+  MUSLIN_OUT_OF_MEMORY = 3,
+  MUSLIN_BACKEND_UNAVAILABLE = 4, /**< No such device or instruction set here, or not in this build. */
+  MUSLIN_DEVICE_ERROR = 5,        /**< A CUDA call failed. The world can only be destroyed. */
+  MUSLIN_SIMULATION_FAILED = 6,
+  MUSLIN_INTERNAL_ERROR = 7 /**< A bug in Muslin. */
+};
+
+/** The version of the loaded library, as "major.minor.patch". */
+MUSLIN_API const char* muslin_version(void);
+
+/** The message of this thread's last failed call, or "". Valid until its next failed call. */
+MUSLIN_API const char* muslin_last_error(void);
+
+/* ---- Common types ---- */
+
+typedef struct muslin_world muslin_world;
+
+/** Ids belong to one world and are never reused. Zero is no object. */
+typedef uint32_t muslin_cloth_id;
+typedef uint32_t muslin_body_id;
+typedef uint32_t muslin_shape_id;
+
+typedef struct muslin_pose {
+  double position[3];    /**< [m] */
+  double orientation[4]; /**< Any length but zero; the library normalises it. */
+} muslin_pose;
+
+/* ---- Worlds ---- */
+
+typedef int32_t muslin_backend;
+enum {
+  MUSLIN_BACKEND_AUTO = 0, /**< CUDA when there is a usable GPU, else the CPU. */
+  MUSLIN_BACKEND_CPU = 1,
+  MUSLIN_BACKEND_CUDA = 2
+};
+
+/** The CPU backend's instruction set. All give the same bits. */
+typedef int32_t muslin_simd;
+enum {
+  MUSLIN_SIMD_AUTO = 0,     /**< The widest that the processor has. */
+  MUSLIN_SIMD_BASELINE = 1, /**< SSE2 or NEON. */
+  MUSLIN_SIMD_AVX2 = 2,
+  MUSLIN_SIMD_AVX512 = 3
+};
+
+typedef int32_t muslin_solver;
+enum {
+  MUSLIN_SOLVER_AUTO = 0,
+  MUSLIN_SOLVER_VBD = 1 /**< Vertex Block Descent. */
+};
+
+typedef struct muslin_world_def {
+  uint32_t struct_size;
+  muslin_backend backend;
+  muslin_simd simd;
+  uint32_t thread_count; /**< CPU backend: at most 1024. 0 (default) picks from the cores and the mesh. */
+  muslin_solver solver;
+  uint32_t iterations;  /**< Sweeps in each substep, at most 10000. 0 (default) picks them. */
+  double max_substep;   /**< No substep is longer [s]. 0 (default) sets no bound of the caller's. */
+  double fixed_substep; /**< Use substeps of this length [s]. 0 (default) picks from fabric and mesh. */
+} muslin_world_def;
+
+/** What surrounds the cloth. It may change between steps. */
+typedef struct muslin_environment {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double gravity[3];       /**< [m/s^2]. Default {0, 0, -9.81}. */
+  double wind[3];          /**< The air's velocity [m/s]. Default none. */
+  double air_density;      /**< [kg/m^3], >= 0. Default 1.2. */
+  double drag_coefficient; /**< Normal speed v costs density * this * v^2 / 2 per m^2. Default 1.2. */
+  double air_damping;      /**< Every velocity decays at this rate [1/s], >= 0. Default 0. */
+} muslin_environment;
+
+typedef struct muslin_world_info {
+  uint32_t struct_size;
+  muslin_backend backend; /**< Never MUSLIN_BACKEND_AUTO. */
+  muslin_solver solver;   /**< Never MUSLIN_SOLVER_AUTO. */
+  uint32_t thread_count;  /**< Of the last step; 0 on CUDA. */
+  const char* device;     /**< The GPU's name or the instruction set. Lives as long as the world. */
+  double time;            /**< Simulated so far [s]. */
+  double substep;         /**< Length of the last step's substeps [s]; 0 before the first step. */
+  uint64_t substep_count; /**< Since the world was made. */
+  uint64_t search_count;  /**< Contact searches since the world was made. */
+  uint32_t iterations;    /**< Sweeps in each substep of the last step. */
+  uint32_t pair_count;    /**< Pairs of features that are now close enough to be watched. */
+  uint32_t warning_count;
+  uint32_t stage_count; /**< See muslin_world_get_stage. */
+} muslin_world_info;
+
+MUSLIN_API muslin_status muslin_world_def_init(muslin_world_def* def, size_t size);
+MUSLIN_API muslin_status muslin_environment_init(muslin_environment* environment, size_t size);
+MUSLIN_API muslin_status muslin_world_info_init(muslin_world_info* info, size_t size);
+
+/** Makes an empty world with the default environment.
+ *  @return MUSLIN_BACKEND_UNAVAILABLE if the backend or instruction set asked for cannot run here. */
+MUSLIN_API muslin_status muslin_world_create(const muslin_world_def* def, muslin_world** out_world);
+
+/** Frees the world and everything in it. Null is allowed. */
+MUSLIN_API void muslin_world_destroy(muslin_world* world);
+
+MUSLIN_API muslin_status muslin_world_set_environment(muslin_world* world,
+                                                      const muslin_environment* environment);
+
+/** Advances by `seconds` (> 0) in equal substeps, and returns when they are done. Each body moves from
+ *  where it is to the pose last given to muslin_body_set_pose.
+ *  @return MUSLIN_SIMULATION_FAILED if a substep gave no usable result. Then, or if memory ran out
+ *          during the step, the world is left at the end of its last good substep, and
+ *          muslin_world_info.time says when that is. */
+MUSLIN_API muslin_status muslin_world_step(muslin_world* world, double seconds);
+
+/** Fills `info`, which muslin_world_info_init must have prepared. */
+MUSLIN_API muslin_status muslin_world_get_info(const muslin_world* world, muslin_world_info* info);
+
+/** Warning number `index` < warning_count, oldest first. The text lives as long as the world. */
+MUSLIN_API muslin_status muslin_world_get_warning(const muslin_world* world, uint32_t index,
+                                                  const char** out_text);
+
+/** The name (a static string) of stage `index` < stage_count of a substep, and the wall time spent in it
+ *  since the world was made [s]. */
+MUSLIN_API muslin_status muslin_world_get_stage(const muslin_world* world, uint32_t index,
+                                                const char** out_name, double* out_seconds);
+
+/* ---- Fabrics ---- */
+
+/** A fabric in physical units. Every value is >= 0, or MUSLIN_DERIVED where allowed. */
+typedef struct muslin_fabric {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double density;      /**< Mass per rest area [kg/m^2], > 0. */
+  double thickness;    /**< Two like layers rest this far apart [m], > 0. */
+  double stretch_warp; /**< Tension per width per unit strain [N/m], > 0. */
+  double stretch_weft;
+  double shear;     /**< [N/m]. MUSLIN_DERIVED gives sqrt(warp * weft) / (2 + 2 * poisson). */
+  double poisson;   /**< Geometric mean of the two Poisson's ratios, in [0, 0.9]. */
+  double bend_warp; /**< Moment per width per curvature of a strip cut along the warp [N m]. */
+  double bend_weft;
+  double bend_bias; /**< MUSLIN_DERIVED gives the mean of warp and weft. */
+  double damping;   /**< Damping force = this * stiffness * rate of deformation [s]. */
+  double friction;  /**< Coulomb coefficient of cloth on cloth; the mean where two fabrics meet. */
+} muslin_fabric;
+
+/** Marks a value that follows from others. It is no ordinary negative number, which is an error. */
+#define MUSLIN_DERIVED (-1e300)
+
+/** Fills in the default fabric, the preset "cotton_jersey". */
+MUSLIN_API muslin_status muslin_fabric_init(muslin_fabric* fabric, size_t size);
+
+/** Overwrites an initialised fabric with a preset. The message for an unknown name lists the known. */
+MUSLIN_API muslin_status muslin_fabric_set_preset(muslin_fabric* fabric, const char* name);
+
+/* ---- Cloths ---- */
+
+typedef int32_t muslin_rest_angles;
+enum {
+  MUSLIN_REST_FLAT = 0,   /**< The fabric wants to lie flat. */
+  MUSLIN_REST_AS_MESH = 1 /**< It keeps the folds that the mesh has. */
+};
+
+typedef struct muslin_cloth_def {
+  uint32_t struct_size;
+  uint32_t vertex_count;
+  uint32_t triangle_count;
+  muslin_rest_angles rest_angles;
+  const float* positions;    /**< xyz of each vertex [m]. One that no triangle uses stays where it is. */
+  const uint32_t* triangles; /**< Three vertex indices each, wound either way. */
+  /** The flat cutting pattern: uv [m] at each triangle corner (six values a triangle), weft along u and
+   *  warp along v. If null, rest lengths come from `positions` and the warp follows their Z axis, or
+   *  their Y axis where the mesh lies level. */
+  const float* pattern;
+  const muslin_fabric* fabric; /**< Null (default) is the default fabric. */
+  muslin_pose pose;            /**< Places `positions` in the world. Default: as they are. */
+  double velocity[3];          /**< At the start, in world axes [m/s]. */
+} muslin_cloth_def;
+
+MUSLIN_API muslin_status muslin_cloth_def_init(muslin_cloth_def* def, size_t size);
+
+/** Adds a cloth, before or between steps.
+ *  @return MUSLIN_INVALID_MESH for an index out of range, a coordinate that is not finite, or a
+ *          triangle that is repeated or has no area. */
+MUSLIN_API muslin_status muslin_cloth_create(muslin_world* world, const muslin_cloth_def* def,
+                                             muslin_cloth_id* out_cloth);
+
+/** Fixes vertices, where they are now, to a body, or to the world if `body` is 0. A vertex that is
+ *  already pinned moves over to the new holder. */
+MUSLIN_API muslin_status muslin_cloth_pin(muslin_world* world, muslin_cloth_id cloth,
+                                          const uint32_t* vertices, uint32_t count, muslin_body_id body);
+
+/** Frees pinned vertices. They keep their velocity. */
+MUSLIN_API muslin_status muslin_cloth_unpin(muslin_world* world, muslin_cloth_id cloth,
+                                            const uint32_t* vertices, uint32_t count);
+
+/** Copies xyz of each vertex [m], in the caller's vertex order and world axes. `vertex_capacity` is the
+ *  number of vertices that `out_positions` has room for; too few is an error. */
+MUSLIN_API muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cloth,
+                                                    float* out_positions, uint32_t vertex_capacity);
+
+/** The same for velocities [m/s]. */
+MUSLIN_API muslin_status muslin_cloth_get_velocities(muslin_world* world, muslin_cloth_id cloth,
+                                                     float* out_velocities, uint32_t vertex_capacity);
+
+/* ---- Bodies ---- */
+
+/** A rigid body that goes where it is told. Bodies do not collide with each other. */
+typedef struct muslin_body_def {
+  uint32_t struct_size;
+  uint32_t reserved;
+  muslin_pose pose; /**< Default: at the origin. */
+  double friction;  /**< Coulomb coefficient against any cloth, >= 0. Default 0.5. */
+} muslin_body_def;
+
+typedef int32_t muslin_shape_type;
+enum {
+  MUSLIN_SHAPE_SPHERE = 0,  /**< center, radius */
+  MUSLIN_SHAPE_CAPSULE = 1, /**< a, b, radius */
+  MUSLIN_SHAPE_BOX = 2,     /**< center, size, orientation */
+  MUSLIN_SHAPE_PLANE = 3    /**< center (any point on it), normal; solid behind the normal */
+};
+
+/** A shape in its body's frame. Only the fields that its type names are read. */
+typedef struct muslin_shape_def {
+  uint32_t struct_size;
+  muslin_shape_type type;
+  double center[3];
+  double a[3];
+  double b[3];
+  double radius;         /**< [m], > 0. */
+  double size[3];        /**< Full lengths [m], > 0. */
+  double orientation[4]; /**< Default: not turned. */
+  double normal[3];      /**< Any length but zero. Default {0, 0, 1}. */
+} muslin_shape_def;
+
+MUSLIN_API muslin_status muslin_body_def_init(muslin_body_def* def, size_t size);
+MUSLIN_API muslin_status muslin_shape_def_init(muslin_shape_def* def, size_t size);
+
+/** Adds a body with no shapes, before or between steps. */
+MUSLIN_API muslin_status muslin_body_create(muslin_world* world, const muslin_body_def* def,
+                                            muslin_body_id* out_body);
+
+/** Adds a shape to a body. `out_shape` may be null. */
+MUSLIN_API muslin_status muslin_body_add_shape(muslin_world* world, muslin_body_id body,
+                                               const muslin_shape_def* def, muslin_shape_id* out_shape);
+
+/** Says where the body is at the end of the next step. It gets there along a straight line and the
+ *  shorter turn, at constant speed, and then stays. */
+MUSLIN_API muslin_status muslin_body_set_pose(muslin_world* world, muslin_body_id body,
+                                              const muslin_pose* pose);
+
+/** Where the body is now. */
+MUSLIN_API muslin_status muslin_body_get_pose(const muslin_world* world, muslin_body_id body,
+                                              muslin_pose* out_pose);
+
+/** Six values: the force [N], then the torque about the body's origin [N m], in world axes, that cloth
+ *  put on the body through contact and pins. They are means over the last step, and zero before it. */
+MUSLIN_API muslin_status muslin_body_get_wrench(const muslin_world* world, muslin_body_id body,
+                                                double* out_wrench);
+
+/* ---- Generators ---- */
+
+/** A generated cloth mesh of nearly equilateral triangles, with its cutting pattern. */
+typedef struct muslin_mesh muslin_mesh;
+
+/** A level rectangle centred on the origin, weft along X and warp along Y. */
+typedef struct muslin_sheet_def {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double width;  /**< Along X [m]. */
+  double length; /**< Along Y [m]. */
+  double cell;   /**< Edge length to aim for [m]. */
+} muslin_sheet_def;
+
+/** A T-shirt sewn from front, back and two sleeves. It stands upright along Z with its front towards -Y,
+ *  opened up so that the default hanger, at the same origin, lies clear inside the default shirt.
+ *  Lengths are those of the flat pattern [m]. */
+typedef struct muslin_tshirt_def {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double body_width;     /**< Across the front panel. */
+  double body_length;    /**< From beside the neck to the hem. */
+  double sleeve_length;  /**< From the shoulder seam's end to the cuff. */
+  double sleeve_width;   /**< Of the sleeve laid flat: half its girth. */
+  double neck_width;     /**< Between the shoulder seams. */
+  double neck_depth;     /**< How far the front neckline dips. */
+  double shoulder_slope; /**< Drop of the shoulder seam per unit of width. */
+  double cell;           /**< Edge length to aim for. */
+} muslin_tshirt_def;
+
+/** A wire hanger in the XZ plane with padded arms. Its origin is where the arms meet the hook's stem. */
+typedef struct muslin_hanger_def {
+  uint32_t struct_size;
+  uint32_t pads_per_arm; /**< Default 9. */
+  double reach;          /**< From the middle to the outermost pad's centre, along X [m]. Default 0.205. */
+  double slope;          /**< Drop of an arm per unit of reach. */
+  double pad_radius;     /**< [m]. Default 0.024. */
+  double wire_radius;    /**< [m] */
+  double stem_length;    /**< From the origin up to the hook [m]. */
+  double hook_radius;    /**< [m] */
+} muslin_hanger_def;
+
+MUSLIN_API muslin_status muslin_sheet_def_init(muslin_sheet_def* def, size_t size);
+MUSLIN_API muslin_status muslin_tshirt_def_init(muslin_tshirt_def* def, size_t size);
+MUSLIN_API muslin_status muslin_hanger_def_init(muslin_hanger_def* def, size_t size);
+
+MUSLIN_API muslin_status muslin_mesh_create_sheet(const muslin_sheet_def* def, muslin_mesh** out_mesh);
+MUSLIN_API muslin_status muslin_mesh_create_tshirt(const muslin_tshirt_def* def, muslin_mesh** out_mesh);
+
+/** Null is allowed. */
+MUSLIN_API void muslin_mesh_destroy(muslin_mesh* mesh);
+
+/** Points the counts, positions, triangles and pattern of an initialised cloth definition at the mesh's
+ *  arrays, which live as long as the mesh. */
+MUSLIN_API muslin_status muslin_mesh_fill_cloth_def(const muslin_mesh* mesh, muslin_cloth_def* def);
+
+/** How many spheres and capsules make up the hanger. */
+MUSLIN_API muslin_status muslin_hanger_get_shape_count(const muslin_hanger_def* def, uint32_t* out_count);
+
+/** Overwrites an initialised shape definition with one of them, ready for muslin_body_add_shape. The
+ *  pads come first: those of the -X arm from inner to outer, then those of the +X arm. */
+MUSLIN_API muslin_status muslin_hanger_get_shape(const muslin_hanger_def* def, uint32_t index,
+                                                 muslin_shape_def* shape);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* MUSLIN_MUSLIN_H */
