@@ -1,0 +1,84 @@
+// The C entry points of the sheet, T-shirt and hanger generators.
+#include <muslin/muslin.h>
+
+#include "capi/boundary.h"
+#include "src/generators/hanger.h"
+#include "src/generators/sheet.h"
+#include "src/generators/tshirt.h"
+
+struct muslin_mesh {
+  muslin::generators::Mesh arrays;
+};
+
+using muslin::capi::guarded;
+using muslin::capi::initialise;
+using muslin::capi::read_struct;
+using muslin::capi::required;
+using muslin::capi::write_struct;
+using muslin::generators::kDefaultHanger;
+using muslin::generators::kDefaultSheet;
+using muslin::generators::kDefaultTshirt;
+
+namespace {
+
+std::vector<muslin_shape_def> hanger_shapes(const muslin_hanger_def* def) {
+  return muslin::generators::make_hanger(read_struct(def, kDefaultHanger, "def"));
+}
+
+}  // namespace
+
+muslin_status muslin_sheet_def_init(muslin_sheet_def* def, size_t size) {
+  return initialise(def, size, kDefaultSheet, "def");
+}
+
+muslin_status muslin_tshirt_def_init(muslin_tshirt_def* def, size_t size) {
+  return initialise(def, size, kDefaultTshirt, "def");
+}
+
+muslin_status muslin_hanger_def_init(muslin_hanger_def* def, size_t size) {
+  return initialise(def, size, kDefaultHanger, "def");
+}
+
+muslin_status muslin_mesh_create_sheet(const muslin_sheet_def* def, muslin_mesh** out_mesh) {
+  return guarded([&] {
+    muslin_mesh*& out = required(out_mesh, "out_mesh");
+    out = new muslin_mesh{muslin::generators::make_sheet(read_struct(def, kDefaultSheet, "def"))};
+  });
+}
+
+muslin_status muslin_mesh_create_tshirt(const muslin_tshirt_def* def, muslin_mesh** out_mesh) {
+  return guarded([&] {
+    muslin_mesh*& out = required(out_mesh, "out_mesh");
+    out = new muslin_mesh{muslin::generators::make_tshirt(read_struct(def, kDefaultTshirt, "def"))};
+  });
+}
+
+void muslin_mesh_destroy(muslin_mesh* mesh) { delete mesh; }
+
+muslin_status muslin_mesh_fill_cloth_def(const muslin_mesh* mesh, muslin_cloth_def* def) {
+  return guarded([&] {
+    const muslin::generators::Mesh& arrays = required(mesh, "mesh").arrays;
+    muslin_cloth_def filled = read_struct(def, muslin_cloth_def{}, "def");
+    filled.vertex_count = static_cast<uint32_t>(arrays.positions.size() / 3);
+    filled.triangle_count = static_cast<uint32_t>(arrays.triangles.size() / 3);
+    filled.positions = arrays.positions.data();
+    filled.triangles = arrays.triangles.data();
+    filled.pattern = arrays.pattern.data();
+    write_struct(def, filled, "def");
+  });
+}
+
+muslin_status muslin_hanger_get_shape_count(const muslin_hanger_def* def, uint32_t* out_count) {
+  return guarded(
+      [&] { required(out_count, "out_count") = static_cast<uint32_t>(hanger_shapes(def).size()); });
+}
+
+muslin_status muslin_hanger_get_shape(const muslin_hanger_def* def, uint32_t index, muslin_shape_def* shape) {
+  return guarded([&] {
+    const std::vector<muslin_shape_def> shapes = hanger_shapes(def);
+    if (index >= shapes.size()) {
+      muslin::reject("index ", index, " is out of range: the hanger has ", shapes.size(), " shapes");
+    }
+    write_struct(shape, shapes[index], "shape");
+  });
+}

@@ -1,0 +1,100 @@
+#include "src/generators/panel.h"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numbers>
+
+#include "src/generators/triangulation.h"
+
+namespace muslin::generators {
+namespace {
+
+constexpr double kColumnSpacing = std::numbers::sqrt3 / 2;  // in cells
+constexpr double kMargin = 0.55;  // in cells: lattice points any nearer to the outline are left out
+constexpr int kSmoothingRounds = 24;
+
+using Segment = std::array<Point2, 2>;
+
+/// The outline's edges that come within `margin` of the vertical line through `x`.
+std::vector<Segment> edges_near(const Polyline& outline, double x, double margin) {
+  std::vector<Segment> edges;
+  for (size_t i = 0; i < outline.size(); ++i) {
+    const Point2& a = outline[i];
+    const Point2& b = outline[(i + 1) % outline.size()];
+    if (std::min(a.x(), b.x()) <= x + margin && std::max(a.x(), b.x()) >= x - margin) edges.push_back({a, b});
+  }
+  return edges;
+}
+
+bool well_inside(const std::vector<Segment>& edges, const Point2& point, double margin) {
+  bool inside = false;
+  for (const auto& [a, b] : edges) {
+    const double along = std::clamp((point - a).dot(b - a) / (b - a).squaredNorm(), 0.0, 1.0);
+    if ((a + along * (b - a) - point).norm() < margin) return false;
+    const bool spans = (a.x() <= point.x()) != (b.x() <= point.x());
+    if (spans && (turn(a, b, point) > 0) == (a.x() < b.x())) inside = !inside;
+  }
+  return inside;
+}
+
+/// Lattice points inside the outline. Columns and rows are fitted to its bounding box, so that straight
+/// sides along the warp need no irregular triangles. Coarse sublattices come first: added in that order,
+/// each point disturbs only a few triangles.
+Polyline lattice_inside(const Polyline& outline, double cell) {
+  Eigen::AlignedBox2d box;
+  for (const Point2& point : outline) box.extend(point);
+  const uint32_t columns = edge_count({box.min(), {box.max().x(), box.min().y()}}, kColumnSpacing * cell);
+  const uint32_t rows = edge_count({box.min(), {box.min().x(), box.max().y()}}, cell);
+  const Point2 spacing = box.sizes().cwiseQuotient(Point2(columns, rows));
+
+  std::vector<Polyline> levels(std::bit_width(columns));
+  for (uint32_t column = 1; column < columns; ++column) {
+    const double x = box.min().x() + spacing.x() * column;
+    const std::vector<Segment> edges = edges_near(outline, x, kMargin * cell);
+    for (uint32_t row = 0; row <= rows; ++row) {
+      const Point2 point(x, box.min().y() + spacing.y() * (row + (column % 2 == 0 ? 0.0 : 0.5)));
+      if (well_inside(edges, point, kMargin * cell)) levels[std::countr_zero(column | row)].push_back(point);
+    }
+  }
+  Polyline points;
+  for (size_t level = levels.size(); level-- > 0;) {
+    points.insert(points.end(), levels[level].begin(), levels[level].end());
+  }
+  return points;
+}
+
+/// Where a vertex's triangles would rather have it: each votes for the apex that makes it equilateral,
+/// and the worse its shape, the more its vote counts.
+Point2 better_place(const Triangulation& mesh, uint32_t vertex) {
+  const Point2& a = mesh.points()[vertex];
+  Point2 sum = Point2::Zero();
+  double weights = 0;
+  mesh.for_each_around(vertex, [&](const Point2& b, const Point2& c) {
+    const Point2 base = c - b;
+    const Point2 apex = (b + c) / 2 + kColumnSpacing * Point2(-base.y(), base.x());
+    const double badness =
+        (base.squaredNorm() + (b - a).squaredNorm() + (c - a).squaredNorm()) / turn(a, b, c);
+    const double weight = badness * badness / turn(a, b, c);
+    sum += weight * apex;
+    weights += weight;
+  });
+  return (a + sum / weights) / 2;
+}
+
+}  // namespace
+
+Panel fill_panel(const Polyline& outline, double cell) {
+  Triangulation mesh(outline);
+  for (const Point2& point : lattice_inside(outline, cell)) mesh.insert(point);
+  for (int round = 0; round < kSmoothingRounds; ++round) {
+    for (auto vertex = static_cast<uint32_t>(outline.size()); vertex < mesh.points().size(); ++vertex) {
+      mesh.try_move(vertex, better_place(mesh, vertex));
+    }
+    mesh.restore_delaunay();
+  }
+  return {mesh.points(), mesh.triangles()};
+}
+
+}  // namespace muslin::generators

@@ -1,0 +1,91 @@
+#include "src/generators/sewing.h"
+
+#include <Eigen/Geometry>
+#include <algorithm>
+
+#include "src/generators/panel.h"
+
+namespace muslin::generators {
+namespace {
+
+constexpr double kPanelGap = 0.05;  // between panels in the pattern, as a share of the last one's width
+constexpr int kLengthSweeps = 20;
+
+}  // namespace
+
+Side reversed(Side side) {
+  std::reverse(side.curve.begin(), side.curve.end());
+  std::reverse(side.seam.begin(), side.seam.end());
+  return side;
+}
+
+Side mirrored(Side side) {
+  for (Point2& point : side.curve) point.x() = -point.x();
+  return side;
+}
+
+uint32_t Sewing::add_corner() {
+  positions_.emplace_back(Point3::Zero());
+  return static_cast<uint32_t>(positions_.size() - 1);
+}
+
+Seam Sewing::add_seam(uint32_t from, uint32_t to, const Polyline& curve) {
+  Seam seam{from};
+  for (uint32_t left = edge_count(curve, cell_); left > 1; --left) seam.push_back(add_corner());
+  seam.push_back(to);
+  return seam;
+}
+
+void Sewing::add_panel(const std::vector<Side>& sides, const Placement& place) {
+  Polyline outline;
+  std::vector<uint32_t> vertices;
+  for (const Side& side : sides) {
+    const Polyline points = divide(side.curve, static_cast<uint32_t>(side.seam.size() - 1));
+    outline.insert(outline.end(), points.begin(), points.end() - 1);
+    vertices.insert(vertices.end(), side.seam.begin(), side.seam.end() - 1);
+  }
+  const Panel panel = fill_panel(outline, cell_);
+  while (vertices.size() < panel.points.size()) vertices.push_back(add_corner());
+  for (size_t i = 0; i < vertices.size(); ++i) positions_[vertices[i]] = place(panel.points[i]);
+
+  Eigen::AlignedBox2d box;
+  for (const Point2& point : outline) box.extend(point);
+  const Point2 shift = Point2(next_panel_u_, 0) - box.min();
+  next_panel_u_ += (1 + kPanelGap) * box.sizes().x();
+  for (const auto& [a, b, c] : panel.triangles) {
+    faces_.push_back({{vertices[a], vertices[b], vertices[c]},
+                      {panel.points[a] + shift, panel.points[b] + shift, panel.points[c] + shift}});
+  }
+}
+
+void Sewing::restore_edge_lengths() {
+  for (int sweep = 0; sweep < kLengthSweeps; ++sweep) {
+    for (const Face& face : faces_) {
+      for (size_t k = 0; k < 3; ++k) {
+        Point3& a = positions_[face.vertices[k]];
+        Point3& b = positions_[face.vertices[(k + 1) % 3]];
+        const double rest = (face.pattern[(k + 1) % 3] - face.pattern[k]).norm();
+        // Each end takes half of the error, and each of the edge's two triangles half of that.
+        const Point3 push = (b - a) * ((rest / (b - a).norm() - 1) / 4);
+        a -= push;
+        b += push;
+      }
+    }
+  }
+}
+
+Mesh Sewing::mesh() const {
+  Mesh mesh;
+  for (const Point3& position : positions_) {
+    for (const double value : position) mesh.positions.push_back(static_cast<float>(value));
+  }
+  for (const Face& face : faces_) {
+    mesh.triangles.insert(mesh.triangles.end(), face.vertices.begin(), face.vertices.end());
+    for (const Point2& corner : face.pattern) {
+      for (const double value : corner) mesh.pattern.push_back(static_cast<float>(value));
+    }
+  }
+  return mesh;
+}
+
+}  // namespace muslin::generators

@@ -1,0 +1,62 @@
+// Joins flat panels into one cloth mesh by giving their seams the same vertices.
+#pragma once
+
+#include <functional>
+
+#include "src/generators/mesh.h"
+#include "src/generators/plane.h"
+
+namespace muslin::generators {
+
+/// The vertices along a seam or a free edge, from end to end.
+using Seam = std::vector<uint32_t>;
+
+/// A stretch of a panel's outline: its curve in that panel's pattern, and the vertices that lie along it.
+struct Side {
+  Polyline curve;
+  Seam seam;
+};
+
+/// The same side, run the other way.
+Side reversed(Side side);
+
+/// The same side, reflected in x = 0.
+Side mirrored(Side side);
+
+class Sewing {
+ public:
+  /// Where a point of a panel's pattern is in space.
+  using Placement = std::function<Point3(const Point2&)>;
+
+  explicit Sewing(double cell) : cell_(cell) {}
+
+  /// A vertex at which seams end.
+  uint32_t add_corner();
+
+  /// Vertices about a cell apart for a seam that runs along `curve` between two corners.
+  Seam add_seam(uint32_t from, uint32_t to, const Polyline& curve);
+
+  /// Adds the panel that `sides` enclose, anticlockwise as seen from the garment's outside. A vertex that
+  /// several panels share goes where the last of them puts it. The panel's pattern coordinates are moved
+  /// along u, to lie beside those of the panels before it.
+  void add_panel(const std::vector<Side>& sides, const Placement& place);
+
+  /// An edge across a curved surface is shorter than its pattern. This moves the vertices by about that
+  /// difference so that the lengths agree.
+  void restore_edge_lengths();
+
+  [[nodiscard]] Mesh mesh() const;
+
+ private:
+  struct Face {
+    Triangle vertices;
+    std::array<Point2, 3> pattern;
+  };
+
+  double cell_;
+  double next_panel_u_ = 0;
+  std::vector<Point3> positions_;
+  std::vector<Face> faces_;
+};
+
+}  // namespace muslin::generators

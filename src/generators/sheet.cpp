@@ -1,0 +1,42 @@
+#include "src/generators/sheet.h"
+
+#include <algorithm>
+
+#include "src/error.h"
+#include "src/generators/sewing.h"
+
+namespace muslin::generators {
+namespace {
+
+constexpr double kMostCellsAlong = 1000;
+
+void check(const muslin_sheet_def& def) {
+  require_range("sheet width", def.width, 1e-3, 1e3);
+  require_range("sheet length", def.length, 1e-3, 1e3);
+  const auto [shorter, longer] = std::minmax(def.width, def.length);
+  if (longer / kMostCellsAlong > shorter) {
+    reject("sheet width and length may differ by a factor of ", kMostCellsAlong, ", not ", longer / shorter);
+  }
+  require_range("sheet cell", def.cell, longer / kMostCellsAlong, shorter);
+}
+
+}  // namespace
+
+Mesh make_sheet(const muslin_sheet_def& def) {
+  check(def);
+  const double x = def.width / 2;
+  const double y = def.length / 2;
+  const Polyline points{{-x, -y}, {x, -y}, {x, y}, {-x, y}};
+  Sewing sewing(def.cell);
+  const std::array corners{sewing.add_corner(), sewing.add_corner(), sewing.add_corner(),
+                           sewing.add_corner()};
+  std::vector<Side> sides;
+  for (size_t k = 0; k < 4; ++k) {
+    const Polyline curve{points[k], points[(k + 1) % 4]};
+    sides.push_back({curve, sewing.add_seam(corners[k], corners[(k + 1) % 4], curve)});
+  }
+  sewing.add_panel(sides, [](const Point2& point) { return Point3(point.x(), point.y(), 0); });
+  return sewing.mesh();
+}
+
+}  // namespace muslin::generators
