@@ -12,7 +12,9 @@ namespace muslin::generators {
 namespace {
 
 constexpr double kColumnSpacing = std::numbers::sqrt3 / 2;  // in cells
-constexpr double kMargin = 0.55;  // in cells: lattice points any nearer to the outline are left out
+constexpr double kMargin = 0.55;        // in cells: lattice points any nearer to the outline are left out
+constexpr double kSpringLength = 1.15;  // in cells
+constexpr double kSmoothingStep = 0.6;
 constexpr int kSmoothingRounds = 24;
 
 using Segment = std::array<Point2, 2>;
@@ -65,22 +67,19 @@ Polyline lattice_inside(const Polyline& outline, double cell) {
   return points;
 }
 
-/// Where a vertex's triangles would rather have it: each votes for the apex that makes it equilateral,
-/// and the worse its shape, the more its vote counts.
-Point2 better_place(const Triangulation& mesh, uint32_t vertex) {
-  const Point2& a = mesh.points()[vertex];
-  Point2 sum = Point2::Zero();
-  double weights = 0;
-  mesh.for_each_around(vertex, [&](const Point2& b, const Point2& c) {
-    const Point2 base = c - b;
-    const Point2 apex = (b + c) / 2 + kColumnSpacing * Point2(-base.y(), base.x());
-    const double badness =
-        (base.squaredNorm() + (b - a).squaredNorm() + (c - a).squaredNorm()) / turn(a, b, c);
-    const double weight = badness * badness / turn(a, b, c);
-    sum += weight * apex;
-    weights += weight;
+/// A step towards the balance of springs on a vertex's edges. The springs are a little longer than a cell
+/// and stiffen as they shorten, so the shortest edges, which set the time step, gain most.
+Point2 better_place(const Triangulation& mesh, uint32_t vertex, double cell) {
+  const Point2& point = mesh.points()[vertex];
+  Point2 push = Point2::Zero();
+  double total_stiffness = 0;
+  mesh.for_each_around(vertex, [&](const Point2& neighbour, const Point2& /*next_neighbour*/) {
+    const double squeeze = kSpringLength * cell / (point - neighbour).norm();
+    const double stiffness = squeeze * squeeze * squeeze;
+    push += stiffness * (squeeze - 1) * (point - neighbour);
+    total_stiffness += stiffness;
   });
-  return (a + sum / weights) / 2;
+  return point + kSmoothingStep * push / total_stiffness;
 }
 
 }  // namespace
@@ -90,7 +89,7 @@ Panel fill_panel(const Polyline& outline, double cell) {
   for (const Point2& point : lattice_inside(outline, cell)) mesh.insert(point);
   for (int round = 0; round < kSmoothingRounds; ++round) {
     for (auto vertex = static_cast<uint32_t>(outline.size()); vertex < mesh.points().size(); ++vertex) {
-      mesh.try_move(vertex, better_place(mesh, vertex));
+      mesh.try_move(vertex, better_place(mesh, vertex, cell));
     }
     mesh.restore_delaunay();
   }
