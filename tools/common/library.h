@@ -1,0 +1,47 @@
+// Conveniences for calling the C API.
+#pragma once
+
+#include <muslin/muslin.h>
+
+#include <new>
+#include <stdexcept>
+#include <string_view>
+
+#include "tools/common/diagnostics.h"
+#include "tools/common/geometry.h"
+
+namespace muslin::tools {
+
+/// For calls whose arguments are ours: a failure is not the user's doing.
+inline void check(muslin_status status) {
+  if (status == MUSLIN_OUT_OF_MEMORY) throw std::bad_alloc();
+  if (status != MUSLIN_OK) throw std::runtime_error(muslin_last_error());
+}
+
+/// For calls whose arguments the user gave at `place`.
+inline void check_input(muslin_status status, std::string_view place) {
+  if (status == MUSLIN_INVALID_ARGUMENT || status == MUSLIN_INVALID_MESH) {
+    throw InputError(place, ": ", muslin_last_error());
+  }
+  check(status);
+}
+
+/// A struct as its _init function fills it.
+template <class Struct>
+Struct defaults(muslin_status (*init)(Struct*, size_t)) {
+  Struct value{};
+  check(init(&value, sizeof value));
+  return value;
+}
+
+inline muslin_pose to_library(const Pose& pose) {
+  const Vec3& p = pose.position;
+  const Quaternion& q = pose.orientation;
+  return {{p.x, p.y, p.z}, {q.w, q.xyz.x, q.xyz.y, q.xyz.z}};
+}
+
+inline Pose from_library(const muslin_pose& pose) {
+  return {load_vec3(pose.position), {pose.orientation[0], load_vec3(&pose.orientation[1])}};
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "tools/common/geometry.h"
+
+namespace muslin::tools {
+
+using Triangle = std::array<uint32_t, 3>;
+
+struct Mesh {
+  std::vector<Vec3> positions;
+  std::vector<Triangle> triangles;
+  /// Flat coordinates (u, v, 0) at the corners of each triangle; empty if there are none.
+  std::vector<std::array<Vec3, 3>> uv;
+
+  [[nodiscard]] std::array<Vec3, 3> corners(const Triangle& triangle) const {
+    return {positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]};
+  }
+
+  /// Around the triangles: a vertex that none of them uses may lie anywhere.
+  [[nodiscard]] Bounds bounds() const {
+    Bounds box;
+    for (const Triangle& triangle : triangles) {
+      for (const uint32_t vertex : triangle) box.add(positions[vertex]);
+    }
+    return box;
+  }
+};
+
+/// Normal to the triangle, and twice its area long.
+inline Vec3 area_normal(const std::array<Vec3, 3>& corners) {
+  return cross(corners[1] - corners[0], corners[2] - corners[0]);
+}
+
+/// Whether the triangle's height would be lost in rounding its corners to the solver's floats.
+inline bool is_collapsed(const std::array<Vec3, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  const double longest = std::max({norm(b - a), norm(c - b), norm(a - c)});
+  const double rounding = std::numeric_limits<float>::epsilon() * std::max({norm(a), norm(b), norm(c)});
+  return norm(area_normal(corners)) <= longest * std::max(rounding, 1e-6 * longest);
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,40 @@
+// String helpers for readers and their messages.
+#pragma once
+
+#include <optional>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace muslin::tools {
+
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream stream;
+  (stream << ... << parts);
+  return std::move(stream).str();
+}
+
+/// A user's text in quotes for a message, cut short and without control characters.
+std::string quote(std::string_view text);
+
+/// "1 face", "2 faces".
+std::string count_of(size_t count, std::string_view noun);
+
+std::string join(const std::vector<std::string_view>& words);
+std::string lowercase(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string_view> split_words(std::string_view text);
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+
+/// Removes the first line from `text` and returns it without its newline.
+std::string_view take_line(std::string_view& text);
+
+/// The finite number that the whole of `text` spells, in any locale with a decimal point.
+std::optional<double> parse_number(std::string_view text);
+
+/// The candidate that the fewest typing slips separate from `word`.
+std::string_view nearest_word(std::string_view word, const std::vector<std::string_view>& candidates);
+
+}  // namespace muslin::tools

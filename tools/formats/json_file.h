@@ -1,0 +1,70 @@
+// JSON input whose every complaint names the file and the key.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/common/diagnostics.h"
+
+namespace muslin::tools {
+
+/// A value in a JSON file, which it keeps alive. Accessors throw InputError when the value is of another
+/// kind.
+class JsonField {
+ public:
+  /// The file's top value. Comments are allowed; repeated keys and deep nesting are not.
+  static JsonField read_file(const std::filesystem::path& path);
+
+  /// Such as "scene.json: cloths[0].fabric".
+  [[nodiscard]] std::string place() const;
+
+  template <class... Parts>
+  [[noreturn]] void fail(const Parts&... cause) const {
+    throw InputError(place(), ": ", cause...);
+  }
+
+  [[nodiscard]] bool is_number() const;
+  [[nodiscard]] bool is_text() const;
+  [[nodiscard]] bool is_object() const;
+
+  [[nodiscard]] double number() const;
+  [[nodiscard]] double positive_number() const;
+  [[nodiscard]] uint32_t whole_number(uint32_t least, uint32_t most) const;
+  /// Fills `values` from a list of exactly that length.
+  void numbers(std::span<double> values) const;
+  [[nodiscard]] std::string text() const;
+  /// The text, which must be one of `choices` in any letter case.
+  [[nodiscard]] std::string choice(const std::vector<std::string_view>& choices) const;
+  /// The text as a path from the JSON file's folder.
+  [[nodiscard]] std::filesystem::path file_path() const;
+  [[nodiscard]] std::vector<JsonField> elements() const;
+
+  /// Refuses an object with any other key, and names the nearest of these.
+  void allow_keys(const std::vector<std::string_view>& keys) const;
+  [[nodiscard]] JsonField at(std::string_view key) const;
+  [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
+  /// None if the key is absent.
+  [[nodiscard]] std::vector<JsonField> elements_of(std::string_view key) const;
+  /// These leave their output as it is if the key is absent.
+  void read(std::string_view key, double& value) const;
+  void read(std::string_view key, std::span<double> values) const;
+
+ private:
+  struct Document;
+
+  JsonField(std::shared_ptr<const Document> document, const nlohmann::json& value, std::string key_path);
+  void expect(bool holds, std::string_view kind) const;
+
+  std::shared_ptr<const Document> document_;
+  const nlohmann::json* value_;
+  std::string key_path_;
+};
+
+}  // namespace muslin::tools

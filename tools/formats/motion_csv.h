@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+
+#include "tools/common/diagnostics.h"
+#include "tools/common/motion.h"
+
+namespace muslin::tools {
+
+/// Reads a table with the columns t, x, y, z and optionally qw, qx, qy, qz. Throws InputError.
+Motion read_motion_csv(const std::filesystem::path& path, Warnings& warnings);
+
+}  // namespace muslin::tools
