@@ -1,0 +1,113 @@
+#include "tools/scene/scene_file.h"
+
+#include <set>
+
+#include "tools/scene/names.h"
+#include "tools/scene/readers.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr uint32_t kFormat = 1;
+constexpr uint32_t kMaxIterations = 10000;
+constexpr double kMaxFps = 1e5;
+constexpr double kMaxFrames = 1e8;
+
+void check_format(const JsonField& root) {
+  const auto format = root.find("format");
+  if (format && format->number() != kFormat) {
+    format->fail("format ", format->number(), " is not supported by this version, which reads format ",
+                 kFormat);
+  }
+}
+
+void read_timing(const JsonField& root, std::optional<double> duration_override, Scene& scene) {
+  if (!duration_override || root.find("duration")) {
+    const JsonField duration = root.at("duration");
+    scene.duration = duration.number();
+    if (scene.duration < 0) duration.fail("expected 0 seconds or more, found ", scene.duration);
+  }
+  scene.duration = duration_override.value_or(scene.duration);
+  if (const auto fps = root.find("fps")) {
+    scene.fps = fps->positive_number();
+    if (scene.fps > kMaxFps) fps->fail("expected at most ", kMaxFps, ", found ", scene.fps);
+  }
+  if (scene.duration * scene.fps > kMaxFrames) {
+    root.fail("a duration of ", scene.duration, " s at ", scene.fps,
+              " fps is over the limit of 100 million frames");
+  }
+}
+
+void read_air(const JsonField& air, muslin_environment& environment) {
+  air.allow_keys({"density", "drag_coefficient", "wind", "damping"});
+  air.read("density", environment.air_density);
+  air.read("drag_coefficient", environment.drag_coefficient);
+  air.read("wind", environment.wind);
+  air.read("damping", environment.air_damping);
+}
+
+void read_solver(const JsonField& solver, bool method_overridden, muslin_world_def& world) {
+  solver.allow_keys({"method", "substep", "fixed_substep", "iterations"});
+  if (const auto method = solver.find("method"); method && !method_overridden) {
+    world.solver = solver_named(method->text(), method->place());
+  }
+  if (const auto longest = solver.find("substep")) world.max_substep = longest->positive_number();
+  if (const auto fixed = solver.find("fixed_substep")) world.fixed_substep = fixed->positive_number();
+  if (const auto count = solver.find("iterations")) world.iterations = count->whole_number(1, kMaxIterations);
+}
+
+/// Reads a list of cloths or bodies, each with a name of its own: by default `kind` and its index.
+template <class Part, class Read>
+std::vector<Part> read_named(const std::vector<JsonField>& fields, std::string_view kind, const Read& read) {
+  std::vector<Part> parts;
+  std::set<std::string> names;
+  for (const JsonField& field : fields) {
+    Part part = read(field);
+    const auto name = field.find("name");
+    part.name = name ? name->text() : concat(kind, parts.size());
+    part.place = field.place();
+    if (!names.insert(part.name).second) field.fail("another ", kind, " is already named ", quote(part.name));
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+void warn_of_idle_motions(Scene& scene) {
+  for (const Body& body : scene.bodies) {
+    const double start = body.motion.keys.front().time;
+    if (start <= scene.duration) continue;
+    scene.warnings.push_back(concat(body.place, ".motion: starts at t = ", start,
+                                    " s, after the run ends, so the body stands still"));
+  }
+}
+
+}  // namespace
+
+Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overrides) {
+  const JsonField root = JsonField::read_file(path);
+  check_format(root);
+  root.allow_keys({"format", "duration", "fps", "gravity", "air", "solver", "cloths", "bodies", "grippers"});
+  if (!root.elements_of("grippers").empty()) refuse_unsupported(root, "grippers");
+
+  Scene scene;
+  scene.file = path;
+  read_timing(root, overrides.duration, scene);
+  root.read("gravity", scene.environment.gravity);
+  if (const auto air = root.find("air")) read_air(*air, scene.environment);
+  if (const auto solver = root.find("solver"))
+    read_solver(*solver, overrides.solver.has_value(), scene.world);
+  scene.world.solver = overrides.solver.value_or(scene.world.solver);
+  scene.world.backend = overrides.backend;
+  scene.world.thread_count = overrides.thread_count;
+
+  scene.bodies = read_named<Body>(root.elements_of("bodies"), "body",
+                                  [&](const JsonField& field) { return read_body(field, scene.warnings); });
+  scene.cloths = read_named<Cloth>(root.at("cloths").elements(), "cloth", [&](const JsonField& field) {
+    return read_cloth(field, scene.bodies, scene.warnings);
+  });
+  if (scene.cloths.empty()) root.at("cloths").fail("a scene needs at least one cloth");
+  warn_of_idle_motions(scene);
+  return scene;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "tools/scene/scene.h"
+
+namespace muslin::tools {
+
+/// Settings that win over the scene file's.
+struct SceneOverrides {
+  std::optional<double> duration;
+  std::optional<muslin_solver> solver;
+  muslin_backend backend = MUSLIN_BACKEND_AUTO;
+  uint32_t thread_count = 0;
+};
+
+/// Reads a scene and the files that it names. Throws InputError. The ranges of physical values are the
+/// library's to check, when the world is built.
+Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overrides = {});
+
+}  // namespace muslin::tools
