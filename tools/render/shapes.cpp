@@ -1,0 +1,94 @@
+#include "tools/render/shapes.h"
+
+#include <numbers>
+
+namespace muslin::tools {
+namespace {
+
+constexpr double kBackdropReach = 20;  // in sizes of the subject
+
+void add_quad(Mesh& mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+  mesh.triangles.push_back({a, b, c});
+  mesh.triangles.push_back({a, c, d});
+}
+
+/// Rings from pole to pole. The equator comes twice, once at each end.
+Surface capsule(Vec3 a, Vec3 b, double radius, double subject_size) {
+  // Enough for an outline that is true to about a pixel.
+  const double wanted = std::ceil(16 * std::sqrt(radius / subject_size));
+  const auto quarter = static_cast<uint32_t>(std::clamp(wanted, 2.0, 24.0) + 1);
+  const uint32_t around = 4 * quarter;
+  const double step = std::numbers::pi / 2 / quarter;
+  const Basis axes = Basis::around(b - a);
+
+  Surface surface;
+  std::vector<Vec3> normals;
+  for (uint32_t ring = 0; ring < 2 * quarter + 2; ++ring) {
+    const bool upper = ring > quarter;
+    const double polar = step * (upper ? ring - 1 : ring);
+    for (uint32_t k = 0; k < around; ++k) {
+      normals.push_back(axes.to_world(
+          {std::sin(polar) * std::cos(step * k), std::sin(polar) * std::sin(step * k), -std::cos(polar)}));
+      surface.mesh.positions.push_back((upper ? b : a) + normals.back() * radius);
+      if (ring == 0) continue;
+      const uint32_t here = ring * around + k;
+      const uint32_t next = ring * around + (k + 1) % around;
+      add_quad(surface.mesh, here - around, next - around, next, here);
+    }
+  }
+  for (const auto& [i, j, k] : surface.mesh.triangles) {
+    surface.normals.push_back({normals[i], normals[j], normals[k]});
+  }
+  return surface;
+}
+
+Surface box(const muslin_shape_def& shape, const Pose& pose) {
+  const Pose local{load_vec3(shape.center), unit_quaternion(shape.orientation).value_or(Quaternion())};
+  Mesh mesh;
+  for (const double z : {-0.5, 0.5}) {
+    for (const double y : {-0.5, 0.5}) {
+      for (const double x : {-0.5, 0.5}) {
+        const Vec3 corner{x * shape.size[0], y * shape.size[1], z * shape.size[2]};
+        mesh.positions.push_back(pose.to_world(local.to_world(corner)));
+      }
+    }
+  }
+  constexpr std::array<std::array<uint32_t, 4>, 6> kFaces{
+      {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}}};
+  for (const auto& [a, b, c, d] : kFaces) add_quad(mesh, a, b, c, d);
+  return faceted_surface(std::move(mesh));
+}
+
+Surface plane(Vec3 point, Vec3 normal, const Bounds& subject) {
+  const Basis axes = Basis::around(normal);
+  const Vec3 foot = subject.center() - axes.w * dot(subject.center() - point, axes.w);
+  const double reach = kBackdropReach * norm(subject.size());
+  Mesh mesh;
+  for (const Vec3 corner : {Vec3{-1, -1, 0}, Vec3{1, -1, 0}, Vec3{1, 1, 0}, Vec3{-1, 1, 0}}) {
+    mesh.positions.push_back(foot + axes.to_world(corner * reach));
+  }
+  add_quad(mesh, 0, 1, 2, 3);
+  Surface surface = faceted_surface(std::move(mesh));
+  surface.is_backdrop = true;
+  return surface;
+}
+
+}  // namespace
+
+Surface shape_surface(const muslin_shape_def& shape, const Pose& pose, const Bounds& subject) {
+  const Vec3 center = pose.to_world(load_vec3(shape.center));
+  const double subject_size = norm(subject.size());
+  switch (shape.type) {
+    case MUSLIN_SHAPE_SPHERE:
+      return capsule(center, center, shape.radius, subject_size);
+    case MUSLIN_SHAPE_CAPSULE:
+      return capsule(pose.to_world(load_vec3(shape.a)), pose.to_world(load_vec3(shape.b)), shape.radius,
+                     subject_size);
+    case MUSLIN_SHAPE_BOX:
+      return box(shape, pose);
+    default:
+      return plane(center, rotate(pose.orientation, load_vec3(shape.normal)), subject);
+  }
+}
+
+}  // namespace muslin::tools
