@@ -1,0 +1,59 @@
+#include <muslin/muslin.h>
+
+#include <iostream>
+#include <new>
+#include <span>
+
+#include "tools/cli/exit_status.h"
+#include "tools/cli/run_command.h"
+#include "tools/common/diagnostics.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr const char* kHelp = R"(Muslin, a cloth solver for robot simulators.
+
+Usage:
+  muslin run SCENE.json --out DIR [options]   Simulate a scene; muslin run --help lists the options
+  muslin --version                            Show the version
+  muslin --help                               Show this help
+)";
+
+int dispatch(std::span<const char* const> arguments) {
+  if (arguments.size() < 2) {
+    std::cerr << kHelp;
+    return kExitBadInput;
+  }
+  const std::string_view command = arguments[1];
+  if (command == "run") return run_command(arguments.subspan(1));
+  if (command == "--help" || command == "-h" || command == "help") {
+    std::cout << kHelp;
+  } else if (command == "--version") {
+    std::cout << "muslin " << muslin_version() << '\n';
+  } else {
+    throw InputError("unknown command ", quote(command),
+                     "; to simulate a scene: muslin run SCENE.json --out DIR");
+  }
+  return kExitDone;
+}
+
+int complain(const char* message, int status) {
+  std::cerr << "muslin: error: " << message << '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace muslin::tools
+
+int main(int argc, char** argv) {
+  namespace tools = muslin::tools;
+  try {
+    return tools::dispatch({argv, static_cast<size_t>(argc)});
+  } catch (const tools::InputError& error) {
+    return tools::complain(error.what(), tools::kExitBadInput);
+  } catch (const std::bad_alloc&) {
+    return tools::complain("out of memory", tools::kExitFailed);
+  } catch (const std::exception& error) {
+    return tools::complain(error.what(), tools::kExitFailed);
+  }
+}

@@ -1,0 +1,40 @@
+#include "tools/cli/progress_bar.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <iomanip>
+#include <iostream>
+
+#include "tools/common/text.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr size_t kBarWidth = 30;
+constexpr std::chrono::milliseconds kRedrawInterval{100};
+constexpr const char* kEraseToLineEnd = "\x1b[K";
+
+}  // namespace
+
+ProgressBar::ProgressBar(double duration) : duration_(duration), on_terminal_(isatty(STDERR_FILENO) == 1) {}
+
+void ProgressBar::update(double time) {
+  const Clock::time_point now = Clock::now();
+  if (!on_terminal_ || time <= 0 || (showing_ && now - drawn_ < kRedrawInterval)) return;
+  const double share = std::min(time / duration_, 1.0);
+  const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;
+  std::string bar(static_cast<size_t>(share * kBarWidth), '#');
+  bar.resize(kBarWidth, '-');
+  std::cerr << concat("\r[", bar, "] ", std::fixed, std::setprecision(2), time, " of ", duration_, " s, ",
+                      std::setprecision(0), seconds_left, " s to go", kEraseToLineEnd);
+  drawn_ = now;
+  showing_ = true;
+}
+
+void ProgressBar::clear() {
+  if (showing_) std::cerr << '\r' << kEraseToLineEnd;
+  showing_ = false;
+}
+
+}  // namespace muslin::tools

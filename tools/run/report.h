@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "tools/run/simulation.h"
+
+namespace muslin::tools {
+
+enum class RunStatus { kRunning, kFinished, kInterrupted, kFailed };
+
+struct Report {
+  RunStatus status = RunStatus::kRunning;
+  std::string reason;  ///< Why the run was interrupted or failed.
+  size_t frames = 0;
+  double last_frame_time = 0;  ///< [s]
+  SolverStatistics statistics;
+  Warnings warnings;
+};
+
+/// The text of report.json.
+std::string format_report(const Report& report, const Scene& scene);
+
+}  // namespace muslin::tools

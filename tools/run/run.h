@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "tools/run/report.h"
+
+namespace muslin::tools {
+
+/// How a run talks to whoever started it. It calls each of these between steps.
+struct RunObserver {
+  std::function<void(double time)> progress = [](double /*time*/) {};
+  std::function<void(const std::string&)> warning = [](const std::string& /*text*/) {};
+  /// Why the run should stop now, or nothing.
+  std::function<std::string()> stop_reason = [] { return std::string(); };
+};
+
+/// Simulates the scene into a run folder. A run that is interrupted or fails keeps its frames, gets its
+/// report and picture where they can be written, and says why in the result. Throws InputError if the library
+/// refuses the scene, leaving the folder as it was, or if no run can be started in the folder.
+Report run_scene(const Scene& scene, const std::filesystem::path& folder, const RunObserver& observer = {});
+
+}  // namespace muslin::tools

@@ -1,0 +1,146 @@
+#include "tools/run/simulation.h"
+
+#include <chrono>
+
+#include "tools/scene/names.h"
+
+namespace muslin::tools {
+namespace {
+
+muslin_world* create_world(const Scene& scene) {
+  muslin_world* world = nullptr;
+  const muslin_status status = muslin_world_create(&scene.world, &world);
+  if (status == MUSLIN_BACKEND_UNAVAILABLE) {
+    throw InputError("--backend ", backend_name(scene.world.backend), ": ", muslin_last_error(),
+                     "\nWith --backend cpu the scene runs without a GPU.");
+  }
+  check_input(status, scene.file.string() + ": solver");
+  return world;
+}
+
+}  // namespace
+
+Simulation::Simulation(const Scene& scene)
+    : scene_(scene), world_(create_world(scene), muslin_world_destroy), impulses_(scene.bodies.size()) {
+  check_input(muslin_world_set_environment(world_.get(), &scene.environment), scene.file.string());
+  for (const Body& body : scene.bodies) add_body(body);
+  for (const Cloth& cloth : scene.cloths) add_cloth(cloth);
+}
+
+void Simulation::add_body(const Body& body) {
+  muslin_body_def def = defaults(muslin_body_def_init);
+  def.pose = to_library(body.motion.pose_at(0));
+  def.friction = body.friction;
+  muslin_body_id& id = bodies_.emplace_back();
+  check_input(muslin_body_create(world_.get(), &def, &id), body.place);
+  for (const Shape& shape : body.shapes) {
+    check_input(muslin_body_add_shape(world_.get(), id, &shape.def, nullptr), shape.place);
+  }
+}
+
+void Simulation::add_cloth(const Cloth& cloth) {
+  muslin_cloth_def def = defaults(muslin_cloth_def_init);
+  def.vertex_count = cloth.mesh.vertex_count();
+  def.triangle_count = cloth.mesh.triangle_count();
+  def.rest_angles = cloth.rest_angles;
+  def.positions = cloth.mesh.positions.data();
+  def.triangles = cloth.mesh.triangles.data();
+  def.pattern = cloth.mesh.pattern.empty() ? nullptr : cloth.mesh.pattern.data();
+  def.fabric = &cloth.fabric;
+  def.pose = to_library(cloth.pose);
+  def.velocity[0] = cloth.velocity.x;
+  def.velocity[1] = cloth.velocity.y;
+  def.velocity[2] = cloth.velocity.z;
+  muslin_cloth_id& id = cloths_.emplace_back();
+  const muslin_status status = muslin_cloth_create(world_.get(), &def, &id);
+  check_input(status, status == MUSLIN_INVALID_MESH ? cloth.mesh.place : cloth.place);
+
+  for (const Pin& pin : cloth.pins) {
+    if (pin.vertices.empty()) continue;
+    check_input(
+        muslin_cloth_pin(world_.get(), id, pin.vertices.data(), static_cast<uint32_t>(pin.vertices.size()),
+                         pin.body ? bodies_[*pin.body] : 0),
+        cloth.place + ".pins");
+  }
+}
+
+void Simulation::step_to(double end) {
+  for (size_t b = 0; b < bodies_.size(); ++b) {
+    const Body& body = scene_.bodies[b];
+    if (body.motion.keys.size() == 1) continue;
+    const muslin_pose pose = to_library(body.motion.pose_at(end));
+    check_input(muslin_body_set_pose(world_.get(), bodies_[b], &pose), body.place);
+  }
+
+  const double seconds = end - time_;
+  const auto start = std::chrono::steady_clock::now();
+  const muslin_status status = muslin_world_step(world_.get(), seconds);
+  step_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (status != MUSLIN_OK) throw std::runtime_error(muslin_last_error());
+  time_ = end;
+
+  for (size_t b = 0; b < bodies_.size(); ++b) {
+    Wrench mean{};
+    check(muslin_body_get_wrench(world_.get(), bodies_[b], mean.data()));
+    for (size_t i = 0; i < mean.size(); ++i) impulses_[b][i] += mean[i] * seconds;
+  }
+}
+
+Frame Simulation::take_frame() {
+  Frame frame;
+  frame.time = time_;
+  for (size_t c = 0; c < cloths_.size(); ++c) {
+    const ClothMesh& mesh = scene_.cloths[c].mesh;
+    const size_t first = frame.positions.size();
+    frame.positions.resize(first + mesh.positions.size());
+    check(muslin_cloth_get_positions(world_.get(), cloths_[c], &frame.positions[first], mesh.vertex_count()));
+  }
+  const double elapsed = time_ - last_frame_time_;
+  for (size_t b = 0; b < bodies_.size(); ++b) {
+    muslin_pose pose{};
+    check(muslin_body_get_pose(world_.get(), bodies_[b], &pose));
+    frame.poses.push_back(from_library(pose));
+    for (double& value : frame.wrenches.emplace_back(impulses_[b])) value = elapsed > 0 ? value / elapsed : 0;
+    impulses_[b] = {};
+  }
+  last_frame_time_ = time_;
+  return frame;
+}
+
+Warnings Simulation::take_warnings() {
+  Warnings warnings;
+  for (const uint32_t count = info().warning_count; warnings_taken_ < count; ++warnings_taken_) {
+    const char* text = nullptr;
+    check(muslin_world_get_warning(world_.get(), warnings_taken_, &text));
+    warnings.emplace_back(text);
+  }
+  return warnings;
+}
+
+SolverStatistics Simulation::statistics() const {
+  const muslin_world_info world = info();
+  std::vector<StageTime> stages(world.stage_count);
+  for (uint32_t stage = 0; stage < world.stage_count; ++stage) {
+    const char* name = nullptr;
+    check(muslin_world_get_stage(world_.get(), stage, &name, &stages[stage].seconds));
+    stages[stage].name = name;
+  }
+  return {.backend = backend_name(world.backend),
+          .device = world.device,
+          .solver = solver_name(world.solver),
+          .threads = world.thread_count,
+          .iterations = world.iterations,
+          .substeps = world.substep_count,
+          .contact_searches = world.search_count,
+          .substep = world.substep,
+          .step_seconds = step_seconds_,
+          .stages = std::move(stages)};
+}
+
+muslin_world_info Simulation::info() const {
+  muslin_world_info world = defaults(muslin_world_info_init);
+  check(muslin_world_get_info(world_.get(), &world));
+  return world;
+}
+
+}  // namespace muslin::tools

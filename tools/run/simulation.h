@@ -1,0 +1,66 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tools/run/frame.h"
+#include "tools/scene/scene.h"
+
+namespace muslin::tools {
+
+struct StageTime {
+  std::string name;
+  double seconds = 0;
+};
+
+/// What the library has done so far.
+struct SolverStatistics {
+  std::string backend;
+  std::string device;
+  std::string solver;
+  uint32_t threads = 0;
+  uint32_t iterations = 0;
+  uint64_t substeps = 0;
+  uint64_t contact_searches = 0;
+  double substep = 0;       ///< [s], in the last step
+  double step_seconds = 0;  ///< Wall time inside muslin_world_step.
+  std::vector<StageTime> stages;
+};
+
+/// A scene's world. The scene must outlive it.
+class Simulation {
+ public:
+  /// Throws InputError for whatever the library refuses, a missing backend included.
+  explicit Simulation(const Scene& scene);
+
+  [[nodiscard]] double time() const { return time_; }
+
+  /// One library step, in which each body goes to its pose at `end`. Throws if the world cannot go on.
+  void step_to(double end);
+
+  /// The present state, with the mean wrenches since the last call.
+  Frame take_frame();
+
+  /// The library's warnings since the last call.
+  Warnings take_warnings();
+
+  [[nodiscard]] SolverStatistics statistics() const;
+
+ private:
+  void add_body(const Body& body);
+  void add_cloth(const Cloth& cloth);
+  [[nodiscard]] muslin_world_info info() const;
+
+  const Scene& scene_;
+  std::unique_ptr<muslin_world, decltype(&muslin_world_destroy)> world_;
+  std::vector<muslin_body_id> bodies_;
+  std::vector<muslin_cloth_id> cloths_;
+  std::vector<Wrench> impulses_;  ///< Each body's wrench integrated since the last frame.
+  double time_ = 0;
+  double last_frame_time_ = 0;
+  double step_seconds_ = 0;
+  uint32_t warnings_taken_ = 0;
+};
+
+}  // namespace muslin::tools
