@@ -8,6 +8,7 @@
 #include <exception>
 #include <new>
 
+#include "kernels/backend.h"
 #include "src/error.h"
 
 namespace muslin::capi {
@@ -22,6 +23,12 @@ muslin_status guarded(const Body& body) noexcept {
     return MUSLIN_OK;
   } catch (const Error& error) {
     return record_failure(error.status(), error.what());
+  } catch (const BackendUnavailable& error) {
+    return record_failure(MUSLIN_BACKEND_UNAVAILABLE, error.what());
+  } catch (const DeviceOutOfMemory& error) {
+    return record_failure(MUSLIN_OUT_OF_MEMORY, error.what());
+  } catch (const DeviceError& error) {
+    return record_failure(MUSLIN_DEVICE_ERROR, error.what());
   } catch (const std::bad_alloc&) {
     return record_failure(MUSLIN_OUT_OF_MEMORY, "out of host memory");
   } catch (const std::exception& error) {

@@ -1,18 +1,53 @@
 # libmuslin, shared (muslin::muslin) and static (muslin::static), from one set of objects.
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Threads REQUIRED)
+find_package(xsimd REQUIRED)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp capi/*.cpp)
-add_library(muslin_objects OBJECT ${host_sources})
+add_library(muslin_objects OBJECT ${host_sources} kernels/cpu/cpu_backend.cpp kernels/cpu/thread_pool.cpp)
 target_include_directories(muslin_objects PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(muslin_objects PRIVATE MUSLIN_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(muslin_objects PUBLIC Eigen3::Eigen)
+set(library_objects $<TARGET_OBJECTS:muslin_objects>)
+set(library_dependencies Threads::Threads)
 
-add_library(muslin_shared SHARED $<TARGET_OBJECTS:muslin_objects>)
-add_library(muslin_static STATIC $<TARGET_OBJECTS:muslin_objects>)
+# The CPU step program, once for each instruction set. It is optimised in every build type: left
+# out of line, a library function compiled for AVX could be shared with callers that have none.
+function(muslin_add_instruction_set name)
+  add_library(muslin_${name} OBJECT kernels/cpu/step_entry.cpp)
+  target_include_directories(muslin_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(muslin_${name} PRIVATE MUSLIN_TARGET=${name})
+  target_compile_options(muslin_${name} PRIVATE -O3 -fno-math-errno ${ARGN})
+  target_link_libraries(muslin_${name} PRIVATE xsimd)
+  set(library_objects ${library_objects} $<TARGET_OBJECTS:muslin_${name}> PARENT_SCOPE)
+endfunction()
+
+muslin_add_instruction_set(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  muslin_add_instruction_set(avx2 -mavx2)
+  # GCC 12 warns of the undefined operands in its own AVX-512 intrinsics.
+  muslin_add_instruction_set(avx512 -mavx512f -mavx512dq -mavx512vl
+                             "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
+endif()
+
+if(MUSLIN_HAS_CUDA)
+  add_library(muslin_cuda OBJECT kernels/cuda/cuda_backend.cpp kernels/cuda/step_kernel.cu kernels/cuda/tree_order.cu)
+  target_include_directories(muslin_cuda PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(muslin_cuda PRIVATE CUDA::cudart)
+  list(APPEND library_objects $<TARGET_OBJECTS:muslin_cuda>)
+  list(APPEND library_dependencies CUDA::cudart)
+else()
+  target_sources(muslin_objects PRIVATE kernels/cuda/absent.cpp)
+endif()
+
+add_library(muslin_shared SHARED ${library_objects})
+add_library(muslin_static STATIC ${library_objects})
 foreach(library muslin_shared muslin_static)
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME muslin)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME muslin LINKER_LANGUAGE CXX)
   target_include_directories(${library} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${library} PRIVATE ${library_dependencies})
 endforeach()
+set_target_properties(muslin_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_link_options(muslin_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 add_library(muslin::muslin ALIAS muslin_shared)
 add_library(muslin::static ALIAS muslin_static)

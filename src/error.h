@@ -37,7 +37,8 @@ template <class... Parts>
 
 /// Rejects NaN too.
 inline void require_range(std::string_view name, double value, double low, double high) {
-  if (!(value >= low && value <= high)) reject(name, " must be between ", low, " and ", high, ", not ", value);
+  if (!(value >= low && value <= high))
+    reject(name, " must be between ", low, " and ", high, ", not ", value);
 }
 
 inline void require_positive(std::string_view name, double value) {

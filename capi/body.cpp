@@ -1,0 +1,59 @@
+#include "capi/handles.h"
+
+using namespace muslin;
+using namespace muslin::capi;
+
+namespace {
+
+constexpr muslin_body_def kDefaultBody = {sizeof(muslin_body_def), 0, kIdentityPose, 0.5};
+
+muslin_shape_def default_shape() {
+  muslin_shape_def def{};
+  def.orientation[0] = 1;
+  def.normal[2] = 1;
+  return def;
+}
+
+}  // namespace
+
+muslin_status muslin_body_def_init(muslin_body_def* def, size_t size) {
+  return initialise(def, size, kDefaultBody, "def");
+}
+
+muslin_status muslin_shape_def_init(muslin_shape_def* def, size_t size) {
+  return initialise(def, size, default_shape(), "def");
+}
+
+muslin_status muslin_body_create(muslin_world* world, const muslin_body_def* def, muslin_body_id* out_body) {
+  return guarded([&] {
+    muslin_body_id& out = required(out_body, "out_body");
+    out = required(world, "world").add_body(read_struct(def, kDefaultBody, "def"));
+  });
+}
+
+muslin_status muslin_body_add_shape(muslin_world* world, muslin_body_id body, const muslin_shape_def* def,
+                                    muslin_shape_id* out_shape) {
+  return guarded([&] {
+    const muslin_shape_id id =
+        required(world, "world").add_shape(body, read_struct(def, default_shape(), "def"));
+    if (out_shape != nullptr) *out_shape = id;
+  });
+}
+
+muslin_status muslin_body_set_pose(muslin_world* world, muslin_body_id body, const muslin_pose* pose) {
+  return guarded([&] { required(world, "world").set_target(body, required(pose, "pose")); });
+}
+
+muslin_status muslin_body_get_pose(const muslin_world* world, muslin_body_id body, muslin_pose* out_pose) {
+  return guarded([&] {
+    const auto& [p, q] = required(world, "world").body(body).pose;
+    required(out_pose, "out_pose") = {{p.x(), p.y(), p.z()}, {q.w(), q.x(), q.y(), q.z()}};
+  });
+}
+
+muslin_status muslin_body_get_wrench(const muslin_world* world, muslin_body_id body, double* out_wrench) {
+  return guarded([&] {
+    const std::array<double, 6>& wrench = required(world, "world").body(body).wrench;
+    std::copy(wrench.begin(), wrench.end(), &required(out_wrench, "out_wrench"));
+  });
+}

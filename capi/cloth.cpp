@@ -1,0 +1,77 @@
+#include "capi/handles.h"
+
+using namespace muslin;
+using namespace muslin::capi;
+
+namespace {
+
+muslin_cloth_def default_cloth() {
+  muslin_cloth_def def{};
+  def.pose = kIdentityPose;
+  return def;
+}
+
+std::span<const uint32_t> vertex_list(const uint32_t* vertices, uint32_t count) {
+  if (count > 0) required(vertices, "vertices");
+  return {vertices, count};
+}
+
+void copy_out(const std::vector<VertexMotion>& motions, Vector3 VertexMotion::*member, float* out,
+              uint32_t capacity) {
+  if (capacity < motions.size()) {
+    reject("vertex_capacity is ", capacity, ", but the cloth has ", motions.size(), " vertices");
+  }
+  for (size_t i = 0; i < motions.size(); ++i)
+    Eigen::Vector3f::Map(out + 3 * i) = (motions[i].*member).cast<float>();
+}
+
+}  // namespace
+
+muslin_status muslin_fabric_init(muslin_fabric* fabric, size_t size) {
+  return initialise(fabric, size, fabric_preset(kDefaultFabric), "fabric");
+}
+
+muslin_status muslin_fabric_set_preset(muslin_fabric* fabric, const char* name) {
+  return guarded([&] { write_struct(fabric, fabric_preset(&required(name, "name")), "fabric"); });
+}
+
+muslin_status muslin_cloth_def_init(muslin_cloth_def* def, size_t size) {
+  return initialise(def, size, default_cloth(), "def");
+}
+
+muslin_status muslin_cloth_create(muslin_world* world, const muslin_cloth_def* def,
+                                  muslin_cloth_id* out_cloth) {
+  return guarded([&] {
+    muslin_cloth_id& out = required(out_cloth, "out_cloth");
+    const muslin_cloth_def cloth = read_struct(def, default_cloth(), "def");
+    const muslin_fabric usual = fabric_preset(kDefaultFabric);
+    out = required(world, "world")
+              .add_cloth(cloth, cloth.fabric == nullptr ? usual : read_struct(cloth.fabric, usual, "fabric"));
+  });
+}
+
+muslin_status muslin_cloth_pin(muslin_world* world, muslin_cloth_id cloth, const uint32_t* vertices,
+                               uint32_t count, muslin_body_id body) {
+  return guarded([&] { required(world, "world").pin(cloth, vertex_list(vertices, count), body); });
+}
+
+muslin_status muslin_cloth_unpin(muslin_world* world, muslin_cloth_id cloth, const uint32_t* vertices,
+                                 uint32_t count) {
+  return guarded([&] { required(world, "world").unpin(cloth, vertex_list(vertices, count)); });
+}
+
+muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cloth, float* out_positions,
+                                         uint32_t vertex_capacity) {
+  return guarded([&] {
+    copy_out(required(world, "world").cloth_motion(cloth, World::Read::kPositions), &VertexMotion::position,
+             &required(out_positions, "out_positions"), vertex_capacity);
+  });
+}
+
+muslin_status muslin_cloth_get_velocities(muslin_world* world, muslin_cloth_id cloth, float* out_velocities,
+                                          uint32_t vertex_capacity) {
+  return guarded([&] {
+    copy_out(required(world, "world").cloth_motion(cloth, World::Read::kVelocities), &VertexMotion::velocity,
+             &required(out_velocities, "out_velocities"), vertex_capacity);
+  });
+}

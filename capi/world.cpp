@@ -1,0 +1,68 @@
+#include "capi/handles.h"
+
+using namespace muslin;
+using namespace muslin::capi;
+
+namespace {
+
+constexpr std::array<const char*, kStageCount> kStageNames = {"motion",   "search", "bending",   "contact",
+                                                              "assembly", "sweeps", "separation"};
+
+void require_index(uint32_t index, size_t count, const char* of_what) {
+  if (index >= count) reject("index ", index, " is out of range: there are ", count, " ", of_what);
+}
+
+}  // namespace
+
+muslin_status muslin_world_def_init(muslin_world_def* def, size_t size) {
+  return initialise(def, size, {}, "def");
+}
+
+muslin_status muslin_environment_init(muslin_environment* environment, size_t size) {
+  return initialise(environment, size, kDefaultEnvironment, "environment");
+}
+
+muslin_status muslin_world_info_init(muslin_world_info* info, size_t size) {
+  return initialise(info, size, {}, "info");
+}
+
+muslin_status muslin_world_create(const muslin_world_def* def, muslin_world** out_world) {
+  return guarded([&] {
+    muslin_world*& out = required(out_world, "out_world");
+    out = std::make_unique<muslin_world>(read_struct(def, {}, "def")).release();
+  });
+}
+
+void muslin_world_destroy(muslin_world* world) { delete world; }
+
+muslin_status muslin_world_set_environment(muslin_world* world, const muslin_environment* environment) {
+  return guarded([&] {
+    required(world, "world").set_environment(read_struct(environment, kDefaultEnvironment, "environment"));
+  });
+}
+
+muslin_status muslin_world_step(muslin_world* world, double seconds) {
+  return guarded([&] { required(world, "world").step(seconds); });
+}
+
+muslin_status muslin_world_get_info(const muslin_world* world, muslin_world_info* info) {
+  return guarded([&] { write_struct(info, required(world, "world").info(), "info"); });
+}
+
+muslin_status muslin_world_get_warning(const muslin_world* world, uint32_t index, const char** out_text) {
+  return guarded([&] {
+    const auto& warnings = required(world, "world").warnings();
+    require_index(index, warnings.size(), "warnings");
+    required(out_text, "out_text") = warnings[index].c_str();
+  });
+}
+
+muslin_status muslin_world_get_stage(const muslin_world* world, uint32_t index, const char** out_name,
+                                     double* out_seconds) {
+  return guarded([&] {
+    require_index(index, kStageCount, "stages");
+    const char*& name = required(out_name, "out_name");
+    required(out_seconds, "out_seconds") = required(world, "world").stage_seconds(static_cast<Stage>(index));
+    name = kStageNames.at(index);
+  });
+}

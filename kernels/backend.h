@@ -1,0 +1,57 @@
+// A backend as the host sees it: memory, and the programs that run on it.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+#include "kernels/buffers.h"
+
+namespace muslin {
+
+/// The device or instruction set that was asked for cannot be used.
+struct BackendUnavailable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+struct DeviceOutOfMemory : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+struct DeviceError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Calls take effect in order. Only `download` has to wait for those before it.
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual const std::string& device_name() const = 0;
+  /// CPU threads that the last step used.
+  [[nodiscard]] virtual int thread_count() const = 0;
+
+  /// Zeroed, and aligned to 64 bytes.
+  virtual void* allocate(size_t bytes) = 0;
+  virtual void release(void* memory) noexcept = 0;
+  virtual void upload(void* to, const void* from, size_t bytes) = 0;
+  virtual void download(void* to, const void* from, size_t bytes) = 0;
+  virtual void copy(void* to, const void* from, size_t bytes) = 0;
+
+  /// See kernels/search/tree_order.h.
+  virtual void order_tree(const Tree& tree, const Float4* position) = 0;
+  /// See kernels/step.h.
+  virtual void step(const Job& job) = 0;
+};
+
+enum class Simd { kWidest, kBaseline, kAvx2, kAvx512 };
+
+/// With 0 threads, it picks them from the cores and the size of each job.
+std::unique_ptr<Backend> make_cpu_backend(Simd simd, int threads);
+
+/// Uses the calling thread's current device.
+std::unique_ptr<Backend> make_cuda_backend();
+
+}  // namespace muslin

@@ -1,0 +1,119 @@
+// The CPU backend: host memory, a pool of threads, and the step program for the processor at hand.
+#include <sched.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <numeric>
+#include <system_error>
+#include <vector>
+
+#include "kernels/backend.h"
+#include "kernels/cpu/thread_pool.h"
+#include "kernels/search/tree_order.h"
+
+namespace muslin {
+namespace {
+
+/// With fewer, a thread spends more time handing over than working.
+constexpr int kLeastVerticesPerThread = 600;
+
+struct InstructionSet {
+  Simd simd;
+  const char* name;
+  bool supported;
+  void (*run_step)(ThreadPool&, const Job&);
+};
+
+InstructionSet choose_instruction_set(Simd simd) {
+  const InstructionSet widest_first[] = {
+#if defined(__x86_64__)
+    {Simd::kAvx512, "AVX-512",
+     __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+         __builtin_cpu_supports("avx512vl"),
+     avx512::run_step},
+    {Simd::kAvx2, "AVX2", __builtin_cpu_supports("avx2") != 0, avx2::run_step},
+    {Simd::kBaseline, "SSE2", true, baseline::run_step},
+#else
+    {Simd::kBaseline, "NEON", true, baseline::run_step},
+#endif
+  };
+  for (const InstructionSet& set : widest_first) {
+    if (set.supported && (simd == Simd::kWidest || simd == set.simd)) return set;
+  }
+  throw BackendUnavailable(std::string("this processor has no ") +
+                           (simd == Simd::kAvx2 ? "AVX2" : "AVX-512"));
+}
+
+int usable_cores() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(Simd simd, int threads)
+      : set_(choose_instruction_set(simd)),
+        name_(std::string("CPU (") + set_.name + ")"),
+        threads_(threads) {}
+
+  [[nodiscard]] const std::string& device_name() const override { return name_; }
+  [[nodiscard]] int thread_count() const override { return pool_ ? pool_->size() : threads_; }
+
+  void* allocate(size_t bytes) override { return std::memset(operator new(bytes, kAlignment), 0, bytes); }
+  void release(void* memory) noexcept override { operator delete(memory, kAlignment); }
+  void upload(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
+  void download(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
+  void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
+
+  void order_tree(const Tree& tree, const Float4* position) override {
+    const FloatMode mode;
+    std::vector<int> axes(tree.count);
+    std::vector<uint64_t> keys(tree.count);
+    std::vector<std::pair<uint64_t, Feature>> keyed(tree.count);
+    scalar::for_each_run_length(tree.count, [&](int run_length, int run_count) {
+      const scalar::TreeOrder order{position,   tree.features, tree.count,
+                                    run_length, axes.data(),   keys.data()};
+      for (int run = 0; run < run_count; ++run) order.choose_axis(run);
+      for (int slot = 0; slot < tree.count; ++slot) {
+        order.make_key(slot);
+        keyed[slot] = {keys[slot], tree.features[slot]};
+      }
+      std::stable_sort(keyed.begin(), keyed.end(),
+                       [](const auto& a, const auto& b) { return a.first < b.first; });
+      for (int slot = 0; slot < tree.count; ++slot) tree.features[slot] = keyed[slot].second;
+    });
+  }
+
+  void step(const Job& job) override {
+    const int threads =
+        threads_ > 0 ? threads_ : std::clamp(job.model.vertex_count / kLeastVerticesPerThread, 1, cores_);
+    if (!pool_ || pool_->size() != threads) {
+      try {
+        pool_ = std::make_unique<ThreadPool>(threads);
+      } catch (const std::system_error& error) {
+        throw DeviceOutOfMemory("cannot start " + std::to_string(threads) + " threads: " + error.what());
+      }
+    }
+    const FloatMode mode;
+    set_.run_step(*pool_, job);
+  }
+
+ private:
+  static constexpr std::align_val_t kAlignment{64};
+
+  InstructionSet set_;
+  std::string name_;
+  int threads_;
+  int cores_ = usable_cores();
+  std::unique_ptr<ThreadPool> pool_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_cpu_backend(Simd simd, int threads) {
+  return std::make_unique<CpuBackend>(simd, threads);
+}
+
+}  // namespace muslin

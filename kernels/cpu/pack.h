@@ -1,0 +1,137 @@
+// The CPU's lane type: as many floats as the instruction set that this file is compiled for has.
+#pragma once
+
+#include <xsimd/xsimd.hpp>
+
+#include "kernels/math/lanes.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+#if defined(__AVX512F__)
+using Arch = xsimd::avx512f;
+#elif defined(__AVX2__)
+using Arch = xsimd::avx2;
+#elif defined(__SSE2__)
+using Arch = xsimd::sse2;
+#else
+using Arch = xsimd::neon64;
+#endif
+using Batch = xsimd::batch<float, Arch>;
+
+struct PackMask {
+  xsimd::batch_bool<float, Arch> bits;
+
+  MUSLIN_FN friend PackMask operator&&(PackMask a, PackMask b) { return {a.bits & b.bits}; }
+  MUSLIN_FN friend PackMask operator||(PackMask a, PackMask b) { return {a.bits | b.bits}; }
+  MUSLIN_FN friend PackMask operator!(PackMask a) { return {~a.bits}; }
+};
+
+struct Pack {
+  Batch lanes;
+
+  Pack() = default;
+  MUSLIN_FN Pack(float value) : lanes(value) {}  // NOLINT(google-explicit-constructor): as float converts
+  MUSLIN_FN explicit Pack(Batch value) : lanes(value) {}
+
+  MUSLIN_FN friend Pack operator+(Pack a, Pack b) { return Pack(a.lanes + b.lanes); }
+  MUSLIN_FN friend Pack operator-(Pack a, Pack b) { return Pack(a.lanes - b.lanes); }
+  MUSLIN_FN friend Pack operator*(Pack a, Pack b) { return Pack(a.lanes * b.lanes); }
+  MUSLIN_FN friend Pack operator/(Pack a, Pack b) { return Pack(a.lanes / b.lanes); }
+  MUSLIN_FN friend Pack operator-(Pack a) { return Pack(a.lanes ^ Batch(-0.0F)); }
+  MUSLIN_FN friend PackMask operator<(Pack a, Pack b) { return {a.lanes < b.lanes}; }
+  MUSLIN_FN friend PackMask operator>(Pack a, Pack b) { return {b.lanes < a.lanes}; }
+  MUSLIN_FN friend PackMask operator<=(Pack a, Pack b) { return {a.lanes <= b.lanes}; }
+  MUSLIN_FN friend PackMask operator>=(Pack a, Pack b) { return {b.lanes <= a.lanes}; }
+  MUSLIN_FN friend PackMask operator==(Pack a, Pack b) { return {a.lanes == b.lanes}; }
+};
+
+MUSLIN_FN Pack select(PackMask condition, Pack a, Pack b) {
+  return Pack(xsimd::select(condition.bits, a.lanes, b.lanes));
+}
+MUSLIN_FN Pack sqrt(Pack a) { return Pack(xsimd::sqrt(a.lanes)); }
+
+// What xsimd 8 lacks: masks as bits, and moving records in and out of the 16-byte quarters of a register.
+// Record(i) gives the address of the record for lane i; a register takes those of every fourth lane.
+#if defined(__AVX512F__)
+MUSLIN_FN uint32_t lane_bits(PackMask mask) { return static_cast<__mmask16>(mask.bits); }
+MUSLIN_FN Batch zip_low(Batch a, Batch b) { return _mm512_maskz_unpacklo_ps(0xFFFF, a, b); }
+MUSLIN_FN Batch zip_high(Batch a, Batch b) { return _mm512_maskz_unpackhi_ps(0xFFFF, a, b); }
+template <class Record>
+MUSLIN_FN Batch load_quarters(const Record& record, int first) {
+  __m512 all = _mm512_castps128_ps512(_mm_load_ps(record(first)));
+  all = _mm512_mask_broadcast_f32x4(all, 0x00F0, _mm_load_ps(record(first + 4)));
+  all = _mm512_mask_broadcast_f32x4(all, 0x0F00, _mm_load_ps(record(first + 8)));
+  return _mm512_mask_broadcast_f32x4(all, 0xF000, _mm_load_ps(record(first + 12)));
+}
+MUSLIN_FN void store_quarters(Float4* to, Batch all) {
+  _mm_store_ps(&to[0].x, _mm512_maskz_extractf32x4_ps(0xF, all, 0));
+  _mm_store_ps(&to[4].x, _mm512_maskz_extractf32x4_ps(0xF, all, 1));
+  _mm_store_ps(&to[8].x, _mm512_maskz_extractf32x4_ps(0xF, all, 2));
+  _mm_store_ps(&to[12].x, _mm512_maskz_extractf32x4_ps(0xF, all, 3));
+}
+#elif defined(__AVX2__)
+MUSLIN_FN uint32_t lane_bits(PackMask mask) { return static_cast<uint32_t>(_mm256_movemask_ps(mask.bits)); }
+MUSLIN_FN Batch zip_low(Batch a, Batch b) { return _mm256_unpacklo_ps(a, b); }
+MUSLIN_FN Batch zip_high(Batch a, Batch b) { return _mm256_unpackhi_ps(a, b); }
+template <class Record>
+MUSLIN_FN Batch load_quarters(const Record& record, int first) {
+  return _mm256_loadu2_m128(record(first + 4), record(first));
+}
+MUSLIN_FN void store_quarters(Float4* to, Batch all) { _mm256_storeu2_m128(&to[4].x, &to[0].x, all); }
+#else
+MUSLIN_FN uint32_t lane_bits(PackMask mask) {
+#if defined(__SSE2__)
+  return static_cast<uint32_t>(_mm_movemask_ps(mask.bits));
+#else
+  return static_cast<uint32_t>(vaddvq_f32(xsimd::select(mask.bits, Batch{1.F, 2.F, 4.F, 8.F}, Batch(0.F))));
+#endif
+}
+MUSLIN_FN Batch zip_low(Batch a, Batch b) { return xsimd::zip_lo(a, b); }
+MUSLIN_FN Batch zip_high(Batch a, Batch b) { return xsimd::zip_hi(a, b); }
+template <class Record>
+MUSLIN_FN Batch load_quarters(const Record& record, int first) {
+  return Batch::load_aligned(record(first));
+}
+MUSLIN_FN void store_quarters(Float4* to, Batch all) { all.store_aligned(&to->x); }
+#endif
+
+MUSLIN_FN bool any(PackMask mask) { return lane_bits(mask) != 0; }
+
+template <>
+struct Lanes<Pack> {
+  static constexpr int kWidth = Batch::size;
+
+  MUSLIN_FN static Pack load(const float* from) { return Pack(Batch::load_unaligned(from)); }
+  MUSLIN_FN static void store(float* to, Pack value) { value.lanes.store_unaligned(to); }
+  MUSLIN_FN static Vec4<Pack> load(const Float4* from) {
+    return load_records([from](int lane) { return &from[lane].x; });
+  }
+  /// 16-byte loads and a transpose are faster than the gather instructions.
+  MUSLIN_FN static Vec4<Pack> gather(const Float4* records, const int* indices) {
+    return load_records([=](int lane) { return &records[static_cast<uint32_t>(indices[lane])].x; });
+  }
+  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) {
+    const Vec4<Pack> rows = transpose(v.x.lanes, v.y.lanes, v.z.lanes, w.lanes);
+    store_quarters(to, rows.xyz.x.lanes);
+    store_quarters(to + 1, rows.xyz.y.lanes);
+    store_quarters(to + 2, rows.xyz.z.lanes);
+    store_quarters(to + 3, rows.w.lanes);
+  }
+
+ private:
+  MUSLIN_FN static Vec4<Pack> transpose(Batch a, Batch b, Batch c, Batch d) {
+    const Batch ac_low = zip_low(a, c);
+    const Batch bd_low = zip_low(b, d);
+    const Batch ac_high = zip_high(a, c);
+    const Batch bd_high = zip_high(b, d);
+    return {{Pack(zip_low(ac_low, bd_low)), Pack(zip_high(ac_low, bd_low)), Pack(zip_low(ac_high, bd_high))},
+            Pack(zip_high(ac_high, bd_high))};
+  }
+  template <class Record>
+  MUSLIN_FN static Vec4<Pack> load_records(const Record& record) {
+    return transpose(load_quarters(record, 0), load_quarters(record, 1), load_quarters(record, 2),
+                     load_quarters(record, 3));
+  }
+};
+
+}  // namespace muslin::MUSLIN_TARGET

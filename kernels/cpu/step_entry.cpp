@@ -1,0 +1,75 @@
+// The step program on the CPU. Compiled once for each instruction set, with MUSLIN_TARGET naming it.
+#include "kernels/cpu/step_entry.h"
+
+#include "kernels/cpu/pack.h"
+#include "kernels/step.h"
+
+namespace muslin::MUSLIN_TARGET {
+namespace {
+
+/// See kernels/step.h. Every loop is finished when it returns, so barriers have nothing left to do.
+class CpuExecutor {
+ public:
+  using Real = Pack;
+
+  CpuExecutor(ThreadPool& pool, Control& control) : pool_(pool), control_(control) {}
+
+  template <class Body>
+  void each(int count, const Body& body) {
+    share_out(pool_, count, &run_range<1, Body>, &body);
+  }
+  template <class Body>
+  void each_pack(int count, const Body& body) {
+    share_out(pool_, count, &run_range<Lanes<Pack>::kWidth, Body>, &body);
+  }
+  static void barrier() {}
+  static bool leads() { return true; }
+
+  static int exclusive_scan(int* values, int count) {
+    long long sum = 0;
+    for (int i = 0; i <= count; ++i) {
+      const int value = i < count ? values[i] : 0;
+      values[i] = sum < INT32_MAX ? static_cast<int>(sum) : INT32_MAX;
+      sum += value;
+    }
+    return values[count];
+  }
+
+  template <class KeyOf>
+  static void sort_by_key(int count, int keys, const KeyOf& key_of, int* starts, int* order, int* ranks) {
+    for (int key = 0; key < keys; ++key) starts[key] = 0;
+    for (int i = 0; i < count; ++i) {
+      if (key_of(i) < keys) ranks[i] = starts[key_of(i)]++;
+    }
+    exclusive_scan(starts, keys);
+    for (int i = 0; i < count; ++i) {
+      if (key_of(i) < keys) order[starts[key_of(i)] + ranks[i]] = i;
+    }
+  }
+
+  void lap(Stage stage) {
+    const long long now = steady_nanoseconds();
+    control_.stage_nanoseconds[stage] += now - last_lap_;
+    last_lap_ = now;
+  }
+
+ private:
+  template <int kStride, class Body>
+  __attribute__((flatten)) static void run_range(const void* context, int begin, int end) {
+    const Body& body = *static_cast<const Body*>(context);
+    for (int i = begin; i < end; i += kStride) body(i);
+  }
+
+  ThreadPool& pool_;
+  Control& control_;
+  long long last_lap_ = steady_nanoseconds();
+};
+
+}  // namespace
+
+void run_step(ThreadPool& pool, const Job& job) {
+  CpuExecutor executor(pool, *job.state.control);
+  StepProgram(executor, job).run();
+}
+
+}  // namespace muslin::MUSLIN_TARGET

@@ -1,0 +1,120 @@
+// The executor of kernels/step.h for a cooperative launch: loops stride over the grid, and a barrier is a
+// grid-wide synchronisation.
+#pragma once
+
+#include <cooperative_groups.h>
+
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+
+#include "kernels/math/lanes.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+inline constexpr int kThreadsPerBlock = 128;
+
+class GridExecutor {
+ public:
+  using Real = float;
+
+  /// `block_sums` has room for one value from each block.
+  MUSLIN_FN GridExecutor(Control& control, long long* block_sums)
+      : control_(control), block_sums_(block_sums), last_lap_(leads() ? nanoseconds() : 0) {}
+
+  /// Consecutive warps go to different blocks, so that a short loop still spreads over all multiprocessors.
+  template <class Body>
+  MUSLIN_FN void each(int count, const Body& body) {
+    const int warp = static_cast<int>(threadIdx.x / 32 * gridDim.x + blockIdx.x);
+    const int stride = static_cast<int>(gridDim.x) * kThreadsPerBlock;
+    for (int i = warp * 32 + static_cast<int>(threadIdx.x % 32); i < count; i += stride) body(i);
+  }
+  template <class Body>
+  MUSLIN_FN void each_pack(int count, const Body& body) {
+    each(count, body);
+  }
+  MUSLIN_FN static void barrier() { cooperative_groups::this_grid().sync(); }
+  MUSLIN_FN static bool leads() { return blockIdx.x == 0 && threadIdx.x == 0; }
+
+  /// Each block sums one stretch of the values, and then scans it from the sum of the stretches before.
+  __device__ __noinline__ int exclusive_scan(int* values, int count) {
+    using Reduce = cub::BlockReduce<long long, kThreadsPerBlock>;
+    using Scan = cub::BlockScan<long long, kThreadsPerBlock>;
+    __shared__ typename Reduce::TempStorage reduce_storage;
+    __shared__ typename Scan::TempStorage scan_storage;
+    const int thread = static_cast<int>(threadIdx.x);
+    const int block = static_cast<int>(blockIdx.x);
+    const int stretch = count / static_cast<int>(gridDim.x) + 1;
+    const int begin = block * stretch;
+    const int end = ::min(begin + stretch, count + 1);
+
+    long long sum = 0;
+    for (int i = begin + thread; i < ::min(end, count); i += kThreadsPerBlock) sum += values[i];
+    sum = Reduce(reduce_storage).Sum(sum);
+    if (thread == 0) block_sums_[block] = sum;
+    barrier();
+
+    long long earlier = 0;
+    for (int i = thread; i < block; i += kThreadsPerBlock) earlier += block_sums_[i];
+    long long before = 0;
+    Scan(scan_storage).ExclusiveSum(earlier, earlier, before);
+    for (int tile = begin; tile < end; tile += kThreadsPerBlock) {
+      __syncthreads();
+      const int i = tile + thread;
+      long long value = i < ::min(end, count) ? values[i] : 0;
+      long long tile_sum = 0;
+      Scan(scan_storage).ExclusiveSum(value, value, tile_sum);
+      if (i < end) values[i] = static_cast<int>(::min(before + value, static_cast<long long>(INT32_MAX)));
+      before += tile_sum;
+    }
+    barrier();
+    return values[count];
+  }
+
+  /// Atomics group the elements in any order; each then finds its place by counting the smaller in its group.
+  template <class KeyOf>
+  MUSLIN_FN void sort_by_key(int count, int keys, const KeyOf& key_of, int* starts, int* order,
+                             int* scratch) {
+    int* const arrival = scratch;
+    int* const grouped = scratch + count;
+    each(keys, [&](int key) { starts[key] = 0; });
+    barrier();
+    each(count, [&](int i) {
+      if (key_of(i) < keys) arrival[i] = atomicAdd(starts + key_of(i), 1);
+    });
+    barrier();
+    const int listed = exclusive_scan(starts, keys);
+    each(count, [&](int i) {
+      if (key_of(i) < keys) grouped[starts[key_of(i)] + arrival[i]] = i;
+    });
+    barrier();
+    each(listed, [&](int at) {
+      const int i = grouped[at];
+      const int begin = starts[key_of(i)];
+      const int end = starts[key_of(i) + 1];
+      int place = begin;
+      for (int other = begin; other < end; ++other) place += grouped[other] < i ? 1 : 0;
+      order[place] = i;
+    });
+    barrier();
+  }
+
+  MUSLIN_FN void lap(Stage stage) {
+    if (!leads()) return;
+    const long long now = nanoseconds();
+    control_.stage_nanoseconds[stage] += now - last_lap_;
+    last_lap_ = now;
+  }
+
+ private:
+  MUSLIN_FN static long long nanoseconds() {
+    long long time = 0;
+    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+    return time;
+  }
+
+  Control& control_;
+  long long* block_sums_;
+  long long last_lap_;
+};
+
+}  // namespace muslin::MUSLIN_TARGET

@@ -1,0 +1,128 @@
+// Vectors and symmetric matrices in three dimensions, over any lane type.
+#pragma once
+
+#include "kernels/math/lanes.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+template <class Real>
+MUSLIN_FN Vec3<Real> operator+(Vec3<Real> a, Vec3<Real> b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> operator-(Vec3<Real> a, Vec3<Real> b) {
+  return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> operator-(Vec3<Real> a) {
+  return {-a.x, -a.y, -a.z};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> operator*(Vec3<Real> a, Real s) {
+  return {a.x * s, a.y * s, a.z * s};
+}
+template <class Real>
+MUSLIN_FN Real dot(Vec3<Real> a, Vec3<Real> b) {
+  return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> cross(Vec3<Real> a, Vec3<Real> b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+template <class Real>
+MUSLIN_FN Real norm_squared(Vec3<Real> a) {
+  return dot(a, a);
+}
+/// Never zero, so that it can divide.
+template <class Real>
+MUSLIN_FN Real norm(Vec3<Real> a) {
+  return sqrt(dot(a, a) + Real(kTiny));
+}
+template <class Mask, class Real>
+MUSLIN_FN Vec3<Real> select(Mask condition, Vec3<Real> a, Vec3<Real> b) {
+  return {select(condition, a.x, b.x), select(condition, a.y, b.y), select(condition, a.z, b.z)};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> zero3() {
+  return {Real(0), Real(0), Real(0)};
+}
+/// The record's xyz in every lane.
+template <class Real>
+MUSLIN_FN Vec3<Real> spread(const Float4& a) {
+  return {Real(a.x), Real(a.y), Real(a.z)};
+}
+
+/// Three consecutive arrays of a block, from `lane` on.
+template <class Real>
+MUSLIN_FN Vec3<Real> load3(const float (*rows)[kBlock], int lane) {
+  using L = Lanes<Real>;
+  return {L::load(rows[0] + lane), L::load(rows[1] + lane), L::load(rows[2] + lane)};
+}
+template <class Real>
+MUSLIN_FN void store3(float (*rows)[kBlock], int lane, Vec3<Real> a) {
+  Lanes<Real>::store(rows[0] + lane, a.x);
+  Lanes<Real>::store(rows[1] + lane, a.y);
+  Lanes<Real>::store(rows[2] + lane, a.z);
+}
+
+template <class Real>
+struct Sym3 {
+  Vec3<Real> diagonal;  ///< xx, yy, zz
+  Vec3<Real> off;       ///< xy, xz, yz
+};
+
+template <class Real>
+MUSLIN_FN Sym3<Real> operator+(Sym3<Real> a, Sym3<Real> b) {
+  return {a.diagonal + b.diagonal, a.off + b.off};
+}
+template <class Real>
+MUSLIN_FN Sym3<Real> operator*(Sym3<Real> a, Real s) {
+  return {a.diagonal * s, a.off * s};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> operator*(Sym3<Real> a, Vec3<Real> v) {
+  return {a.diagonal.x * v.x + a.off.x * v.y + a.off.y * v.z,
+          a.off.x * v.x + a.diagonal.y * v.y + a.off.z * v.z,
+          a.off.y * v.x + a.off.z * v.y + a.diagonal.z * v.z};
+}
+/// a + s I
+template <class Real>
+MUSLIN_FN Sym3<Real> plus_identity(Sym3<Real> a, Real s) {
+  return {{a.diagonal.x + s, a.diagonal.y + s, a.diagonal.z + s}, a.off};
+}
+/// s v v^T
+template <class Real>
+MUSLIN_FN Sym3<Real> outer(Vec3<Real> v, Real s) {
+  const Vec3<Real> t = v * s;
+  return {{t.x * v.x, t.y * v.y, t.z * v.z}, {t.x * v.y, t.x * v.z, t.y * v.z}};
+}
+
+/// Solves a positive definite system by L D L^T. Cramer's rule would lose digits with the square of the
+/// condition number, which a hard contact makes large.
+template <class Real>
+MUSLIN_FN Vec3<Real> solve(Sym3<Real> a, Vec3<Real> b) {
+  const Real inverse0 = Real(1) / a.diagonal.x;
+  const Real l10 = a.off.x * inverse0;
+  const Real l20 = a.off.y * inverse0;
+  const Real inverse1 = Real(1) / (a.diagonal.y - l10 * a.off.x);
+  const Real a21 = a.off.z - l20 * a.off.x;
+  const Real l21 = a21 * inverse1;
+  const Real y1 = b.y - l10 * b.x;
+  const Real z = (b.z - l20 * b.x - l21 * y1) / (a.diagonal.z - l20 * a.off.y - l21 * a21);
+  const Real y = y1 * inverse1 - l21 * z;
+  return {b.x * inverse0 - l10 * y - l20 * z, y, z};
+}
+
+/// A force on one vertex [N], and a positive semi-definite stand-in for minus its derivative [N/m].
+template <class Real>
+struct VertexTerm {
+  Vec3<Real> force;
+  Sym3<Real> stiffness;
+};
+
+template <class Real>
+MUSLIN_FN VertexTerm<Real> operator+(VertexTerm<Real> a, VertexTerm<Real> b) {
+  return {a.force + b.force, a.stiffness + b.stiffness};
+}
+
+}  // namespace muslin::MUSLIN_TARGET

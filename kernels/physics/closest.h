@@ -1,0 +1,141 @@
+// Closest points of the two sides of a pair. Every region's candidate is evaluated and the nearest kept:
+// in float, the usual case analysis picks the wrong region for thin triangles and resting edges.
+#pragma once
+
+#include "kernels/math/algebra.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// Something at each of a pair's four nodes: a point and a triangle, or two edges.
+template <class Real>
+struct Quad {
+  Vec3<Real> at[4];
+};
+
+template <class Real>
+struct Closest {
+  Vec4<Real> weights;  ///< The sum of weight times node leads from the second side to the first.
+  Vec3<Real> normal;   ///< The direction of that sum; zero where the sides meet with no direction.
+  Real distance;       ///< Negative for a point inside a solid.
+  Real crosswise;      ///< The squared sine of the angle between edges; 1 for other pairs.
+};
+
+/// The weighted sum, formed from differences so that nothing common to the nodes costs digits.
+template <class Real>
+MUSLIN_FN Vec3<Real> combine(const Vec4<Real>& weights, const Quad<Real>& q) {
+  return (q.at[0] - q.at[3]) * weights.xyz.x + (q.at[1] - q.at[3]) * weights.xyz.y +
+         (q.at[2] - q.at[3]) * weights.xyz.z;
+}
+
+/// The share of `edge` at which it is nearest to `point`, both measured from the edge's start.
+template <class Real>
+MUSLIN_FN Real along_edge(Vec3<Real> point, Vec3<Real> edge) {
+  return saturate(dot(point, edge) / (norm_squared(edge) + Real(kTiny)));
+}
+
+/// `depth` is how far a solid reaches behind the triangle. Where `unbounded`, it stands for its whole plane.
+template <class Real, class Mask>
+MUSLIN_FN Closest<Real> closest_point_triangle(const Quad<Real>& q, Real depth, Mask unbounded) {
+  const Vec3<Real> ab = q.at[2] - q.at[1];
+  const Vec3<Real> ac = q.at[3] - q.at[1];
+  const Vec3<Real> ap = q.at[0] - q.at[1];
+  const Vec3<Real> bc = q.at[3] - q.at[2];
+  const Vec3<Real> bp = q.at[0] - q.at[2];
+
+  const Real on_ab = along_edge(ap, ab);
+  const Real on_ac = along_edge(ap, ac);
+  const Real on_bc = along_edge(bp, bc);
+  const Vec3<Real> from_ab = ap - ab * on_ab;
+  const Vec3<Real> from_ac = ap - ac * on_ac;
+  const Vec3<Real> from_bc = bp - bc * on_bc;
+  const auto ac_wins = norm_squared(from_ac) < norm_squared(from_ab);
+  Vec3<Real> from_rim = select(ac_wins, from_ac, from_ab);
+  const auto bc_wins = norm_squared(from_bc) < norm_squared(from_rim);
+  from_rim = select(bc_wins, from_bc, from_rim);
+  const Real rim_b = select(bc_wins, Real(1) - on_bc, select(ac_wins, Real(0), on_ab));
+  const Real rim_c = select(bc_wins, on_bc, select(ac_wins, on_ac, Real(0)));
+
+  const Vec3<Real> face = cross(ab, ac);
+  const Real inverse_size = Real(1) / norm(face);
+  const Vec3<Real> up = face * inverse_size;
+  const Vec3<Real> around = cross(up, ap) * inverse_size;
+  const Real face_b = dot(around, ac);
+  const Real face_c = -dot(around, ab);
+  const Real height = dot(up, ap);
+  // The slack closes the crack between two triangles of one face. A collapsed triangle has only a rim.
+  const Real slack = Real(-1e-6F);
+  const auto over = unbounded || (face_b > slack && face_c > slack && Real(1) - face_b - face_c > slack &&
+                                  norm_squared(up) > Real(0.999F));
+  const auto behind = height < -depth && !unbounded;
+
+  const Real b = select(over, face_b, rim_b);
+  const Real c = select(over, face_c, rim_c);
+  const Real rim_distance = norm(from_rim);
+  return {{{Real(1), b + c - Real(1), -b}, -c},
+          select(over, select(behind, -up, up), from_rim * (Real(1) / rim_distance)),
+          select(over, select(behind, -height, height), rim_distance),
+          Real(1)};
+}
+
+template <class Real>
+MUSLIN_FN Closest<Real> closest_edge_edge(const Quad<Real>& q) {
+  const Vec3<Real> first = q.at[1] - q.at[0];
+  const Vec3<Real> second = q.at[3] - q.at[2];
+  const Vec3<Real> between = q.at[2] - q.at[0];
+  // Cross products keep their digits for nearly parallel edges, where a c - b^2 has none. What error is
+  // left slides along the edges, and the two projections take that out of the distance.
+  const Vec3<Real> common = cross(first, second);
+  const Real common_squared = norm_squared(common);
+  const Real on_line = saturate(dot(cross(between, second), common) / (common_squared + Real(kTiny)));
+  const Real t = along_edge(first * on_line - between, second);
+  const Vec3<Real> on_second = between + second * t;
+  const Real s = along_edge(on_second, first);
+  const Vec3<Real> apart = first * s - on_second;
+  const Real distance = norm(apart);
+  return {{{Real(1) - s, s, t - Real(1)}, -t},
+          apart * (Real(1) / distance),
+          distance,
+          common_squared / (norm_squared(first) * norm_squared(second) + Real(kTiny))};
+}
+
+/// `kind` is a PairKind in each lane.
+template <class Real>
+MUSLIN_FN auto is_kind(Real kind, PairKind which) {
+  return kind == Real(static_cast<float>(which));
+}
+
+template <class Real>
+MUSLIN_FN Closest<Real> closest(const Quad<Real>& q, Real kind, Real depth) {
+  const auto edges = is_kind(kind, PairKind::kEdgeEdge);
+  Closest<Real> result{};
+  if (any(!edges)) result = closest_point_triangle(q, depth, is_kind(kind, PairKind::kPointPlane));
+  if (any(edges)) {
+    const Closest<Real> other = closest_edge_edge(q);
+    result = {{select(edges, other.weights.xyz, result.weights.xyz),
+               select(edges, other.weights.w, result.weights.w)},
+              select(edges, other.normal, result.normal),
+              select(edges, other.distance, result.distance),
+              select(edges, other.crosswise, result.crosswise)};
+  }
+  return result;
+}
+
+/// The least of the first side along `normal`, less the greatest of the second. Of positions, it is a lower
+/// bound on the distance; of displacements, a lower bound on how that changes.
+template <class Real>
+MUSLIN_FN Real slab_width(const Quad<Real>& q, Vec3<Real> normal, Real kind) {
+  const auto edges = is_kind(kind, PairKind::kEdgeEdge);
+  const Real h0 = dot(normal, q.at[0] - q.at[3]);
+  const Real h1 = dot(normal, q.at[1] - q.at[3]);
+  const Real second = max(dot(normal, q.at[2] - q.at[3]), Real(0));
+  return select(edges, min(h0, h1) - second, h0 - max(h1, second));
+}
+
+template <class Real>
+MUSLIN_FN Quad<Real> moved(const Quad<Real>& q, const Quad<Real>& by, Real share) {
+  Quad<Real> result;
+  for (int k = 0; k < 4; ++k) result.at[k] = (q.at[k] - q.at[3]) + (by.at[k] - by.at[3]) * share;
+  return result;
+}
+
+}  // namespace muslin::MUSLIN_TARGET

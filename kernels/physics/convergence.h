@@ -1,0 +1,30 @@
+// How much of the first guess's error a substep leaves in smooth motion, where sweeps converge slowest.
+// The host picks substeps and sweeps by it, and the kernels how far to trust the next guess.
+//
+// If a share r is left, repeating the last acceleration delays forces by r / (1 - r) substeps, while
+// implicit Euler advances them by one. So the guess is stable for r < 1/2.
+#pragma once
+
+#include "kernels/math/lanes.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// The most error that a guess may carry from one substep to the next.
+inline constexpr float kMostErrorCarried = 0.45F;
+
+/// Both stiffnesses are a vertex's own, in units of its mass per substep squared. `swept` is the membrane's.
+/// `frozen` is that of the terms that are evaluated once, and hold the vertex back as extra mass would.
+template <class Real>
+MUSLIN_FN Real error_left(Real swept, Real frozen, int sweeps) {
+  // Half of a vertex's neighbours have moved by the time that it does.
+  const Real half = swept * Real(0.5F);
+  Real factor = half / (Real(1) + frozen + half);
+  Real left = Real(1);
+  for (int n = sweeps; n > 0; n >>= 1) {
+    if ((n & 1) != 0) left = left * factor;
+    factor = factor * factor;
+  }
+  return (frozen + left) / (Real(1) + frozen);
+}
+
+}  // namespace muslin::MUSLIN_TARGET

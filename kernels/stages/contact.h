@@ -1,0 +1,184 @@
+// The pairs' forces before the solve, and their bookkeeping after it.
+#pragma once
+
+#include "kernels/physics/collision.h"
+#include "kernels/stages/motion.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// Records at a pair's four nodes: their xyz, and their w apart.
+template <class Real>
+struct Gathered {
+  Quad<Real> xyz;
+  Vec4<Real> w;
+};
+
+template <class Real, int kRow>
+MUSLIN_FN Gathered<Real> gather_nodes(const Float4* records, const int (&node)[4][kRow], int lane) {
+  Vec4<Real> at[4];
+  for (int k = 0; k < 4; ++k) at[k] = Lanes<Real>::gather(records, node[k] + lane);
+  return {{{at[0].xyz, at[1].xyz, at[2].xyz, at[3].xyz}}, {{at[0].w, at[1].w, at[2].w}, at[3].w}};
+}
+
+MUSLIN_FN float weight_of(const Float4& weights, uint32_t slot) {
+  const float all[4] = {weights.x, weights.y, weights.z, weights.w};
+  return all[slot];
+}
+
+/// How readily the closest points give way: the sum of weight^2 / mass.
+template <class Real>
+MUSLIN_FN Real inverse_mass(const Vec4<Real>& weights, const Vec4<Real>& of_nodes) {
+  const Vec3<Real> w = weights.xyz;
+  return dot({w.x * w.x, w.y * w.y, w.z * w.z}, of_nodes.xyz) + weights.w * weights.w * of_nodes.w;
+}
+
+/// A pair's stiffness as each of its nodes feels it, per unit of the node's mass. Sharing it out by mass
+/// gives a lone pair its exact answer in one pass, and keeps momentum.
+template <class Real>
+MUSLIN_FN Sym3<Real> pair_stiffness(Vec3<Real> normal, Real along_normal, Real across) {
+  return plus_identity(outer(normal, along_normal - across), across);
+}
+
+template <class Real>
+MUSLIN_FN Contact<Real> contact_of(const Command& command, const PairBlock& block, int lane,
+                                   Vec3<Real> normal, Real gap, Real share) {
+  using L = Lanes<Real>;
+  const Real stiffness =
+      L::load(block.stiffness + lane) * Real(1 / (command.contact_time * command.contact_time));
+  return {normal,
+          gap,
+          L::load(block.separation + lane),
+          stiffness * share,
+          L::load(block.friction + lane),
+          L::load(block.memory + lane)};
+}
+
+/// Pairs with bodies follow those without, so the last lane tells whether a pack has any.
+template <class Real>
+MUSLIN_FN bool touches_body(const PairBlock& block, int lane) {
+  return block.body[lane + Lanes<Real>::kWidth - 1] != 0;
+}
+
+/// From each pair's body to where it meets the cloth.
+template <class Real>
+MUSLIN_FN Vec3<Real> contact_arm(const Job& job, const PairBlock& block, int lane, int substep,
+                                 const Gathered<Real>& x, const Vec4<Real>& weights) {
+  using L = Lanes<Real>;
+  Float4 origins[L::kWidth];
+  for (int k = 0; k < L::kWidth; ++k) {
+    const BodyMotion& motion = job.state.motions[block.body[lane + k]];
+    Scalar::store(origins + k, body_origin(motion, share_of_step(job.command, substep - 1)));
+  }
+  const Vec3<Real>* at = x.xyz.at;
+  const Vec3<Real> on_first = at[0] + (at[1] - at[0]) * max(weights.xyz.y, Real(0));
+  const auto cloth_first = x.w.xyz.x > Real(0);
+  return select(cloth_first && x.w.xyz.y == Real(0), at[0],
+                select(cloth_first, on_first, on_first - combine(weights, x.xyz))) -
+         L::load(origins).xyz;
+}
+
+/// Finds the closest points at the start of the substep, and the force that the first guess would give.
+template <class Real>
+MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
+  using L = Lanes<Real>;
+  const State& state = job.state;
+  PairBlock& block = state.pairs[pair / kBlock];
+  const int lane = pair % kBlock;
+
+  const Gathered<Real> x = gather_nodes<Real>(state.position, block.node, lane);
+  const Real kind = L::load(block.kind + lane);
+  const Closest<Real> nearest = closest(x.xyz, kind, L::load(block.depth + lane));
+  const Real radius = L::load(block.radius + lane);
+  const Real gap = nearest.distance - radius;
+  L::store(block.clearance + lane, slab_width(x.xyz, nearest.normal, kind) - radius);
+  L::store(block.normal + lane, nearest.normal, gap);
+  L::store(block.weights + lane, nearest.weights.xyz, nearest.weights.w);
+
+  // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
+  const Real share = min(nearest.crosswise * Real(100), Real(1));
+  const Contact<Real> contact = contact_of(job.command, block, lane, nearest.normal, gap, share);
+  const Vec3<Real> shift = combine(nearest.weights, gather_nodes<Real>(state.move, block.node, lane).xyz);
+  if (!any(gap + dot(nearest.normal, shift) < contact.separation)) {
+    L::store(block.normal_stiffness + lane, Real(0));
+    return;
+  }
+  const Response<Real> response = respond(contact, shift, job.command.substep, job.command.contact_time);
+  const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
+  L::store(block.normal_stiffness + lane, response.normal_stiffness);
+  L::store(block.force + lane, (nearest.normal * response.normal + response.tangential) * mass,
+           response.tangential_stiffness);
+  const bool with_body = touches_body<Real>(block, lane);
+  L::store(block.arm + lane,
+           with_body ? contact_arm(job, block, lane, substep, x, nearest.weights) : zero3<Real>(), share);
+}
+
+/// Adds up, for active pairs with a body, exactly the force that the solve put on the cloth.
+template <class Real>
+MUSLIN_FN void account_loads(const Job& job, PairBlock& block, int lane, const Quad<Real>& moves,
+                             Vec3<Real> normal, Real normal_stiffness) {
+  using L = Lanes<Real>;
+  const Gathered<Real> guess = gather_nodes<Real>(job.state.guess, block.node, lane);
+  const Vec3<Real> corrected = (moves.at[0] - guess.xyz.at[0]) * guess.w.xyz.x +
+                               (moves.at[1] - guess.xyz.at[1]) * guess.w.xyz.y +
+                               (moves.at[2] - guess.xyz.at[2]) * guess.w.xyz.z +  //
+                               (moves.at[3] - guess.xyz.at[3]) * guess.w.w;
+  const Vec4<Real> force = L::load(block.force + lane);
+  const Vec3<Real> on_body = select(guess.w.xyz.x > Real(0), -force.xyz, force.xyz) +
+                             pair_stiffness(normal, normal_stiffness, force.w) * corrected;
+  const Vec3<Real> mean = on_body * Real(1.0F / static_cast<float>(job.command.substeps));
+  store3(block.load, lane, load3<Real>(block.load, lane) + mean);
+  store3(block.load + 3, lane,
+         load3<Real>(block.load + 3, lane) + cross(L::load(block.arm + lane).xyz, mean));
+}
+
+/// Moves what a pair has added up to its body's load.
+MUSLIN_FN void flush_load(const State& state, int pair) {
+  PairBlock& block = state.pairs[pair / kBlock];
+  const int lane = pair % kBlock;
+  if (block.body[lane] == 0) return;
+  const Vec3<float> force = load3<float>(block.load, lane);
+  if (norm_squared(force) == 0) return;
+  add_load(state.loads[block.body[lane]], force, load3<float>(block.load + 3, lane));
+  store3(block.load, lane, zero3<float>());
+  store3(block.load + 3, lane, zero3<float>());
+}
+
+/// The lanes whose sides are not plainly apart throughout the substep. `normal` has the gap in w.
+template <class Real>
+MUSLIN_FN uint32_t doubtful_lanes(const PairBlock& block, int lane, const Vec4<Real>& normal, Real clearance,
+                                  const Quad<Real>& moves, Vec3<Real> shift) {
+  const Real kind = Lanes<Real>::load(block.kind + lane);
+  const Real separation = Lanes<Real>::load(block.separation + lane);
+  const Real change = select(is_kind(kind, PairKind::kPointPlane), dot(normal.xyz, shift),
+                             slab_width(moves, normal.xyz, kind));
+  const Real least = clearance + min(change, Real(0));
+  return lane_bits(starts_clear(normal.w, separation) && least < gap_to_keep(normal.w, separation));
+}
+
+/// Keeps each pair's friction for the next substep and its load for the caller. Returns the doubtful lanes.
+template <class Real>
+MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
+  using L = Lanes<Real>;
+  PairBlock& block = job.state.pairs[pair / kBlock];
+  const int lane = pair % kBlock;
+  const Quad<Real> moves = gather_nodes<Real>(job.state.move, block.node, lane).xyz;
+  const Vec4<Real> normal = L::load(block.normal + lane);
+  const Vec3<Real> shift = combine(L::load(block.weights + lane), moves);
+
+  const Real normal_stiffness = L::load(block.normal_stiffness + lane);
+  const auto active = normal_stiffness > Real(0);
+  if (any(active)) {
+    const Contact<Real> contact =
+        contact_of(job.command, block, lane, normal.xyz, normal.w, L::load(block.arm + lane).w);
+    const Response<Real> response = respond(contact, shift, job.command.substep, job.command.contact_time);
+    L::store(block.memory + lane, select(active, response.tangential, zero3<Real>()),
+             select(active, response.normal, Real(0)));
+    if (touches_body<Real>(block, lane)) account_loads(job, block, lane, moves, normal.xyz, normal_stiffness);
+  } else {
+    for (int k = 0; k < L::kWidth; ++k) block.memory[lane + k] = {};
+  }
+
+  return doubtful_lanes(block, lane, normal, L::load(block.clearance + lane), moves, shift);
+}
+
+}  // namespace muslin::MUSLIN_TARGET

@@ -1,0 +1,170 @@
+// One step of one world, decisions included, written once for both backends. On CUDA every thread of a
+// resident grid runs this program; on the CPU one thread runs it and shares the loops out.
+//
+// An Executor has a lane type `Real`, and
+//   each(n, f), each_pack(n, f)  calls f(i) for each element, or the first of each pack, in any order;
+//   barrier()                    separates phases: loops in one phase must not depend on each other;
+//   leads()                      is true on exactly one thread;
+//   exclusive_scan(v, n)         turns n counts into n + 1 starts, returns the last, and ends a phase;
+//   sort_by_key(n, keys, key_of, starts, order, scratch)
+//                                lists 0..n-1 by key, stably, leaving out keys >= keys, and ends a phase;
+//   lap(stage)                   books the time since the last lap.
+#pragma once
+
+#include "kernels/search/search.h"
+#include "kernels/stages/assembly.h"
+#include "kernels/stages/bending.h"
+#include "kernels/stages/separation.h"
+#include "kernels/stages/vbd.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// A first guess that has used this much of a leeway starts a search, so that the solve seldom needs one.
+inline constexpr float kLeewayForGuess = 0.9F;
+/// Pairs add up their loads in float for at most this many substeps.
+inline constexpr int kSubstepsPerFlush = 64;
+/// A displacement of this many leeways in one substep means that the solve has blown up.
+inline constexpr float kAbsurdMove = 1e4F;
+
+template <class Executor>
+class StepProgram {
+ public:
+  MUSLIN_FN StepProgram(Executor& executor, const Job& job)
+      : executor_(executor), job_(job), progress_(job.state.control->progress) {}
+
+  MUSLIN_FN void run() {
+    if (!job_.command.resume) {
+      progress_.substep = progress_.searches = progress_.squeezed = 0;
+      progress_.round = kBeforeSolve;
+      executor_.each(job_.model.body_count, [&](int body) { job_.state.loads[body] = {}; });
+      move_nodes(false);
+    }
+    progress_.outcome = Outcome::kDone;
+    while (progress_.outcome == Outcome::kDone && progress_.substep < job_.command.substeps) advance();
+    executor_.barrier();
+    if (executor_.leads()) job_.state.control->progress = progress_;
+  }
+
+ private:
+  using Real = typename Executor::Real;
+
+  /// Takes the substep to its end, or as far as a search that it turns out to need.
+  MUSLIN_FN void advance() {
+    if (progress_.list_valid == 0) {
+      const bool fits = search_pairs(executor_, job_, progress_);
+      executor_.lap(kSearch);
+      if (!fits) {
+        progress_.outcome = Outcome::kPairsFull;
+        return;
+      }
+    }
+    bool clear = false;
+    if (progress_.round == kBeforeSolve) {
+      solve();
+      clear = settle();
+      progress_.round = 0;
+    }
+    while (!clear && progress_.list_valid != 0) clear = separate();
+    if (!clear) return;
+
+    progress_.age += job_.command.substep;
+    progress_.round = kBeforeSolve;
+    ++progress_.substep;
+    move_nodes(true);
+  }
+
+  [[nodiscard]] MUSLIN_FN float horizon_covered() const {
+    return min((progress_.age + job_.command.substep) / max(progress_.horizon, kTiny), 1.0F);
+  }
+
+  /// Ends the substep before, if there was one, and starts the next, if there is one.
+  MUSLIN_FN void move_nodes(bool after_substep) {
+    const Job& job = job_;
+    const int substep = progress_.substep;
+    const bool more = substep < job.command.substeps;
+    const float covered = horizon_covered();
+    const Signals signals = next_signals(*job.state.control, progress_);
+    executor_.each_pack(job.model.node_count, [&](int node) {
+      if (after_substep) commit<Real>(job, node);
+      if (!more) return;
+      predict<Real>(job, node, substep);
+      if (any(has_strayed<Real>(job.state, node, covered, kLeewayForGuess))) signals.raise(kStrayed);
+    });
+    if (after_substep && (!more || substep % kSubstepsPerFlush == 0)) {
+      executor_.each(progress_.pair_count, [&](int pair) { flush_load(job.state, pair); });
+    }
+    executor_.barrier();
+    if (signals.raised(kStrayed)) progress_.list_valid = 0;
+    executor_.lap(kMotion);
+  }
+
+  MUSLIN_FN void solve() {
+    const Job& job = job_;
+    const int substep = progress_.substep;
+    executor_.each_pack(job.model.hinge_count, [&](int hinge) { bend<Real>(job, hinge); });
+    executor_.lap(kBending);
+    executor_.each_pack(whole_blocks(progress_.pair_count),
+                        [&](int pair) { evaluate_pairs<Real>(job, pair, substep); });
+    executor_.barrier();
+    executor_.lap(kContact);
+    executor_.each_pack(job.model.vertex_count, [&](int vertex) { assemble<Real>(job, vertex); });
+    executor_.barrier();
+    executor_.lap(kAssembly);
+    solve_by_descent(executor_, job, substep);
+    executor_.lap(kSweeps);
+  }
+
+  /// Ends a phase that has checked the pairs, by checking the nodes. True if the substep can stand.
+  MUSLIN_FN bool finish_check(const Signals& signals) {
+    const State& state = job_.state;
+    const float covered = horizon_covered();
+    executor_.each_pack(job_.model.node_count, [&](int node) {
+      if (!any(has_strayed<Real>(state, node, covered, 1.0F))) return;
+      const Real length_squared = norm_squared(Lanes<Real>::load(state.move + node).xyz);
+      const Real absurd = Lanes<Real>::load(state.searched_at + node).w * Real(kAbsurdMove);
+      signals.raise(any(!(length_squared < absurd * absurd)) ? kBlownUp : kStrayed);
+    });
+    executor_.barrier();
+    if (signals.raised(kBlownUp)) progress_.outcome = Outcome::kBlownUp;
+    if (signals.raised(kBlownUp) || signals.raised(kStrayed)) progress_.list_valid = 0;
+    return progress_.list_valid != 0 && !signals.raised(kTooClose);
+  }
+
+  MUSLIN_FN bool settle() {
+    const Job& job = job_;
+    const Signals signals = next_signals(*job.state.control, progress_);
+    executor_.each_pack(whole_blocks(progress_.pair_count), [&](int pair) {
+      for (uint32_t doubtful = settle_pairs<Real>(job, pair); doubtful != 0; doubtful &= doubtful - 1) {
+        if (comes_too_close(job.state, pair + lowest_bit(doubtful))) signals.raise(kTooClose);
+      }
+    });
+    const bool clear = finish_check(signals);
+    executor_.lap(kContact);
+    return clear;
+  }
+
+  /// One round of corrections. The rounds end: after kPushRounds, each stops at least one more vertex.
+  MUSLIN_FN bool separate() {
+    const Job& job = job_;
+    const int round = progress_.round;
+    const int substep = progress_.substep;
+    const Signals signals = next_signals(*job.state.control, progress_);
+    executor_.each_pack(whole_blocks(progress_.pair_count),
+                        [&](int pair) { plan_pushes<Real>(job.state, pair, round, signals); });
+    const bool clear = finish_check(signals);
+    if (clear && signals.raised(kSqueezed) && progress_.squeezed == 0) progress_.squeezed = substep + 1;
+    if (!clear && progress_.list_valid != 0) {
+      executor_.each(job.model.vertex_count, [&](int vertex) { apply_pushes(job, vertex, substep, round); });
+      executor_.barrier();
+      ++progress_.round;
+    }
+    executor_.lap(kSeparation);
+    return clear;
+  }
+
+  Executor& executor_;
+  const Job& job_;
+  Progress progress_;  ///< The same on every thread.
+};
+
+}  // namespace muslin::MUSLIN_TARGET

@@ -1,0 +1,79 @@
+#include "src/fabric.h"
+
+#include <algorithm>
+#include <array>
+
+#include "src/error.h"
+
+namespace muslin {
+namespace {
+
+struct Preset {
+  std::string_view name;
+  muslin_fabric fabric;
+};
+
+// docs/fabrics.md says where the figures come from.
+constexpr std::array kPresets = {
+    Preset{kDefaultFabric,
+           {.struct_size = sizeof(muslin_fabric),
+            .reserved = 0,
+            .density = 0.19,
+            .thickness = 0.001,
+            .stretch_warp = 69,
+            .stretch_weft = 33,
+            .shear = MUSLIN_DERIVED,
+            .poisson = 0,
+            .bend_warp = 6e-6,
+            .bend_weft = 4e-6,
+            .bend_bias = MUSLIN_DERIVED,
+            .damping = 1e-3,
+            .friction = 0.5}},
+};
+
+double checked(std::string_view name, double value, double low, double high) {
+  require_range(name, value, low, high);
+  return value;
+}
+
+}  // namespace
+
+muslin_fabric fabric_preset(std::string_view name) {
+  std::string known;
+  for (const Preset& preset : kPresets) {
+    if (preset.name == name) return preset.fabric;
+    known.append(known.empty() ? "" : ", ").append(preset.name);
+  }
+  reject("there is no fabric called '", name, "'; the presets are: ", known);
+}
+
+// The ranges reach far past any textile. Within them, the kernels' products stay finite in float.
+Fabric::Fabric(const muslin_fabric& def)
+    : density(checked("density", def.density, 1e-4, 1e3)),
+      thickness(checked("thickness", def.thickness, 1e-5, 1)),
+      damping(checked("damping", def.damping, 0, 10)),
+      friction(checked("friction", def.friction, 0, 100)),
+      weft(checked("stretch_weft", def.stretch_weft, 1e-3, 1e8)),
+      warp(checked("stretch_warp", def.stretch_warp, 1e-3, 1e8)),
+      coupling(checked("poisson", def.poisson, 0, 0.9) * std::sqrt(weft * warp)),
+      shear(def.shear == MUSLIN_DERIVED ? std::sqrt(weft * warp) / (2 + 2 * def.poisson)
+                                        : checked("shear", def.shear, 0, 1e8)),
+      bend_warp(checked("bend_warp", def.bend_warp, 0, 1e3)),
+      bend_weft(checked("bend_weft", def.bend_weft, 0, 1e3)),
+      bend_bias(def.bend_bias == MUSLIN_DERIVED ? (bend_warp + bend_weft) / 2
+                                                : checked("bend_bias", def.bend_bias, 0, 1e3)) {
+  // The stated stiffnesses are those of a strip that is free to narrow.
+  const double held_sideways = 1 / (1 - def.poisson * def.poisson);
+  weft *= held_sideways;
+  warp *= held_sideways;
+  coupling *= held_sideways;
+}
+
+double Fabric::bending_along(double cosine_squared) const {
+  const double c = cosine_squared;
+  const double s = 1 - c;
+  return std::max(0.0,
+                  bend_warp * c * c + bend_weft * s * s + (4 * bend_bias - bend_warp - bend_weft) * c * s);
+}
+
+}  // namespace muslin

@@ -1,0 +1,26 @@
+// Fabrics: presets, checks, and the constants that the kernels need.
+#pragma once
+
+#include <muslin/muslin.h>
+
+#include <string_view>
+
+namespace muslin {
+
+inline constexpr std::string_view kDefaultFabric = "cotton_jersey";
+
+muslin_fabric fabric_preset(std::string_view name);
+
+/// A checked fabric with nothing left to derive.
+struct Fabric {
+  explicit Fabric(const muslin_fabric& def);
+
+  /// Of a strip whose direction has this squared cosine with the warp [N m].
+  [[nodiscard]] double bending_along(double cosine_squared) const;
+
+  double density, thickness, damping, friction;
+  double weft, warp, coupling, shear;  ///< The moduli of kernels/physics/membrane.h [N/m].
+  double bend_warp, bend_weft, bend_bias;
+};
+
+}  // namespace muslin

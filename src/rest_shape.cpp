@@ -1,0 +1,170 @@
+#include "src/rest_shape.h"
+
+#include <algorithm>
+#include <span>
+#include <tuple>
+
+namespace muslin {
+namespace {
+
+constexpr uint32_t kMostElements = 20'000'000;
+/// A triangle's least height [m]. Below it, strains are rounding noise in float.
+constexpr double kLeastHeight = 1e-7;
+
+template <class... Parts>
+[[noreturn]] void bad_mesh(const Parts&... parts) {
+  throw Error(MUSLIN_INVALID_MESH, text(parts...));
+}
+
+double cross(const Vector2& a, const Vector2& b) { return a.x() * b.y() - a.y() * b.x(); }
+
+std::vector<Vector3> read_points(const muslin_cloth_def& def) {
+  std::vector<Vector3> points(def.vertex_count);
+  for (size_t i = 0; i < points.size(); ++i) {
+    points[i] = Eigen::Vector3f::Map(def.positions + 3 * i).cast<double>();
+    if (!(points[i].array().abs() <= kLargestValue).all()) {
+      bad_mesh("vertex ", i,
+               " has a position that is not finite or is out of range: ", points[i].transpose());
+    }
+  }
+  return points;
+}
+
+/// Without a pattern, the warp follows Z, or Y on a level triangle.
+std::array<Vector2, 3> lay_flat(const Vector3& ab, const Vector3& ac) {
+  const Vector3 normal = ab.cross(ac).normalized();
+  const Vector3 weft =
+      (std::abs(normal.z()) < 0.9999 ? Vector3::UnitZ() : Vector3::UnitY()).cross(normal).normalized();
+  const Vector3 warp = normal.cross(weft);
+  return {Vector2::Zero(), Vector2(ab.dot(weft), ab.dot(warp)), Vector2(ac.dot(weft), ac.dot(warp))};
+}
+
+RestTriangle read_triangle(const muslin_cloth_def& def, const std::vector<Vector3>& points, size_t index) {
+  RestTriangle triangle{};
+  for (size_t k = 0; k < 3; ++k) {
+    const uint32_t vertex = def.triangles[3 * index + k];
+    if (vertex >= points.size()) {
+      bad_mesh("triangle ", index, " uses vertex ", vertex, ", but there are only ", points.size());
+    }
+    triangle.vertices[k] = static_cast<int>(vertex);
+  }
+  const Vector3 ab = points[triangle.vertices[1]] - points[triangle.vertices[0]];
+  const Vector3 ac = points[triangle.vertices[2]] - points[triangle.vertices[0]];
+  if (!(ab.cross(ac).norm() > kLeastHeight * std::max(ab.norm(), ac.norm()))) {
+    bad_mesh("triangle ", index, " has no area");
+  }
+  triangle.flat = lay_flat(ab, ac);
+  for (size_t k = 0; def.pattern != nullptr && k < 3; ++k) {
+    triangle.flat[k] = Eigen::Vector2f::Map(def.pattern + 6 * index + 2 * k).cast<double>();
+    if (!(triangle.flat[k].array().abs() <= kLargestValue).all()) {
+      bad_mesh("triangle ", index, " has a pattern coordinate that is not finite or is out of range");
+    }
+  }
+  const Vector2 flat_ab = triangle.flat[1] - triangle.flat[0];
+  const Vector2 flat_ac = triangle.flat[2] - triangle.flat[0];
+  triangle.area = std::abs(cross(flat_ab, flat_ac)) / 2;
+  if (!(2 * triangle.area > kLeastHeight * std::max(flat_ab.norm(), flat_ac.norm()))) {
+    bad_mesh("triangle ", index, " has no area in the pattern");
+  }
+  return triangle;
+}
+
+/// An edge as one triangle has it.
+struct Side {
+  int low, high, tip;
+  int triangle;
+
+  [[nodiscard]] auto key() const { return std::tie(low, high, tip, triangle); }
+};
+
+std::vector<Side> sorted_sides(const std::vector<RestTriangle>& triangles) {
+  std::vector<Side> sides;
+  sides.reserve(3 * triangles.size());
+  for (size_t t = 0; t < triangles.size(); ++t) {
+    const std::array<int, 3>& v = triangles[t].vertices;
+    for (int k = 0; k < 3; ++k) {
+      sides.push_back({std::min(v[k], v[(k + 1) % 3]), std::max(v[k], v[(k + 1) % 3]), v[(k + 2) % 3],
+                       static_cast<int>(t)});
+    }
+  }
+  std::sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.key() < b.key(); });
+  return sides;
+}
+
+/// As kernels/physics/hinge.h measures it.
+double dihedral_angle(const std::vector<Vector3>& points, const std::array<int, 4>& v) {
+  const Vector3 edge = points[v[1]] - points[v[0]];
+  const Vector3 left_tip = points[v[2]] - points[v[0]];
+  const Vector3 right = (points[v[3]] - points[v[0]]).cross(edge);
+  return std::atan2(edge.norm() * left_tip.dot(right), edge.cross(left_tip).dot(right));
+}
+
+RestHinge make_hinge(const RestShape& shape, const std::array<Side, 2>& sides, bool keep_angle) {
+  RestHinge hinge{};
+  hinge.vertices = {sides[0].low, sides[0].high, sides[0].tip, sides[1].tip};
+  hinge.angle = keep_angle ? dihedral_angle(shape.points, hinge.vertices) : 0;
+  for (int k = 0; k < 2; ++k) {
+    const RestTriangle& triangle = shape.triangles[sides[k].triangle];
+    const auto flat = [&](int vertex) {
+      return triangle.flat[std::find(triangle.vertices.begin(), triangle.vertices.end(), vertex) -
+                           triangle.vertices.begin()];
+    };
+    const Vector2 edge = flat(sides[k].high) - flat(sides[k].low);
+    const double foot = (flat(sides[k].tip) - flat(sides[k].low)).dot(edge) / edge.squaredNorm();
+    const double at_tip = edge.norm() / (2 * triangle.area);
+    hinge.length += edge.norm() / 2;
+    hinge.areas[k] = triangle.area;
+    hinge.warp_cosine_squared[k] = edge.x() * edge.x() / edge.squaredNorm();
+    hinge.leverage[0] += std::abs(1 - foot) * at_tip;
+    hinge.leverage[1] += std::abs(foot) * at_tip;
+    hinge.leverage[2 + k] = at_tip;
+  }
+  return hinge;
+}
+
+void add_edge(RestShape& shape, std::span<const Side> sides, bool keep_angles) {
+  shape.edges.push_back({sides[0].low, sides[0].high});
+  for (size_t k = 1; k < sides.size(); ++k) {
+    if (sides[k].tip == sides[k - 1].tip) {
+      bad_mesh("triangle ", sides[k].triangle, " repeats triangle ", sides[k - 1].triangle);
+    }
+    // Three layers on one seam, as at a pocket, cannot all lie flat with each other.
+    shape.hinges.push_back(make_hinge(shape, {sides[k - 1], sides[k]}, keep_angles || sides.size() > 2));
+  }
+}
+
+}  // namespace
+
+Vector2 RestTriangle::gradient(int corner) const {
+  const Vector2 opposite = flat[(corner + 2) % 3] - flat[(corner + 1) % 3];
+  return Vector2(-opposite.y(), opposite.x()) / cross(flat[1] - flat[0], flat[2] - flat[0]);
+}
+
+RestShape::RestShape(const muslin_cloth_def& def) {
+  if (def.positions == nullptr) reject("positions is a null pointer");
+  if (def.triangles == nullptr) reject("triangles is a null pointer");
+  require_range("vertex_count", def.vertex_count, 3, kMostElements);
+  require_range("triangle_count", def.triangle_count, 1, kMostElements);
+  require_range("rest_angles", def.rest_angles, MUSLIN_REST_FLAT, MUSLIN_REST_AS_MESH);
+
+  points = read_points(def);
+  triangles.reserve(def.triangle_count);
+  for (size_t t = 0; t < def.triangle_count; ++t) triangles.push_back(read_triangle(def, points, t));
+
+  const std::vector<Side> sides = sorted_sides(triangles);
+  for (auto first = sides.begin(); first != sides.end();) {
+    const auto last = std::find_if(first, sides.end(), [&](const Side& side) {
+      return side.low != first->low || side.high != first->high;
+    });
+    add_edge(*this, {&*first, static_cast<size_t>(last - first)}, def.rest_angles == MUSLIN_REST_AS_MESH);
+    first = last;
+  }
+
+  std::vector<double> lengths;
+  lengths.reserve(edges.size());
+  for (const auto& [a, b] : edges) lengths.push_back((points[a] - points[b]).norm());
+  std::nth_element(lengths.begin(), lengths.begin() + std::ssize(lengths) / 2, lengths.end());
+  typical_edge = lengths[lengths.size() / 2];
+}
+
+}  // namespace muslin

@@ -1,0 +1,41 @@
+// A cloth's checked mesh and what it looks like at rest, in the caller's numbering.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "src/geometry.h"
+
+namespace muslin {
+
+struct RestTriangle {
+  std::array<int, 3> vertices;
+  std::array<Vector2, 3> flat;  ///< Its corners laid flat: weft, warp [m].
+  double area;
+
+  /// The gradient, in the flat, of the function that is 1 at this corner and 0 at the others [1/m].
+  [[nodiscard]] Vector2 gradient(int corner) const;
+};
+
+/// Two triangles on one edge.
+struct RestHinge {
+  std::array<int, 4> vertices;  ///< The edge, then the two tips.
+  double angle;
+  double length;
+  std::array<double, 2> areas;
+  std::array<double, 2> warp_cosine_squared;  ///< Of the direction across the edge, in each triangle.
+  std::array<double, 4> leverage;             ///< The size of the angle's gradient at each vertex [1/m].
+};
+
+struct RestShape {
+  /// Throws if the definition's arrays or counts are wrong.
+  explicit RestShape(const muslin_cloth_def& def);
+
+  std::vector<Vector3> points;
+  std::vector<RestTriangle> triangles;
+  std::vector<std::array<int, 2>> edges;
+  std::vector<RestHinge> hinges;
+  double typical_edge = 0;  ///< The median length [m].
+};
+
+}  // namespace muslin
