@@ -1,0 +1,306 @@
+// The muslin executable, run as a user runs it.
+#include <fcntl.h>
+#include <stb_image.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "tests/tools/scratch.h"
+#include "tools/common/library.h"
+
+namespace muslin::tools {
+namespace {
+
+using Arguments = std::vector<std::string>;
+using Shape = std::vector<size_t>;
+
+constexpr const char* kFallingSquare = R"({"duration": 0.2, "fps": 10, "air": {"density": 0},
+    "solver": {"substep": 0.001}, "cloths": [{"mesh": "square.obj"}]})";
+
+/// Hours of work: a test must stop it.
+constexpr const char* kEndlessScene = R"({"duration": 100000, "fps": 10, "solver": {"fixed_substep": 0.0002},
+    "cloths": [{"mesh": "square.obj", "pins": [{"vertices": [0, 1]}]}]})";
+
+struct Outcome {
+  int status = -1;  ///< Negative if a signal ended the process.
+  std::string out;
+  std::string err;
+  int64_t peak_kib = 0;
+};
+
+class Command : public Scratch {
+ protected:
+  void TearDown() override {
+    if (child_ > 0) stop(SIGKILL);
+    Scratch::TearDown();
+  }
+
+  void start(Arguments arguments, rlim_t file_size_limit = 0) {
+    arguments.insert(arguments.begin(), MUSLIN_COMMAND);
+    std::vector<char*> argv;
+    for (std::string& argument : arguments) argv.push_back(argument.data());
+    argv.push_back(nullptr);
+    const std::string folder = path("").string();
+    child_ = fork();
+    ASSERT_GE(child_, 0);
+    if (child_ > 0) return;
+    const rlimit limit{file_size_limit, file_size_limit};
+    if (chdir(folder.c_str()) == 0 && dup2(creat("stdout", 0600), STDOUT_FILENO) >= 0 &&
+        dup2(creat("stderr", 0600), STDERR_FILENO) >= 0 &&
+        (file_size_limit == 0 || setrlimit(RLIMIT_FSIZE, &limit) == 0)) {
+      execv(argv[0], argv.data());
+    }
+    _exit(127);
+  }
+
+  Outcome finish() {
+    int status = 0;
+    rusage usage{};
+    wait4(std::exchange(child_, 0), &status, 0, &usage);
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read("stdout"), read("stderr"),
+            usage.ru_maxrss};
+  }
+
+  Outcome stop(int signal) {
+    if (child_ <= 0) return {};
+    kill(child_, signal);
+    return finish();
+  }
+
+  Outcome invoke(const Arguments& arguments, rlim_t file_size_limit = 0) {
+    start(arguments, file_size_limit);
+    return finish();
+  }
+
+  Arguments arguments_for(const std::string& scene, const Arguments& more = {}) {
+    write("square.obj", kSquareObj);
+    write("scene.json", scene);
+    Arguments arguments{"run", "scene.json", "--out", "out", "--backend", "cpu"};
+    arguments.insert(arguments.end(), more.begin(), more.end());
+    return arguments;
+  }
+
+  Outcome run(const std::string& scene, const Arguments& more = {}) {
+    return invoke(arguments_for(scene, more));
+  }
+
+  /// Starts kEndlessScene, and returns whether its files showed frames while it ran.
+  bool start_endless_run() {
+    std::filesystem::remove_all(path("out"));
+    start(arguments_for(kEndlessScene));
+    for (int attempt = 0; attempt < 6000; ++attempt) {
+      if (std::filesystem::exists(path("out/report.json")) && array<double>("times").shape[0] >= 3)
+        return true;
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return false;
+  }
+
+  template <class T>
+  NpyArray<T> array(const std::string& name) {
+    return NpyArray<T>(read("out/" + name + ".npy"));
+  }
+
+  nlohmann::json report() { return nlohmann::json::parse(read("out/report.json")); }
+
+  bool has_picture() {
+    int width = 0;
+    int height = 0;
+    int channels = 0;
+    return stbi_info(path("out/picture.png").c_str(), &width, &height, &channels) == 1 && width >= 512;
+  }
+
+  void expect_frames_in_every_file(size_t frames) {
+    EXPECT_EQ(array<double>("times").shape.at(0), frames);
+    EXPECT_EQ(array<float>("positions").shape.at(0), frames);
+    EXPECT_EQ(array<double>("poses").shape.at(0), frames);
+    EXPECT_EQ(array<double>("wrenches").shape.at(0), frames);
+  }
+
+ private:
+  pid_t child_ = 0;
+};
+
+TEST_F(Command, ShowsHelpAndVersion) {
+  EXPECT_EQ(invoke({"--version"}).out, concat("muslin ", muslin_version(), "\n"));
+  EXPECT_TRUE(mentions(invoke({"--help"}).out, {"muslin run"}));
+  const Outcome help = invoke({"run", "--help"});
+  EXPECT_EQ(help.status, 0);
+  EXPECT_TRUE(mentions(help.out, {"--out", "--solver", "--backend", "--threads", "--duration"}));
+}
+
+TEST_F(Command, WrongArgumentsAreNamed) {
+  const auto with = [&](const Arguments& more) { return arguments_for(kFallingSquare, more); };
+  const std::vector<std::pair<Arguments, std::string>> mistakes{
+      {{}, "Usage"},
+      {{"walk"}, "walk"},
+      {{"run", "--out", "out"}, "no scene"},
+      {{"run", "scene.json"}, "--out"},
+      {{"run", "gone.json", "--out", "out"}, "gone.json"},
+      {{"run", "scene.json", "--out", "square.obj"}, "square.obj"},
+      {with({"extra.json"}), "extra.json"},
+      {with({"--colour"}), "colour"},
+      {with({"--threads", "-2"}), "--threads"},
+      {with({"--duration=nan"}), "--duration"},
+      {with({"--backend", "metal"}), "metal"},
+      {with({"--solver", "pd"}), "not supported"}};
+  for (const auto& [arguments, word] : mistakes) {
+    const Outcome outcome = invoke(arguments);
+    EXPECT_EQ(outcome.status, 2) << word;
+    EXPECT_TRUE(mentions(outcome.err, {word}));
+  }
+  EXPECT_FALSE(std::filesystem::exists(path("out")));
+}
+
+TEST_F(Command, CudaRunsOrIsRefusedClearly) {
+  const Outcome outcome = run(kFallingSquare, {"--backend", "cuda", "--duration", "0"});
+  if (outcome.status == 0) {
+    EXPECT_EQ(report()["backend"], "cuda");
+  } else {
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(mentions(outcome.err, {"CUDA", "--backend cpu"}));
+  }
+}
+
+TEST_F(Command, WritesTheRunFolder) {
+  write("untidy.obj", std::string(kSquareObj) + "v 7 8 9\nf 1 2 3\n");
+  const Outcome outcome =
+      run(R"({"duration": 9, "fps": 10, "air": {"density": 0}, "solver": {"substep": 0.001},
+      "cloths": [{"mesh": "untidy.obj"}, {"name": "a \"b\"", "mesh": "square.obj", "position": [1, 0, 0]}],
+      "bodies": [{"name": "ball", "position": [0, 0, 5], "shapes": [{"type": "sphere", "radius": 0.25}]}]})",
+          {"--duration", "0.25"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_TRUE(mentions(outcome.out, {"out/picture.png"}));
+  EXPECT_TRUE(mentions(outcome.err, {"warning", "repeated face"}));
+  EXPECT_EQ(outcome.err.find('\r'), std::string::npos) << "a progress bar, though there is no terminal";
+  EXPECT_TRUE(has_picture());
+
+  EXPECT_EQ(array<double>("times").values, (std::vector{0.0, 0.1, 0.2}));
+  EXPECT_EQ(array<int32_t>("triangles").values, (std::vector{0, 1, 2, 0, 2, 3, 5, 6, 7, 5, 7, 8}));
+  EXPECT_EQ(array<double>("poses").shape, (Shape{3, 1, 7}));
+  EXPECT_EQ(array<double>("wrenches").shape, (Shape{3, 1, 6}));
+  const NpyArray<float> positions = array<float>("positions");
+  ASSERT_EQ(positions.shape, (Shape{3, 9, 3}));
+  const auto last = [&](size_t vertex) { return load_vec3(&positions.values[3 * (18 + vertex)]); };
+  EXPECT_LT(norm(last(4) - Vec3{7, 8, 9}), 1e-5);
+  // Implicit steps of 1 ms fall g t h / 2 = 1 mm too far.
+  EXPECT_LT(norm(last(5) - Vec3{1, 0, -9.81 * 0.2 * 0.2 / 2}), 2e-3);
+
+  const nlohmann::json json = report();
+  EXPECT_EQ(json["format"], 1);
+  EXPECT_EQ(json["status"], "finished");
+  EXPECT_EQ(json["backend"], "cpu");
+  EXPECT_EQ(json["solver"], "vbd");
+  EXPECT_GE(json["substeps"], 200);
+  EXPECT_GT(json["step_seconds"], 0);
+  EXPECT_TRUE(mentions(json["warnings"].at(0), {"repeated face"}));
+  EXPECT_EQ(json["cloths"][1]["name"], "a \"b\"");
+  EXPECT_EQ(json["cloths"][1]["first_vertex"], 5);
+  EXPECT_EQ(json["bodies"][0]["shapes"][0]["radius"], 0.25);
+}
+
+TEST_F(Command, BodyCarriesPinnedClothAlongItsMotion) {
+  write("path.csv", "t,x,y,z\n0,0,0,1\n0.13,0.026,0,1\n0.43,0.026,0.06,1\n");
+  const Outcome outcome =
+      run(R"({"duration": 0.3, "fps": 10, "bodies": [{"name": "hand", "motion": "path.csv"}],
+      "cloths": [{"mesh": "square.obj", "pins": [{"vertices": [0, 1], "body": "hand"}]}]})");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::vector<Vec3> expected{{0, 0, 0}, {0.02, 0, 0}, {0.026, 0.014, 0}, {0.026, 0.034, 0}};
+  const NpyArray<double> poses = array<double>("poses");
+  const NpyArray<float> positions = array<float>("positions");
+  for (size_t frame = 0; frame < expected.size(); ++frame) {
+    EXPECT_LT(norm(load_vec3(&poses.values.at(7 * frame)) - expected[frame] - Vec3{0, 0, 1}), 1e-6);
+    EXPECT_LT(norm(load_vec3(&positions.values.at(12 * frame)) - expected[frame]), 1e-5);
+  }
+}
+
+TEST_F(Command, WrenchesAreMeansOverTimeNotOverSteps) {
+  // A hanging square of 2 g is lifted at 0.1 m/s from 0.51 s on, which splits a frame into unequal steps.
+  write("path.csv", "t,x,y,z\n0.51,0,0,0\n1.51,0,0,0.1\n");
+  const Outcome outcome = run(R"({"duration": 1, "fps": 2, "air": {"density": 0},
+      "bodies": [{"name": "hand", "motion": "path.csv"}],
+      "cloths": [{"mesh": "square.obj", "up": "y", "fabric": {"density": 0.2, "stretch": 200, "damping": 0.002},
+                  "pins": [{"vertices": [2, 3], "body": "hand"}]}]})");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const std::vector<double> wrenches = array<double>("wrenches").values;
+  constexpr double kMass = 0.002;
+  EXPECT_EQ(wrenches.at(2), 0);
+  // The lift adds 2% to the weight; whether the pinned half of the mass counts in that is the library's
+  // affair.
+  EXPECT_NEAR(wrenches.at(8), -kMass * 9.81, 0.01 * kMass * 9.81);
+  EXPECT_NEAR(wrenches.at(14), -kMass * (9.81 + 0.1 / 0.5), 0.015 * kMass * 9.81);
+}
+
+TEST_F(Command, SceneThatFailsToLoadLeavesAnEarlierRunAlone) {
+  ASSERT_EQ(run(kFallingSquare).status, 0);
+  const auto snapshot = [&] {
+    return read("out/positions.npy") + read("out/report.json") + read("out/picture.png");
+  };
+  const std::string before = snapshot();
+  const std::string start = R"({"duration": 1, "cloths": [{"mesh": "square.obj")";
+  const std::vector<std::pair<std::string, std::vector<std::string>>> mistakes{
+      {start, {"scene.json", "line 1"}},
+      {start + R"(, "fabric": {"density": -1}}]})", {"scene.json: cloths[0]", "density"}},
+      {start + R"(}], "air": {"density": -1}})", {"scene.json", "density"}},
+      {start + R"(}], "bodies": [{"shapes": [{"type": "sphere", "radius": 0}]}]})", {"shapes[0]", "radius"}}};
+  for (const auto& [scene, phrases] : mistakes) {
+    const Outcome outcome = run(scene);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_TRUE(mentions(outcome.err, phrases));
+    EXPECT_TRUE(snapshot() == before) << scene;
+  }
+}
+
+TEST_F(Command, InterruptKeepsFramesReportAndPicture) {
+  for (const int signal : {SIGINT, SIGTERM}) {
+    ASSERT_TRUE(start_endless_run());
+    const Outcome outcome = stop(signal);
+    EXPECT_EQ(outcome.status, 128 + signal);
+    EXPECT_TRUE(mentions(outcome.err, {"interrupted"}));
+    EXPECT_EQ(report()["status"], "interrupted");
+    EXPECT_GE(report()["frames"], 3);
+    expect_frames_in_every_file(report()["frames"]);
+    EXPECT_TRUE(has_picture());
+  }
+}
+
+TEST_F(Command, KillLeavesReadableFiles) {
+  ASSERT_TRUE(start_endless_run());
+  EXPECT_EQ(stop(SIGKILL).status, -SIGKILL);
+  EXPECT_EQ(report()["status"], "running");
+  const size_t frames = array<double>("times").shape.at(0);
+  EXPECT_GE(frames, 3);
+  EXPECT_GE(array<float>("positions").shape.at(0), frames);
+}
+
+TEST_F(Command, FailedWriteEndsTheRunAndKeepsWholeFrames) {
+  constexpr size_t kLimit = 4096;
+  const Outcome outcome = invoke(arguments_for(kEndlessScene), kLimit);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(mentions(outcome.err, {"positions.npy", "cannot be written"}));
+  EXPECT_EQ(report()["status"], "failed");
+  EXPECT_TRUE(mentions(report()["reason"], {"positions.npy"}));
+  expect_frames_in_every_file((kLimit - 128) / (sizeof(float) * 4 * 3));
+}
+
+TEST_F(Command, MemoryDoesNotGrowWithDuration) {
+  // Vertices that no face uses make frames large and cost the solver little.
+  std::string obj = kSquareObj;
+  for (int i = 0; i < 20000; ++i) obj += concat("v 1 1 ", i * 1e-4, "\n");
+  write("heavy.obj", obj);
+  const std::string scene = R"({"duration": 0.01, "fps": 1000, "cloths": [{"mesh": "heavy.obj"}]})";
+  const Outcome brief = run(scene);
+  const Outcome lengthy = run(scene, {"--duration", "0.3"});
+  ASSERT_EQ(lengthy.status, 0) << lengthy.err;
+  const auto written_kib = static_cast<int64_t>(std::filesystem::file_size(path("out/positions.npy")) / 1024);
+  EXPECT_GT(written_kib, 70000);
+  EXPECT_LT(lengthy.peak_kib - brief.peak_kib, written_kib / 4);
+}
+
+}  // namespace
+}  // namespace muslin::tools
