@@ -204,6 +204,13 @@ TEST_F(Command, WritesTheRunFolder) {
   EXPECT_EQ(json["bodies"][0]["shapes"][0]["radius"], 0.25);
 }
 
+TEST_F(Command, SliversThatTheLibraryWouldRefuseAreDropped) {
+  write("sliver.obj", "v 0 0 0\nv 10 0 0\nv 0 10 0\nv 5 -0.00005 0\nf 1 2 3\nf 1 4 2\n");
+  const Outcome outcome = run(R"({"duration": 0, "cloths": [{"mesh": "sliver.obj", "unit": "mm"}]})");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_TRUE(mentions(outcome.err, {"1 collapsed face", "line 6"}));
+}
+
 TEST_F(Command, BodyCarriesPinnedClothAlongItsMotion) {
   write("path.csv", "t,x,y,z\n0,0,0,1\n0.13,0.026,0,1\n0.43,0.026,0.06,1\n");
   const Outcome outcome =
@@ -220,8 +227,9 @@ TEST_F(Command, BodyCarriesPinnedClothAlongItsMotion) {
 }
 
 TEST_F(Command, WrenchesAreMeansOverTimeNotOverSteps) {
-  // A hanging square of 2 g is lifted at 0.1 m/s from 0.51 s on, which splits a frame into unequal steps.
-  write("path.csv", "t,x,y,z\n0.51,0,0,0\n1.51,0,0,0.1\n");
+  // A hanging square of 2 g is jerked up by 1 mm at the start of a frame, and is at rest again by its end. So
+  // the mean load is its weight, though the short step's is about twice that.
+  write("path.csv", "t,x,y,z\n0.5,0,0,0\n0.51,0,0,0.001\n");
   const Outcome outcome = run(R"({"duration": 1, "fps": 2, "air": {"density": 0},
       "bodies": [{"name": "hand", "motion": "path.csv"}],
       "cloths": [{"mesh": "square.obj", "up": "y", "fabric": {"density": 0.2, "stretch": 200, "damping": 0.002},
@@ -230,10 +238,9 @@ TEST_F(Command, WrenchesAreMeansOverTimeNotOverSteps) {
   const std::vector<double> wrenches = array<double>("wrenches").values;
   constexpr double kMass = 0.002;
   EXPECT_EQ(wrenches.at(2), 0);
-  // The lift adds 2% to the weight; whether the pinned half of the mass counts in that is the library's
-  // affair.
-  EXPECT_NEAR(wrenches.at(8), -kMass * 9.81, 0.01 * kMass * 9.81);
-  EXPECT_NEAR(wrenches.at(14), -kMass * (9.81 + 0.1 / 0.5), 0.015 * kMass * 9.81);
+  for (const size_t frame : {1, 2}) {
+    EXPECT_NEAR(wrenches.at(6 * frame + 2), -kMass * 9.81, 0.01 * kMass * 9.81) << "frame " << frame;
+  }
 }
 
 TEST_F(Command, SceneThatFailsToLoadLeavesAnEarlierRunAlone) {

@@ -91,6 +91,14 @@ TEST_F(SceneFile, HugeMeshWithoutAUnitGetsAWarning) {
                        {"500 m", "unit"}));
 }
 
+TEST_F(SceneFile, MotionInClockTimeGetsAWarning) {
+  const std::string scene = with("", R"(, "bodies": [{"motion": "log.csv"}])");
+  write("log.csv", "t,x,y,z\n3,0,0,0\n");
+  EXPECT_EQ(load(scene).warnings, Warnings());
+  write("log.csv", "t,x,y,z\n1700000000,0,0,0\n");
+  EXPECT_TRUE(mentions(load(scene).warnings.at(0), {"bodies[0].motion", "after the run ends"}));
+}
+
 TEST_F(SceneFile, PatternIsRecognisedStatedOrDeclined) {
   const std::string obj = "v 0 0 0\nv 0.2 0 0\nv 0 0 0.1\nvt 0 0\nvt 200 0\nvt 0 100\nf 1/1 2/2 3/3\n";
   EXPECT_EQ(cloth_from(obj, "").mesh.pattern, (std::vector<float>{0, 0, 0.2F, 0, 0, 0.1F}));

@@ -20,8 +20,8 @@ void print_summary(const Scene& scene, const Report& report, const std::filesyst
 
   std::cout << "Simulated " << report.last_frame_time << " s of " << vertices << " vertices in "
             << concat(std::fixed, std::setprecision(2), statistics.step_seconds) << " s\n";
-  std::cout << "Backend:  " << statistics.backend << " (" << statistics.device
-            << (statistics.threads > 0 ? ", " + count_of(statistics.threads, "thread") : "") << ")\n";
+  std::cout << "Device:   " << statistics.device
+            << (statistics.threads > 0 ? ", " + count_of(statistics.threads, "thread") : "") << '\n';
   if (statistics.substeps > 0) {
     std::cout << "Solver:   " << statistics.solver << ", " << count_of(statistics.substeps, "substep")
               << " of " << concat(std::setprecision(3), 1e3 * statistics.substep) << " ms, "

@@ -35,12 +35,12 @@ inline Vec3 area_normal(const std::array<Vec3, 3>& corners) {
   return cross(corners[1] - corners[0], corners[2] - corners[0]);
 }
 
-/// Whether the triangle's height would be lost in rounding its corners to the solver's floats.
-inline bool is_collapsed(const std::array<Vec3, 3>& corners) {
+/// Whether the triangle's height is under `least_height`, or would be lost in rounding its corners to floats.
+inline bool is_collapsed(const std::array<Vec3, 3>& corners, double least_height = 0) {
   const auto& [a, b, c] = corners;
   const double longest = std::max({norm(b - a), norm(c - b), norm(a - c)});
   const double rounding = std::numeric_limits<float>::epsilon() * std::max({norm(a), norm(b), norm(c)});
-  return norm(area_normal(corners)) <= longest * std::max(rounding, 1e-6 * longest);
+  return norm(area_normal(corners)) <= longest * (least_height + std::max(rounding, 1e-6 * longest));
 }
 
 }  // namespace muslin::tools

@@ -14,6 +14,9 @@
 namespace muslin::tools {
 namespace {
 
+/// The library refuses a triangle that is no higher than this [m].
+constexpr double kLeastHeight = 1e-7;
+
 /// Zero-based indices, not yet known to be in range: a face may come before its vertices.
 struct Corner {
   int64_t vertex;
@@ -74,7 +77,8 @@ struct Tally {
 
 class Triangulator {
  public:
-  explicit Triangulator(const Polygons& polygons) : polygons_(polygons) {
+  Triangulator(const Polygons& polygons, double least_height)
+      : polygons_(polygons), least_height_(least_height) {
     mesh_.positions = polygons.positions;
   }
 
@@ -126,7 +130,7 @@ class Triangulator {
     const auto& [a, b, c] = corners;
     const Triangle triangle{static_cast<uint32_t>(a.vertex), static_cast<uint32_t>(b.vertex),
                             static_cast<uint32_t>(c.vertex)};
-    if (is_collapsed(mesh_.corners(triangle))) {
+    if (is_collapsed(mesh_.corners(triangle), least_height_)) {
       collapsed_.add(line);
     } else if (!is_new(corners)) {
       repeated_.add(line);
@@ -138,6 +142,7 @@ class Triangulator {
   }
 
   const Polygons& polygons_;
+  double least_height_;
   Mesh mesh_;
   std::set<std::vector<int64_t>> seen_;
   Tally repeated_, collapsed_, without_uv_;
@@ -145,7 +150,7 @@ class Triangulator {
 
 }  // namespace
 
-MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings) {
+MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings, std::optional<double> unit) {
   const std::string file = path.string();
   std::string text = read_text_file(path);
   simplify_typography(text);
@@ -153,7 +158,8 @@ MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings) {
   const Polygons polygons = parse(std::move(screened.statements), file);
   if (polygons.faces.empty()) throw InputError(file, ": has no faces (lines such as \"f 1 2 3\")");
 
-  Triangulator triangulator(polygons);
+  if (!unit) unit = screened.unit;
+  Triangulator triangulator(polygons, kLeastHeight / unit.value_or(1));
   for (size_t i = 0; i < polygons.faces.size(); ++i) {
     const size_t line = screened.face_lines[i];
     for (const Corner& corner : polygons.faces[i]) {
@@ -165,7 +171,7 @@ MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings) {
   }
   Mesh mesh = std::move(triangulator).finish(file, warnings);
   if (mesh.triangles.empty()) throw InputError(file, ": none of its faces has any area");
-  return {std::move(mesh), screened.unit};
+  return {std::move(mesh), unit};
 }
 
 }  // namespace muslin::tools

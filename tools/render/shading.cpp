@@ -10,7 +10,7 @@ namespace {
 constexpr Vec3 kBackground{0.88, 0.87, 0.85};
 
 /// In the axes of the camera. From high on the right, so that the light rakes across a front that faces left.
-constexpr Vec3 kToLamp{0.55, 0.55, 0.62};
+constexpr Vec3 kToLamp{0.42, 0.55, 0.7};
 
 constexpr double kLampStrength = 0.72;
 constexpr double kSkyStrength = 0.46;

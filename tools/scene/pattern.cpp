@@ -15,7 +15,8 @@ constexpr double kOutlierShare = 0.05;  // at each end
 }  // namespace
 
 std::optional<double> recognise_pattern(const Mesh& mesh, double file_unit) {
-  if (mesh.uv.empty() || std::ranges::any_of(mesh.uv, is_collapsed)) return std::nullopt;
+  const auto has_no_area = [](const std::array<Vec3, 3>& corners) { return is_collapsed(corners); };
+  if (mesh.uv.empty() || std::ranges::any_of(mesh.uv, has_no_area)) return std::nullopt;
 
   std::vector<double> scales;  // metres per texture unit, along each side of each triangle
   for (size_t t = 0; t < mesh.triangles.size(); ++t) {

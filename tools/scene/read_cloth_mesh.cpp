@@ -66,7 +66,10 @@ double read_unit(const JsonField& field) {
   return *metres;
 }
 
-MeshFile read_mesh_file(const JsonField& field, Warnings& warnings) {
+MeshFile read_mesh_file(const JsonField& cloth, Warnings& warnings) {
+  std::optional<double> unit;
+  if (const auto unit_field = cloth.find("unit")) unit = read_unit(*unit_field);
+  const JsonField field = cloth.at("mesh");
   const std::filesystem::path path = field.file_path();
   const std::string extension = lowercase(path.extension().string());
   for (const char* other : {".usd", ".usda", ".usdc", ".usdz", ".gltf", ".glb", ".ply", ".stl", ".fbx"}) {
@@ -75,7 +78,7 @@ MeshFile read_mesh_file(const JsonField& field, Warnings& warnings) {
                " files are not supported by this version; export the mesh as OBJ");
   }
   try {
-    return read_obj(path, warnings);
+    return read_obj(path, warnings, unit);
   } catch (const InputError& error) {
     field.fail(error.what());
   }
@@ -83,15 +86,14 @@ MeshFile read_mesh_file(const JsonField& field, Warnings& warnings) {
 
 /// Turns the mesh into metres with Z up, and returns the unit that it had [m].
 double convert(const JsonField& cloth, MeshFile& file, Warnings& warnings) {
-  const auto unit_field = cloth.find("unit");
   const auto up_field = cloth.find("up");
-  const double unit = unit_field ? read_unit(*unit_field) : file.unit.value_or(1);
+  const double unit = file.unit.value_or(1);
   const bool y_up = up_field && up_field->choice({"y", "z"}) == "y";
   for (Vec3& p : file.mesh.positions) p = (y_up ? Vec3{p.x, -p.z, p.y} : p) * unit;
 
   const Vec3 size = file.mesh.bounds().size();
   const double across = std::max({size.x, size.y, size.z});
-  if (!unit_field && !file.unit && across > kLargestLikelyCloth) {
+  if (!file.unit && across > kLargestLikelyCloth) {
     warnings.push_back(concat(cloth.place(), ": the mesh is ", across,
                               " m across; if the file is not in metres, set \"unit\""));
   }
@@ -110,7 +112,7 @@ std::optional<double> pattern_unit(const JsonField& cloth, const Mesh& mesh, dou
 
 ClothMesh load(const JsonField& cloth, Warnings& warnings) {
   const JsonField field = cloth.at("mesh");
-  MeshFile file = read_mesh_file(field, warnings);
+  MeshFile file = read_mesh_file(cloth, warnings);
   const double unit = convert(cloth, file, warnings);
 
   ClothMesh mesh;

@@ -1,5 +1,6 @@
 #include "tools/scene/scene_file.h"
 
+#include <algorithm>
 #include <set>
 
 #include "tools/scene/names.h"
@@ -72,12 +73,14 @@ std::vector<Part> read_named(const std::vector<JsonField>& fields, std::string_v
   return parts;
 }
 
-void warn_of_idle_motions(Scene& scene) {
+/// Loggers often stamp rows with the time of day or since 1970.
+void warn_of_clock_times(Scene& scene) {
+  constexpr double kLatestLikelyStart = 3600;
   for (const Body& body : scene.bodies) {
     const double start = body.motion.keys.front().time;
-    if (start <= scene.duration) continue;
+    if (start <= std::max(scene.duration, kLatestLikelyStart)) continue;
     scene.warnings.push_back(concat(body.place, ".motion: starts at t = ", start,
-                                    " s, after the run ends, so the body stands still"));
+                                    " s, after the run ends, so the body stands still; count t from 0"));
   }
 }
 
@@ -106,7 +109,7 @@ Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overri
     return read_cloth(field, scene.bodies, scene.warnings);
   });
   if (scene.cloths.empty()) root.at("cloths").fail("a scene needs at least one cloth");
-  warn_of_idle_motions(scene);
+  warn_of_clock_times(scene);
   return scene;
 }
 
