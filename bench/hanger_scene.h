@@ -1,0 +1,47 @@
+// The scene of data/hanger.json, built through the C API.
+#pragma once
+
+#include <muslin/muslin.h>
+
+#include <map>
+#include <memory>
+#include <string>
+
+namespace muslin::bench {
+
+/// Throws the library's message unless `status` is MUSLIN_OK.
+void check(muslin_status status);
+
+template <class Struct>
+Struct initialised(muslin_status (*init)(Struct*, size_t)) {
+  Struct value{};
+  check(init(&value, sizeof value));
+  return value;
+}
+
+class HangerScene {
+ public:
+  static constexpr double kShakeStart = 3;  // [s]
+  static constexpr double kShakeEnd = 5;
+  static constexpr double kEnd = 6;
+
+  explicit HangerScene(muslin_world_def def);
+
+  /// Steps to `time`, giving the hanger a pose at 120 Hz, and returns the wall time that took [s].
+  double run_until(double time);
+
+  [[nodiscard]] muslin_world_info info() const;
+
+  /// Wall time so far in each stage of a substep [s].
+  [[nodiscard]] std::map<std::string, double> stage_seconds() const;
+
+ private:
+  void add_shirt();
+  void add_hanger();
+
+  std::unique_ptr<muslin_world, void (*)(muslin_world*)> world_{nullptr, muslin_world_destroy};
+  muslin_body_id hanger_ = 0;
+  long poses_given_ = 0;
+};
+
+}  // namespace muslin::bench

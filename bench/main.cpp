@@ -1,0 +1,105 @@
+// Benchmarks of the hanger scene, on every backend and instruction set that this machine has.
+//
+//   scene/...    Time is wall time for each simulated second, over the whole six.
+//   substep/...  Time is that of a substep during the shake. The counters share it out among the stages.
+//
+// The CPU column is not divided in this way: it is the main thread's time for the whole benchmark.
+#include <benchmark/benchmark.h>
+
+#include <exception>
+#include <iostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "bench/hanger_scene.h"
+
+namespace muslin::bench {
+namespace {
+
+struct Setup {
+  std::string name;
+  muslin_world_def def;
+};
+
+bool runs_here(const muslin_world_def& def) {
+  muslin_world* world = nullptr;
+  const muslin_status status = muslin_world_create(&def, &world);
+  muslin_world_destroy(world);
+  if (status == MUSLIN_BACKEND_UNAVAILABLE) return false;
+  check(status);
+  return true;
+}
+
+std::vector<Setup> setups() {
+  std::vector<Setup> all;
+  auto def = initialised(muslin_world_def_init);
+  def.backend = MUSLIN_BACKEND_CUDA;
+  if (runs_here(def)) all.push_back({"cuda", def});
+  def.backend = MUSLIN_BACKEND_CPU;
+  for (const auto& [name, simd] :
+       {std::pair{"avx512", MUSLIN_SIMD_AVX512}, std::pair{"avx2", MUSLIN_SIMD_AVX2},
+        std::pair{"baseline", MUSLIN_SIMD_BASELINE}}) {
+    def.simd = simd;
+    for (const uint32_t threads : {1U, 2U}) {
+      def.thread_count = threads;
+      if (runs_here(def)) all.push_back({std::string(name) + "/threads:" + std::to_string(threads), def});
+    }
+  }
+  return all;
+}
+
+void whole_scene(benchmark::State& state, const muslin_world_def& def) {
+  for ([[maybe_unused]] const auto iteration : state) {
+    HangerScene scene(def);
+    state.SetIterationTime(scene.run_until(HangerScene::kEnd) / HangerScene::kEnd);
+    const muslin_world_info info = scene.info();
+    state.counters["substeps"] = static_cast<double>(info.substep_count);
+    state.counters["searches"] = static_cast<double>(info.search_count);
+    state.counters["sweeps"] = info.iterations;
+    state.SetLabel(info.device);
+  }
+}
+
+void substep_stages(benchmark::State& state, const muslin_world_def& def) {
+  for ([[maybe_unused]] const auto iteration : state) {
+    HangerScene scene(def);
+    scene.run_until(HangerScene::kShakeStart);
+    const uint64_t substeps_before = scene.info().substep_count;
+    const auto stages_before = scene.stage_seconds();
+    const double wall = scene.run_until(HangerScene::kShakeEnd);
+    const auto substeps = static_cast<double>(scene.info().substep_count - substeps_before);
+    state.SetIterationTime(wall / substeps);
+    for (const auto& [name, seconds] : scene.stage_seconds()) {
+      state.counters[name] = (seconds - stages_before.at(name)) / substeps;
+    }
+  }
+}
+
+void add(const std::string& family, void (*body)(benchmark::State&, const muslin_world_def&),
+         benchmark::TimeUnit unit) {
+  for (const Setup& setup : setups()) {
+    benchmark::RegisterBenchmark((family + "/" + setup.name).c_str(), body, setup.def)
+        ->UseManualTime()
+        ->Iterations(1)
+        ->Unit(unit);
+  }
+}
+
+}  // namespace
+}  // namespace muslin::bench
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  try {
+    muslin::bench::add("scene", muslin::bench::whole_scene, benchmark::kMillisecond);
+    muslin::bench::add("substep", muslin::bench::substep_stages, benchmark::kMicrosecond);
+    benchmark::RunSpecifiedBenchmarks();
+  } catch (const std::exception& error) {
+    std::cerr << "muslin_bench: " << error.what() << '\n';
+    return 1;
+  }
+  benchmark::Shutdown();
+  return 0;
+}
