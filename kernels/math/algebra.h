@@ -38,6 +38,10 @@ template <class Real>
 MUSLIN_FN Real norm(Vec3<Real> a) {
   return sqrt(dot(a, a) + Real(kTiny));
 }
+template <class Real>
+MUSLIN_FN Vec3<Real> abs(Vec3<Real> a) {
+  return {abs(a.x), abs(a.y), abs(a.z)};
+}
 template <class Mask, class Real>
 MUSLIN_FN Vec3<Real> select(Mask condition, Vec3<Real> a, Vec3<Real> b) {
   return {select(condition, a.x, b.x), select(condition, a.y, b.y), select(condition, a.z, b.z)};

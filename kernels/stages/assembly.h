@@ -23,15 +23,16 @@ MUSLIN_FN ContactSum<float> sum_contacts_of(const State& state, int vertex) {
     const auto entry = static_cast<uint32_t>(state.incidences[at]);
     const PairBlock& block = state.pairs[entry / (4 * kBlock)];
     const uint32_t lane = entry / 4 % kBlock;
-    const float along_normal = block.normal_stiffness[lane];
-    if (along_normal == 0) continue;
+    if (block.normal_stiffness[lane] == 0) continue;
     const Vec4<float> force = Scalar::load(block.force + lane);
-    sum.term = sum.term +
-               VertexTerm<float>{force.xyz * weight_of(block.weights[lane], entry % 4),
-                                 pair_stiffness(spread<float>(block.normal[lane]), along_normal, force.w)};
+    const float weight = weight_of(block.weights[lane], entry % 4);
+    const float along_normal = block.normal_stiffness[lane] * abs(weight);
+    const float across = force.w * abs(weight);
+    sum.term = sum.term + VertexTerm<float>{force.xyz * weight,
+                                            pair_stiffness(spread<float>(block.normal[lane]), along_normal, across)};
     const bool alone = block.depth[lane] > 0;  // on a solid's face, the vertex is the pair's only unknown
     sum.frozen_normal += alone ? 0 : along_normal;
-    sum.frozen_tangential += alone ? 0 : force.w;
+    sum.frozen_tangential += alone ? 0 : across;
   }
   return sum;
 }

@@ -32,8 +32,14 @@ MUSLIN_FN Real inverse_mass(const Vec4<Real>& weights, const Vec4<Real>& of_node
   return dot({w.x * w.x, w.y * w.y, w.z * w.z}, of_nodes.xyz) + weights.w * weights.w * of_nodes.w;
 }
 
-/// A pair's stiffness as each of its nodes feels it, per unit of the node's mass. Sharing it out by mass
-/// gives a lone pair its exact answer in one pass, and keeps momentum.
+/// A pair's nodes move at once, so each must feel more than its own weight^2 of the pair's stiffness. It
+/// feels its |weight| times its mass times this factor, which by Cauchy and Schwarz is enough. A node that
+/// the pair does not touch stays free: held back, it would pump energy into a hard contact.
+template <class Real>
+MUSLIN_FN Real stiffness_factor(const Vec4<Real>& weights, const Vec4<Real>& inverse_masses, Real mass) {
+  return (dot(abs(weights.xyz), inverse_masses.xyz) + abs(weights.w) * inverse_masses.w) * mass;
+}
+
 template <class Real>
 MUSLIN_FN Sym3<Real> pair_stiffness(Vec3<Real> normal, Real along_normal, Real across) {
   return plus_identity(outer(normal, along_normal - across), across);
@@ -104,9 +110,10 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   }
   const Response<Real> response = respond(contact, shift, job.command.substep, job.command.contact_time);
   const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
-  L::store(block.normal_stiffness + lane, response.normal_stiffness);
+  const Real factor = stiffness_factor(nearest.weights, x.w, mass);
+  L::store(block.normal_stiffness + lane, response.normal_stiffness * factor);
   L::store(block.force + lane, (nearest.normal * response.normal + response.tangential) * mass,
-           response.tangential_stiffness);
+           response.tangential_stiffness * factor);
   const bool with_body = touches_body<Real>(block, lane);
   L::store(block.arm + lane,
            with_body ? contact_arm(job, block, lane, substep, x, nearest.weights) : zero3<Real>(), share);
@@ -118,10 +125,11 @@ MUSLIN_FN void account_loads(const Job& job, PairBlock& block, int lane, const Q
                              Vec3<Real> normal, Real normal_stiffness) {
   using L = Lanes<Real>;
   const Gathered<Real> guess = gather_nodes<Real>(job.state.guess, block.node, lane);
-  const Vec3<Real> corrected = (moves.at[0] - guess.xyz.at[0]) * guess.w.xyz.x +
-                               (moves.at[1] - guess.xyz.at[1]) * guess.w.xyz.y +
-                               (moves.at[2] - guess.xyz.at[2]) * guess.w.xyz.z +  //
-                               (moves.at[3] - guess.xyz.at[3]) * guess.w.w;
+  const Vec4<Real> weights = L::load(block.weights + lane);
+  const Vec3<Real> corrected = (moves.at[0] - guess.xyz.at[0]) * (guess.w.xyz.x * abs(weights.xyz.x)) +
+                               (moves.at[1] - guess.xyz.at[1]) * (guess.w.xyz.y * abs(weights.xyz.y)) +
+                               (moves.at[2] - guess.xyz.at[2]) * (guess.w.xyz.z * abs(weights.xyz.z)) +
+                               (moves.at[3] - guess.xyz.at[3]) * (guess.w.w * abs(weights.w));
   const Vec4<Real> force = L::load(block.force + lane);
   const Vec3<Real> on_body = select(guess.w.xyz.x > Real(0), -force.xyz, force.xyz) +
                              pair_stiffness(normal, normal_stiffness, force.w) * corrected;
