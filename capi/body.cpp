@@ -11,6 +11,7 @@ muslin_shape_def default_shape() {
   muslin_shape_def def{};
   def.orientation[0] = 1;
   def.normal[2] = 1;
+  def.friction = MUSLIN_DERIVED;
   return def;
 }
 

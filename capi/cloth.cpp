@@ -1,4 +1,5 @@
 #include "capi/handles.h"
+#include "src/fabric_presets.h"
 
 using namespace muslin;
 using namespace muslin::capi;
@@ -26,14 +27,6 @@ void copy_out(const std::vector<VertexMotion>& motions, Vector3 VertexMotion::*m
 }
 
 }  // namespace
-
-muslin_status muslin_fabric_init(muslin_fabric* fabric, size_t size) {
-  return initialise(fabric, size, fabric_preset(kDefaultFabric), "fabric");
-}
-
-muslin_status muslin_fabric_set_preset(muslin_fabric* fabric, const char* name) {
-  return guarded([&] { write_struct(fabric, fabric_preset(&required(name, "name")), "fabric"); });
-}
 
 muslin_status muslin_cloth_def_init(muslin_cloth_def* def, size_t size) {
   return initialise(def, size, default_cloth(), "def");

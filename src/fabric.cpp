@@ -1,35 +1,11 @@
 #include "src/fabric.h"
 
 #include <algorithm>
-#include <array>
 
 #include "src/error.h"
 
 namespace muslin {
 namespace {
-
-struct Preset {
-  std::string_view name;
-  muslin_fabric fabric;
-};
-
-// docs/fabrics.md says where the figures come from.
-constexpr std::array kPresets = {
-    Preset{kDefaultFabric,
-           {.struct_size = sizeof(muslin_fabric),
-            .reserved = 0,
-            .density = 0.19,
-            .thickness = 0.001,
-            .stretch_warp = 69,
-            .stretch_weft = 33,
-            .shear = MUSLIN_DERIVED,
-            .poisson = 0,
-            .bend_warp = 6e-6,
-            .bend_weft = 4e-6,
-            .bend_bias = MUSLIN_DERIVED,
-            .damping = 1e-3,
-            .friction = 0.5}},
-};
 
 double checked(std::string_view name, double value, double low, double high) {
   require_range(name, value, low, high);
@@ -37,15 +13,6 @@ double checked(std::string_view name, double value, double low, double high) {
 }
 
 }  // namespace
-
-muslin_fabric fabric_preset(std::string_view name) {
-  std::string known;
-  for (const Preset& preset : kPresets) {
-    if (preset.name == name) return preset.fabric;
-    known.append(known.empty() ? "" : ", ").append(preset.name);
-  }
-  reject("there is no fabric called '", name, "'; the presets are: ", known);
-}
 
 // The ranges reach far past any textile. Within them, the kernels' products stay finite in float.
 Fabric::Fabric(const muslin_fabric& def)

@@ -1,15 +1,9 @@
-// Fabrics: presets, checks, and the constants that the kernels need.
+// A fabric's checks, and the constants that the kernels need.
 #pragma once
 
 #include <muslin/muslin.h>
 
-#include <string_view>
-
 namespace muslin {
-
-inline constexpr std::string_view kDefaultFabric = "cotton_jersey";
-
-muslin_fabric fabric_preset(std::string_view name);
 
 /// A checked fabric with nothing left to derive.
 struct Fabric {

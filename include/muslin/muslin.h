@@ -86,8 +86,9 @@ enum {
 
 typedef int32_t muslin_solver;
 enum {
-  MUSLIN_SOLVER_AUTO = 0,
-  MUSLIN_SOLVER_VBD = 1 /**< Vertex Block Descent. */
+  MUSLIN_SOLVER_AUTO = 0, /**< Whichever is cheaper for the world's cloths. */
+  MUSLIN_SOLVER_VBD = 1,  /**< Vertex Block Descent: short substeps, local solves. */
+  MUSLIN_SOLVER_PD = 2    /**< Projective dynamics: longer substeps, a global solve by PCG. */
 };
 
 typedef struct muslin_world_def {
@@ -96,9 +97,16 @@ typedef struct muslin_world_def {
   muslin_simd simd;
   uint32_t thread_count; /**< CPU backend: at most 1024. 0 (default) picks from the cores and the mesh. */
   muslin_solver solver;
-  uint32_t iterations;  /**< Sweeps in each substep, at most 10000. 0 (default) picks them. */
-  double max_substep;   /**< No substep is longer [s]. 0 (default) sets no bound of the caller's. */
-  double fixed_substep; /**< Use substeps of this length [s]. 0 (default) picks from fabric and mesh. */
+  /** VBD's sweeps or PD's outer iterations in each substep, at most 10000. 0 (default) picks them. */
+  uint32_t iterations;
+  double max_substep; /**< No substep is longer [s]. 0 (default) sets no bound of the caller's. */
+  /** Use substeps of this length [s], at most max_substep. 0 (default) picks from fabric and mesh. */
+  double fixed_substep;
+  /** PD: PCG iterations in each outer iteration, at most 10000. 0 (default) stops on a tolerance. */
+  uint32_t linear_iterations;
+  uint32_t reserved;
+  /** PD: iterations that are not fixed stop at this muslin_world_info.residual. 0 (default) picks it. */
+  double tolerance;
 } muslin_world_def;
 
 /** What surrounds the cloth. It may change between steps. */
@@ -115,17 +123,23 @@ typedef struct muslin_environment {
 typedef struct muslin_world_info {
   uint32_t struct_size;
   muslin_backend backend; /**< Never MUSLIN_BACKEND_AUTO. */
-  muslin_solver solver;   /**< Never MUSLIN_SOLVER_AUTO. */
+  muslin_solver solver;   /**< MUSLIN_SOLVER_AUTO only until the first step has picked one. */
   uint32_t thread_count;  /**< Of the last step; 0 on CUDA. */
   const char* device;     /**< The GPU's name or the instruction set. Lives as long as the world. */
   double time;            /**< Simulated so far [s]. */
   double substep;         /**< Length of the last step's substeps [s]; 0 before the first step. */
   uint64_t substep_count; /**< Since the world was made. */
   uint64_t search_count;  /**< Contact searches since the world was made. */
-  uint32_t iterations;    /**< Sweeps in each substep of the last step. */
+  uint32_t iterations;    /**< Sweeps or outer iterations in the last substep. */
   uint32_t pair_count;    /**< Pairs of features that are now close enough to be watched. */
   uint32_t warning_count;
-  uint32_t stage_count; /**< See muslin_world_get_stage. */
+  uint32_t stage_count;            /**< See muslin_world_get_stage. */
+  uint64_t iteration_count;        /**< Sweeps or outer iterations since the world was made. */
+  uint64_t linear_iteration_count; /**< PCG iterations since the world was made. */
+  /** How well the last substep was solved: the RMS over vertices of the change in acceleration that one
+   *  more local iteration would make [m/s^2]. */
+  double residual;
+  double pin_lag; /**< How far the pinned vertex that has yielded most to contact is from its place [m]. */
 } muslin_world_info;
 
 MUSLIN_API muslin_status muslin_world_def_init(muslin_world_def* def, size_t size);
@@ -161,6 +175,36 @@ MUSLIN_API muslin_status muslin_world_get_warning(const muslin_world* world, uin
 MUSLIN_API muslin_status muslin_world_get_stage(const muslin_world* world, uint32_t index,
                                                 const char** out_name, double* out_seconds);
 
+/** Finds where an edge of a cloth now passes through a triangle of the same or another cloth, in double
+ *  precision. `out_count` gets the number of such pairs, and `out_points` (null if `capacity` is 0) xyz
+ *  of the first `capacity` of them. */
+MUSLIN_API muslin_status muslin_world_find_crossings(muslin_world* world, double* out_points,
+                                                     uint32_t capacity, uint32_t* out_count);
+
+/** Makes two things pass through each other, or collide again if `ignore` is 0. One is a cloth; the
+ *  other is a cloth (the same one, for self-contact), a body or a shape. */
+MUSLIN_API muslin_status muslin_world_ignore_pair(muslin_world* world, uint32_t first_id, uint32_t second_id,
+                                                  int32_t ignore);
+
+/** A place where cloth presses on something in the last substep. */
+typedef struct muslin_contact {
+  double position[3];          /**< On the cloth's mesh [m]. */
+  double normal[3];            /**< Towards `cloth`. */
+  double force[3];             /**< On `cloth`, friction included [N]. The other side feels the opposite. */
+  muslin_cloth_id cloth;       /**< Never 0. */
+  muslin_cloth_id other_cloth; /**< 0 for a contact with a body. */
+  muslin_body_id body;         /**< 0 for a contact with cloth, as is `shape`. */
+  muslin_shape_id shape;
+  uint32_t sticks; /**< 1 if friction holds it, 0 if it slides. */
+  uint32_t reserved;
+} muslin_contact;
+
+/** `out_count` gets the number of contacts, and `out_contacts` (null if `capacity` is 0) the first
+ *  `capacity` of them. `contact_size` is sizeof(muslin_contact), which later versions may grow. */
+MUSLIN_API muslin_status muslin_world_get_contacts(muslin_world* world, muslin_contact* out_contacts,
+                                                   size_t contact_size, uint32_t capacity,
+                                                   uint32_t* out_count);
+
 /* ---- Fabrics ---- */
 
 /** A fabric in physical units. Every value is >= 0, or MUSLIN_DERIVED where allowed. */
@@ -175,9 +219,10 @@ typedef struct muslin_fabric {
   double poisson;   /**< Geometric mean of the two Poisson's ratios, in [0, 0.9]. */
   double bend_warp; /**< Moment per width per curvature of a strip cut along the warp [N m]. */
   double bend_weft;
-  double bend_bias; /**< MUSLIN_DERIVED gives the mean of warp and weft. */
-  double damping;   /**< Damping force = this * stiffness * rate of deformation [s]. */
-  double friction;  /**< Coulomb coefficient of cloth on cloth; the mean where two fabrics meet. */
+  double bend_bias;    /**< MUSLIN_DERIVED gives the mean of warp and weft. */
+  double damping;      /**< Damping force = this * stiffness * rate of deformation [s]. */
+  double friction;     /**< Coulomb coefficient of cloth on cloth; the mean where two fabrics meet. */
+  double strain_limit; /**< No thread stretches by more than this fraction, from 0.005 up. 0 is no limit. */
 } muslin_fabric;
 
 /** Marks a value that follows from others. It is no ordinary negative number, which is an error. */
@@ -188,6 +233,12 @@ MUSLIN_API muslin_status muslin_fabric_init(muslin_fabric* fabric, size_t size);
 
 /** Overwrites an initialised fabric with a preset. The message for an unknown name lists the known. */
 MUSLIN_API muslin_status muslin_fabric_set_preset(muslin_fabric* fabric, const char* name);
+
+MUSLIN_API uint32_t muslin_fabric_preset_count(void);
+
+/** The name of preset `index`, and a line on where its figures come from. Both are static strings. */
+MUSLIN_API muslin_status muslin_fabric_get_preset(uint32_t index, const char** out_name,
+                                                  const char** out_source);
 
 /* ---- Cloths ---- */
 
@@ -211,15 +262,25 @@ typedef struct muslin_cloth_def {
   const muslin_fabric* fabric; /**< Null (default) is the default fabric. */
   muslin_pose pose;            /**< Places `positions` in the world. Default: as they are. */
   double velocity[3];          /**< At the start, in world axes [m/s]. */
+  uint32_t panel_count;        /**< 0 (default) if the whole cloth is of `fabric`. */
+  uint32_t stitch_count;
+  const muslin_fabric* const* panel_fabrics; /**< One for each panel; a null entry means `fabric`. */
+  const uint32_t* triangle_panels;           /**< The panel of each triangle, below panel_count. */
+  /** Two vertex indices for each stitch. It draws them together, at 0.5 m/s at most, and then holds them
+   *  as a seam that bends freely. */
+  const uint32_t* stitches;
 } muslin_cloth_def;
 
 MUSLIN_API muslin_status muslin_cloth_def_init(muslin_cloth_def* def, size_t size);
 
 /** Adds a cloth, before or between steps.
  *  @return MUSLIN_INVALID_MESH for an index out of range, a coordinate that is not finite, or a
- *          triangle that is repeated or has no area. */
+ *          triangle that is repeated or has no area (is under 1e-7 m high). */
 MUSLIN_API muslin_status muslin_cloth_create(muslin_world* world, const muslin_cloth_def* def,
                                              muslin_cloth_id* out_cloth);
+
+/** Removes a cloth between steps. */
+MUSLIN_API muslin_status muslin_cloth_destroy(muslin_world* world, muslin_cloth_id cloth);
 
 /** Fixes vertices, where they are now, to a body, or to the world if `body` is 0. A vertex that is
  *  already pinned moves over to the new holder. */
@@ -251,13 +312,15 @@ typedef struct muslin_body_def {
 
 typedef int32_t muslin_shape_type;
 enum {
-  MUSLIN_SHAPE_SPHERE = 0,  /**< center, radius */
-  MUSLIN_SHAPE_CAPSULE = 1, /**< a, b, radius */
-  MUSLIN_SHAPE_BOX = 2,     /**< center, size, orientation */
-  MUSLIN_SHAPE_PLANE = 3    /**< center (any point on it), normal; solid behind the normal */
+  MUSLIN_SHAPE_SPHERE = 0,   /**< center, radius */
+  MUSLIN_SHAPE_CAPSULE = 1,  /**< a, b, radius */
+  MUSLIN_SHAPE_BOX = 2,      /**< center, size, orientation */
+  MUSLIN_SHAPE_PLANE = 3,    /**< center (any point on it), normal; solid behind the normal */
+  MUSLIN_SHAPE_CYLINDER = 4, /**< a, b (the centres of its flat ends), radius */
+  MUSLIN_SHAPE_MESH = 5      /**< vertices, triangles; open or closed, convex or not, wound any way */
 };
 
-/** A shape in its body's frame. Only the fields that its type names are read. */
+/** A shape in its body's frame. Besides friction and margin, only the fields that its type names are read. */
 typedef struct muslin_shape_def {
   uint32_t struct_size;
   muslin_shape_type type;
@@ -268,6 +331,12 @@ typedef struct muslin_shape_def {
   double size[3];        /**< Full lengths [m], > 0. */
   double orientation[4]; /**< Default: not turned. */
   double normal[3];      /**< Any length but zero. Default {0, 0, 1}. */
+  double friction;       /**< MUSLIN_DERIVED (default) is the body's. */
+  double margin;         /**< Cloth keeps this much further from the shape [m], >= 0. Default 0. */
+  uint32_t vertex_count;
+  uint32_t triangle_count;
+  const float* vertices;     /**< xyz of each [m]. */
+  const uint32_t* triangles; /**< Three vertex indices each. */
 } muslin_shape_def;
 
 MUSLIN_API muslin_status muslin_body_def_init(muslin_body_def* def, size_t size);
@@ -277,6 +346,9 @@ MUSLIN_API muslin_status muslin_shape_def_init(muslin_shape_def* def, size_t siz
 MUSLIN_API muslin_status muslin_body_create(muslin_world* world, const muslin_body_def* def,
                                             muslin_body_id* out_body);
 
+/** Removes a body and its shapes between steps, and frees the vertices that were pinned to it. */
+MUSLIN_API muslin_status muslin_body_destroy(muslin_world* world, muslin_body_id body);
+
 /** Adds a shape to a body. `out_shape` may be null. */
 MUSLIN_API muslin_status muslin_body_add_shape(muslin_world* world, muslin_body_id body,
                                                const muslin_shape_def* def, muslin_shape_id* out_shape);
@@ -284,6 +356,11 @@ MUSLIN_API muslin_status muslin_body_add_shape(muslin_world* world, muslin_body_
 /** Says where the body is at the end of the next step. It gets there along a straight line and the
  *  shorter turn, at constant speed, and then stays. */
 MUSLIN_API muslin_status muslin_body_set_pose(muslin_world* world, muslin_body_id body,
+                                              const muslin_pose* pose);
+
+/** Puts the body somewhere at once, touching nothing on the way. Vertices that are pinned to it are left
+ *  behind, and then follow. Landing in cloth gives a warning at the next step. */
+MUSLIN_API muslin_status muslin_body_teleport(muslin_world* world, muslin_body_id body,
                                               const muslin_pose* pose);
 
 /** Where the body is now. */
@@ -295,6 +372,15 @@ MUSLIN_API muslin_status muslin_body_get_pose(const muslin_world* world, muslin_
 MUSLIN_API muslin_status muslin_body_get_wrench(const muslin_world* world, muslin_body_id body,
                                                 double* out_wrench);
 
+/** The part of its body's wrench that comes from contact with this shape. */
+MUSLIN_API muslin_status muslin_shape_get_wrench(const muslin_world* world, muslin_shape_id shape,
+                                                 double* out_wrench);
+
+/** Deforms a mesh shape: says where its vertices are, in its body's frame, at the end of the next step.
+ *  They get there along straight lines in that frame. `vertex_count` must be the shape's. */
+MUSLIN_API muslin_status muslin_shape_set_vertices(muslin_world* world, muslin_shape_id shape,
+                                                   const float* vertices, uint32_t vertex_count);
+
 /* ---- Generators ---- */
 
 /** A generated cloth mesh of nearly equilateral triangles, with its cutting pattern. */
@@ -304,9 +390,9 @@ typedef struct muslin_mesh muslin_mesh;
 typedef struct muslin_sheet_def {
   uint32_t struct_size;
   uint32_t reserved;
-  double width;  /**< Along X [m]. */
-  double length; /**< Along Y [m]. */
-  double cell;   /**< Edge length to aim for [m]. */
+  double width;  /**< Along X [m]. Default 0.5. */
+  double length; /**< Along Y [m]. Default 0.5. */
+  double cell;   /**< Edge length to aim for [m]. Default 0.02. */
 } muslin_sheet_def;
 
 /** A T-shirt sewn from front, back and two sleeves. It stands upright along Z with its front towards -Y,
@@ -315,14 +401,14 @@ typedef struct muslin_sheet_def {
 typedef struct muslin_tshirt_def {
   uint32_t struct_size;
   uint32_t reserved;
-  double body_width;     /**< Across the front panel. */
-  double body_length;    /**< From beside the neck to the hem. */
-  double sleeve_length;  /**< From the shoulder seam's end to the cuff. */
-  double sleeve_width;   /**< Of the sleeve laid flat: half its girth. */
-  double neck_width;     /**< Between the shoulder seams. */
-  double neck_depth;     /**< How far the front neckline dips. */
-  double shoulder_slope; /**< Drop of the shoulder seam per unit of width. */
-  double cell;           /**< Edge length to aim for. */
+  double body_width;     /**< Across the front panel. Default 0.52. */
+  double body_length;    /**< From beside the neck to the hem. Default 0.70. */
+  double sleeve_length;  /**< From the shoulder seam's end to the cuff. Default 0.21. */
+  double sleeve_width;   /**< Of the sleeve laid flat: half its girth. Default 0.19. */
+  double neck_width;     /**< Between the shoulder seams. Default 0.17. */
+  double neck_depth;     /**< How far the front neckline dips. Default 0.085. */
+  double shoulder_slope; /**< Drop of the shoulder seam per unit of width. Default 0.35. */
+  double cell;           /**< Edge length to aim for. Default 0.0175. */
 } muslin_tshirt_def;
 
 /** A wire hanger in the XZ plane with padded arms. Its origin is where the arms meet the hook's stem. */
@@ -330,11 +416,11 @@ typedef struct muslin_hanger_def {
   uint32_t struct_size;
   uint32_t pads_per_arm; /**< Default 9. */
   double reach;          /**< From the middle to the outermost pad's centre, along X [m]. Default 0.205. */
-  double slope;          /**< Drop of an arm per unit of reach. */
+  double slope;          /**< Drop of an arm per unit of reach. Default 0.35. */
   double pad_radius;     /**< [m]. Default 0.024. */
-  double wire_radius;    /**< [m] */
-  double stem_length;    /**< From the origin up to the hook [m]. */
-  double hook_radius;    /**< [m] */
+  double wire_radius;    /**< [m]. Default 0.003. */
+  double stem_length;    /**< From the origin up to the hook [m]. Default 0.06. */
+  double hook_radius;    /**< [m]. Default 0.025. */
 } muslin_hanger_def;
 
 MUSLIN_API muslin_status muslin_sheet_def_init(muslin_sheet_def* def, size_t size);

@@ -23,6 +23,7 @@ struct PointXZ {
 
 muslin_shape_def blank_shape(muslin_shape_type type, double radius) {
   muslin_shape_def shape{};
+  shape.friction = MUSLIN_DERIVED;
   shape.type = type;
   shape.radius = radius;
   shape.orientation[0] = 1;
