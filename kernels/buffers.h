@@ -161,12 +161,14 @@ struct alignas(64) PairBlock {
   Float4 arm[kBlock];              ///< From the body's origin; w is the share of `stiffness` in use.
 
   Float4 memory[kBlock];  ///< Friction, and the normal force in w, of the substep before, per unit mass.
+  float stop[kBlock];     ///< The stop's part of that normal force.
   float load[6][kBlock];  ///< Not yet added to the body's load.
 };
 
 /// What the next search hands on from a pair.
 struct KeptPair {
   Float4 memory;
+  float stop;
   int partner;
 };
 
@@ -241,14 +243,19 @@ struct State {
   Control* control;
 };
 
+/// The time scales [s] that set how stiff contacts are.
+struct ContactTimes {
+  float substep, cushion, stop;
+};
+
 /// One step.
 struct Command {
   int substeps;
   int sweeps;
-  float substep;       ///< [s]
-  float contact_time;  ///< The time scale that sets the contact stiffness [s].
-  float drag;          ///< Half the air's density times the drag coefficient [kg/m^3].
-  float air_damping;   ///< [1/s]
+  float substep;  ///< [s]
+  ContactTimes contact;
+  float drag;         ///< Half the air's density times the drag coefficient [kg/m^3].
+  float air_damping;  ///< [1/s]
   Float4 gravity, wind;
   bool resume;  ///< Go on from Control::progress instead of starting the step.
 };

@@ -166,15 +166,17 @@ void Simulation::start_step(double seconds, int substeps, const muslin_environme
   std::vector<BodyMotion> motions = {bodies[0].motion(Vector3::Zero())};
   for (size_t body = 1; body < bodies.size(); ++body) motions.push_back(bodies[body].motion(origin_));
   memory_.write(job_.state.motions, motions);
-  job_.command = {.substeps = substeps,
-                  .sweeps = schedule_.sweeps,
-                  .substep = static_cast<float>(seconds / substeps),
-                  .contact_time = static_cast<float>(contact_time(schedule_)),
-                  .drag = static_cast<float>(environment.air_density * environment.drag_coefficient / 2),
-                  .air_damping = static_cast<float>(environment.air_damping),
-                  .gravity = record(Vector3(environment.gravity)),
-                  .wind = record(Vector3(environment.wind)),
-                  .resume = false};
+  job_.command = {
+      .substeps = substeps,
+      .sweeps = schedule_.sweeps,
+      .substep = static_cast<float>(seconds / substeps),
+      .contact = {static_cast<float>(seconds / substeps), static_cast<float>(contact_time(schedule_)),
+                  static_cast<float>(schedule_.substep)},
+      .drag = static_cast<float>(environment.air_density * environment.drag_coefficient / 2),
+      .air_damping = static_cast<float>(environment.air_damping),
+      .gravity = record(Vector3(environment.gravity)),
+      .wind = record(Vector3(environment.wind)),
+      .resume = false};
   run();
 }
 

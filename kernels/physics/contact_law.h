@@ -1,69 +1,84 @@
 // What a pair does to its closest points, per unit of its effective mass, so that nothing depends on the
-// mesh or the fabric's weight.
+// mesh or the fabric's weight. Three parts act side by side once the gap is below the separation r:
 //
-// Normal: a barrier that starts at the gap r with stiffness k, force = k r ((r / gap)^2 - 1) / 2, and a
-// damper in proportion to its stiffness. Tangential: a spring whose force is kept between substeps and cut
-// back to Coulomb's cone, so that a sticking contact does not creep.
+// - The cushion, a soft damped spring, carries light loads such as a few layers of cloth.
+// - The stop carries the rest. Its force is kept between substeps and corrected by how far the gap closes,
+//   as in an augmented Lagrangian method, so it holds any load with a stiffness that stays moderate. A
+//   barrier would not do: the solvers cannot resolve its stiffness, and then it pumps energy into the cloth.
+// - Friction is a spring whose force is kept too, and cut back to Coulomb's cone. Sticking does not creep.
 #pragma once
 
 #include "kernels/math/algebra.h"
 
 namespace muslin::MUSLIN_TARGET {
 
-/// The barrier takes any smaller gap for this share of r, which bounds its force.
+/// Any smaller gap counts as this share of r, which bounds the force on cloth that has no room.
 inline constexpr float kLeastGap = 0.04F;
-/// The damper's time over the contact time.
-inline constexpr float kContactDamping = 2.0F;
-/// Stiffness, in masses per substep squared, against closing more than half the gap in one substep.
-inline constexpr float kImpactStiffness = 8.0F;
+/// The cushion's damping time over the contact time.
+inline constexpr float kCushionDamping = 2.0F;
+/// Shares of r: where the stop catches a closing pair, and where it then rests under a light load.
+inline constexpr float kStopCatches = 0.8F;
+inline constexpr float kStopRests = 0.65F;
+/// The load that halves that gap [m/s^2]; for a shirt's fabric, a few kilopascals.
+inline constexpr float kCrushingLoad = 2e4F;
+/// The stop's stiffness over the cushion's, when both have the same time scale.
+inline constexpr float kStopStiffness = 16.0F;
+/// The share of its error in gap that the stop mends in a substep. Much more would make stacks ring.
+inline constexpr float kStopRecovery = 0.05F;
+
+/// What a pair keeps from the substep before [m/s^2].
+template <class Real>
+struct ContactMemory {
+  Vec3<Real> tangential;
+  Real normal;  ///< Of cushion and stop.
+  Real stop;
+};
 
 template <class Real>
 struct Contact {
   Vec3<Real> normal;
   Real gap;         ///< At the start of the substep [m].
   Real separation;  ///< r [m]
-  Real stiffness;   ///< k [1/s^2]
+  Real stiffness;   ///< See Search::stiffness.
   Real friction;
-  Vec4<Real> memory;  ///< The tangential force, and the normal force in w, of the substep before.
+  ContactMemory<Real> memory;
 };
 
 template <class Real>
 struct Response {
-  Vec3<Real> tangential;  ///< [m/s^2]
-  Real normal;            ///< [m/s^2]; 0 where the pair is not active, and so is all else.
+  ContactMemory<Real> force;                    ///< All zero where the pair is not active.
   Real normal_stiffness, tangential_stiffness;  ///< [1/s^2]
+  Real sticks;                                  ///< 1 or 0.
 };
 
 /// `shift` is how far the first side's closest point moves in this substep, relative to the second's.
 template <class Real>
-MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift, float substep,
-                                 float contact_time) {
+MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift, const ContactTimes& times) {
   const Real r = contact.separation;
-  const Real k = contact.stiffness;
   const Real opening = dot(contact.normal, shift);
-  const Real floored = max(contact.gap, r * Real(kLeastGap));
-  const Real gap = floored + opening;
-  const Real start = min(floored, r);
+  const Real start = max(contact.gap, r * Real(kLeastGap));
+  const Real gap = start + opening;
 
-  // Past half the starting gap the barrier goes on as a straight line, steep enough to stop an impact.
-  const Real knee = start * Real(0.5F);
-  const Real squeeze = r / max(gap, knee);
-  const Real slope = k * squeeze * squeeze * squeeze +
-                     select(gap < knee, Real(kImpactStiffness / (substep * substep)), Real(0));
-  const Real spring = k * r * Real(0.5F) * (squeeze * squeeze - Real(1)) + slope * max(knee - gap, Real(0));
+  const Real spring = contact.stiffness * Real(1 / (times.cushion * times.cushion));
+  const Real damper = spring * Real(kCushionDamping * times.cushion / times.substep);
+  const Real cushion = spring * (r - gap) + damper * (min(start, r) - gap);
+  const auto cushioned = gap < r && cushion > Real(0);
 
-  const Real squeezed = r / start;
-  const Real grip = k * squeezed * squeezed;
-  const Real damper = grip * squeezed * Real(kContactDamping * contact_time / substep);
-  const Real normal = spring + damper * (start - gap);
-  const auto active = gap < r && normal > Real(0);
+  const Real firm = contact.stiffness * Real(kStopStiffness / (times.stop * times.stop));
+  const Real rest = r * Real(kStopRests * kCrushingLoad) / (Real(kCrushingLoad) + contact.memory.stop);
+  const Real caught = min(start, r * Real(kStopCatches));
+  const Real stop = contact.memory.stop + firm * (caught + Real(kStopRecovery) * (rest - caught) - gap);
+  const auto stopped = stop > Real(0);
 
-  const Vec3<Real> trial = contact.memory.xyz - shift * grip;
+  const Real grip = select(cushioned, spring, Real(0)) + select(stopped, firm, Real(0));
+  const Vec3<Real> trial = contact.memory.tangential - shift * grip;
   const Vec3<Real> in_plane = trial - contact.normal * dot(contact.normal, trial);
-  const Real held =
-      select(active, min(contact.friction * contact.memory.w / norm(in_plane), Real(1)), Real(0));
-  return {in_plane * held, select(active, normal, Real(0)), select(active, slope + damper, Real(0)),
-          grip * held};
+  const Real within_cone = min(contact.friction * contact.memory.normal / norm(in_plane), Real(1));
+  const Real held = select(grip > Real(0), within_cone, Real(0));
+  return {{in_plane * held, select(cushioned, cushion, Real(0)) + max(stop, Real(0)), max(stop, Real(0))},
+          grip + select(cushioned, damper, Real(0)),
+          grip * held,
+          select(held == Real(1), Real(1), Real(0))};
 }
 
 }  // namespace muslin::MUSLIN_TARGET

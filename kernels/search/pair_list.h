@@ -142,7 +142,9 @@ MUSLIN_FN void run_query(const Job& job, const Search& search, int query, bool w
       write_pair(job, search, next, found, k);
       while (old < old_end && state.kept[old].partner < found.partner[k]) ++old;
       const bool known = old < old_end && state.kept[old].partner == found.partner[k];
-      state.pairs[next / kBlock].memory[next % kBlock] = known ? state.kept[old].memory : Float4{};
+      const KeptPair kept = known ? state.kept[old] : KeptPair{};
+      state.pairs[next / kBlock].memory[next % kBlock] = kept.memory;
+      state.pairs[next / kBlock].stop[next % kBlock] = kept.stop;
     }
     ++next;
   });
@@ -162,6 +164,7 @@ MUSLIN_FN void pad_pair(const State& state, int pair, int last) {
   block.friction[lane] = 0;
   block.stiffness[lane] = 0;
   block.memory[lane] = {};
+  block.stop[lane] = 0;
 }
 
 }  // namespace muslin::MUSLIN_TARGET

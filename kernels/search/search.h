@@ -13,7 +13,7 @@ MUSLIN_FN float prepare_search(Executor& executor, const Job& job, int pair_coun
   const State& state = job.state;
   executor.each(pair_count, [&](int pair) {
     const PairBlock& block = state.pairs[pair / kBlock];
-    state.kept[pair] = {block.memory[pair % kBlock], block.partner[pair % kBlock]};
+    state.kept[pair] = {block.memory[pair % kBlock], block.stop[pair % kBlock], block.partner[pair % kBlock]};
     flush_load(state, pair);
   });
   executor.each(job.model.node_count, [&](int node) {

@@ -28,8 +28,9 @@ MUSLIN_FN ContactSum<float> sum_contacts_of(const State& state, int vertex) {
     const float weight = weight_of(block.weights[lane], entry % 4);
     const float along_normal = block.normal_stiffness[lane] * abs(weight);
     const float across = force.w * abs(weight);
-    sum.term = sum.term + VertexTerm<float>{force.xyz * weight,
-                                            pair_stiffness(spread<float>(block.normal[lane]), along_normal, across)};
+    sum.term =
+        sum.term + VertexTerm<float>{force.xyz * weight,
+                                     pair_stiffness(spread<float>(block.normal[lane]), along_normal, across)};
     const bool alone = block.depth[lane] > 0;  // on a solid's face, the vertex is the pair's only unknown
     sum.frozen_normal += alone ? 0 : along_normal;
     sum.frozen_tangential += alone ? 0 : across;

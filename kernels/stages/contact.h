@@ -46,17 +46,16 @@ MUSLIN_FN Sym3<Real> pair_stiffness(Vec3<Real> normal, Real along_normal, Real a
 }
 
 template <class Real>
-MUSLIN_FN Contact<Real> contact_of(const Command& command, const PairBlock& block, int lane,
-                                   Vec3<Real> normal, Real gap, Real share) {
+MUSLIN_FN Contact<Real> contact_of(const PairBlock& block, int lane, Vec3<Real> normal, Real gap,
+                                   Real share) {
   using L = Lanes<Real>;
-  const Real stiffness =
-      L::load(block.stiffness + lane) * Real(1 / (command.contact_time * command.contact_time));
+  const Vec4<Real> memory = L::load(block.memory + lane);
   return {normal,
           gap,
           L::load(block.separation + lane),
-          stiffness * share,
+          L::load(block.stiffness + lane) * share,
           L::load(block.friction + lane),
-          L::load(block.memory + lane)};
+          {memory.xyz, memory.w, L::load(block.stop + lane)}};
 }
 
 /// Pairs with bodies follow those without, so the last lane tells whether a pack has any.
@@ -102,17 +101,17 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
 
   // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
   const Real share = min(nearest.crosswise * Real(100), Real(1));
-  const Contact<Real> contact = contact_of(job.command, block, lane, nearest.normal, gap, share);
+  const Contact<Real> contact = contact_of(block, lane, nearest.normal, gap, share);
   const Vec3<Real> shift = combine(nearest.weights, gather_nodes<Real>(state.move, block.node, lane).xyz);
-  if (!any(gap + dot(nearest.normal, shift) < contact.separation)) {
+  if (!any(gap + dot(nearest.normal, shift) < contact.separation || contact.memory.stop > Real(0))) {
     L::store(block.normal_stiffness + lane, Real(0));
     return;
   }
-  const Response<Real> response = respond(contact, shift, job.command.substep, job.command.contact_time);
+  const Response<Real> response = respond(contact, shift, job.command.contact);
   const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
   const Real factor = stiffness_factor(nearest.weights, x.w, mass);
   L::store(block.normal_stiffness + lane, response.normal_stiffness * factor);
-  L::store(block.force + lane, (nearest.normal * response.normal + response.tangential) * mass,
+  L::store(block.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
            response.tangential_stiffness * factor);
   const bool with_body = touches_body<Real>(block, lane);
   L::store(block.arm + lane,
@@ -176,14 +175,15 @@ MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
   const Real normal_stiffness = L::load(block.normal_stiffness + lane);
   const auto active = normal_stiffness > Real(0);
   if (any(active)) {
-    const Contact<Real> contact =
-        contact_of(job.command, block, lane, normal.xyz, normal.w, L::load(block.arm + lane).w);
-    const Response<Real> response = respond(contact, shift, job.command.substep, job.command.contact_time);
-    L::store(block.memory + lane, select(active, response.tangential, zero3<Real>()),
-             select(active, response.normal, Real(0)));
+    const Contact<Real> contact = contact_of(block, lane, normal.xyz, normal.w, L::load(block.arm + lane).w);
+    const Response<Real> response = respond(contact, shift, job.command.contact);
+    L::store(block.memory + lane, select(active, response.force.tangential, zero3<Real>()),
+             select(active, response.force.normal, Real(0)));
+    L::store(block.stop + lane, select(active, response.force.stop, Real(0)));
     if (touches_body<Real>(block, lane)) account_loads(job, block, lane, moves, normal.xyz, normal_stiffness);
   } else {
     for (int k = 0; k < L::kWidth; ++k) block.memory[lane + k] = {};
+    L::store(block.stop + lane, Real(0));
   }
 
   return doubtful_lanes(block, lane, normal, L::load(block.clearance + lane), moves, shift);
