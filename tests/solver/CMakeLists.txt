@@ -1,0 +1,39 @@
+add_executable(
+  solver_tests
+  support/clearance.cpp support/mesh.cpp support/world.cpp
+  ../generators/proximity.cpp ../generators/surface.cpp
+  contact_test.cpp determinism_test.cpp fabric_test.cpp hanger_test.cpp input_test.cpp
+  kernel_forces_test.cpp kernel_geometry_test.cpp motion_test.cpp world_test.cpp)
+target_include_directories(solver_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(solver_tests PRIVATE muslin::muslin Eigen3::Eigen GTest::gtest_main Threads::Threads)
+
+# A test's name starts with its tier; see support/suite.h. Discovery cannot pass on a list of labels, so a
+# script sets them afterwards.
+gtest_discover_tests(solver_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                     TEST_LIST solver_test_names)
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/labels.cmake)
+
+# -Wpadded refuses any padding in the header's structs. A field added in the padding at a struct's end would
+# not change its struct_size.
+foreach(linkage shared static)
+  add_executable(c_client_${linkage} c_client.c)
+  set_target_properties(c_client_${linkage} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  target_compile_options(c_client_${linkage} PRIVATE -pedantic-errors -Werror=padded)
+  target_link_libraries(c_client_${linkage} PRIVATE muslin_${linkage})
+  add_test(NAME Abi.C99ClientRuns/${linkage} COMMAND c_client_${linkage})
+  set_tests_properties(Abi.C99ClientRuns/${linkage} PROPERTIES LABELS quick)
+endforeach()
+
+function(muslin_add_symbol_test name script)
+  add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} ${ARGN} -P ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  set_tests_properties(${name} PROPERTIES LABELS quick)
+endfunction()
+
+muslin_add_symbol_test(Abi.ExportsMatchTheHeader exports_test.cmake -DLIBRARY=$<TARGET_FILE:muslin_shared>
+                       -DHEADER=${PROJECT_SOURCE_DIR}/include/muslin/muslin.h)
+foreach(set avx2 avx512)
+  if(TARGET muslin_${set})
+    muslin_add_symbol_test(Abi.SharesNoCodeWithOtherInstructionSets/${set} instruction_set_test.cmake
+                           -DOBJECT=$<TARGET_OBJECTS:muslin_${set}> -DNAMESPACE=${set})
+  endif()
+endforeach()

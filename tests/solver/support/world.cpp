@@ -1,0 +1,200 @@
+#include "tests/solver/support/world.h"
+
+#include <bit>
+
+namespace muslin::test {
+namespace {
+
+muslin_shape_def shape_at(muslin_shape_type type, Vector center) {
+  auto shape = initialised(muslin_shape_def_init);
+  shape.type = type;
+  assign(shape.center, center);
+  return shape;
+}
+
+Points read(const Cloth& cloth, decltype(muslin_cloth_get_positions)* get) {
+  std::vector<float> xyz(3 * cloth.mesh.points.size());
+  check(get(cloth.world, cloth.id, xyz.data(), cloth.mesh.points.size()));
+  Points points;
+  for (size_t i = 0; i < xyz.size(); i += 3) points.push_back({xyz[i], xyz[i + 1], xyz[i + 2]});
+  return points;
+}
+
+}  // namespace
+
+muslin_fabric plain_fabric(double stretch, double bend) {
+  auto fabric = initialised(muslin_fabric_init);
+  fabric.density = 0.2;
+  fabric.thickness = 0.002;
+  fabric.stretch_warp = fabric.stretch_weft = stretch;
+  fabric.shear = fabric.bend_bias = MUSLIN_DERIVED;
+  fabric.poisson = 0;
+  fabric.bend_warp = fabric.bend_weft = bend;
+  fabric.damping = 1e-4;
+  fabric.friction = 0.5;
+  return fabric;
+}
+
+muslin_shape_def sphere(Vector center, double radius) {
+  muslin_shape_def shape = shape_at(MUSLIN_SHAPE_SPHERE, center);
+  shape.radius = radius;
+  return shape;
+}
+
+muslin_shape_def capsule(Vector a, Vector b, double radius) {
+  muslin_shape_def shape = shape_at(MUSLIN_SHAPE_CAPSULE, {});
+  assign(shape.a, a);
+  assign(shape.b, b);
+  shape.radius = radius;
+  return shape;
+}
+
+muslin_shape_def box(Vector center, Vector size) {
+  muslin_shape_def shape = shape_at(MUSLIN_SHAPE_BOX, center);
+  assign(shape.size, size);
+  return shape;
+}
+
+muslin_shape_def plane(Vector point, Vector normal) {
+  muslin_shape_def shape = shape_at(MUSLIN_SHAPE_PLANE, point);
+  assign(shape.normal, normal);
+  return shape;
+}
+
+void Body::move_to(const muslin_pose& target) const { check(muslin_body_set_pose(world, id, &target)); }
+
+Vector Body::position() const {
+  muslin_pose now;
+  check(muslin_body_get_pose(world, id, &now));
+  return {now.position[0], now.position[1], now.position[2]};
+}
+
+Wrench Body::wrench() const {
+  double w[6];
+  check(muslin_body_get_wrench(world, id, w));
+  return {{w[0], w[1], w[2]}, {w[3], w[4], w[5]}};
+}
+
+void Cloth::pin(const Indices& vertices, const Body& holder) const {
+  check(muslin_cloth_pin(world, id, vertices.data(), vertices.size(), holder.id));
+}
+
+void Cloth::unpin(const Indices& vertices) const {
+  check(muslin_cloth_unpin(world, id, vertices.data(), vertices.size()));
+}
+
+Points Cloth::positions() const { return read(*this, muslin_cloth_get_positions); }
+Points Cloth::velocities() const { return read(*this, muslin_cloth_get_velocities); }
+
+muslin_world_def world_def(muslin_backend backend, muslin_solver solver) {
+  auto def = initialised(muslin_world_def_init);
+  def.backend = backend;
+  def.solver = solver;
+  def.thread_count = 1;
+  return def;
+}
+
+World::World(const muslin_world_def& def, const Environment& environment) {
+  muslin_world* world = nullptr;
+  check(muslin_world_create(&def, &world));
+  world_.reset(world);
+  set_environment(environment);
+}
+
+void World::set_environment(const Environment& environment) const {
+  auto def = initialised(muslin_environment_init);
+  assign(def.gravity, environment.gravity);
+  assign(def.wind, environment.wind);
+  def.air_density = environment.air_density;
+  def.drag_coefficient = environment.drag_coefficient;
+  def.air_damping = environment.air_damping;
+  check(muslin_world_set_environment(handle(), &def));
+}
+
+Cloth World::add_cloth(const Mesh& mesh, const ClothOptions& options) {
+  std::vector<float> positions;
+  for (const Vector& point : mesh.points) {
+    for (const double value : {point.x, point.y, point.z}) positions.push_back(static_cast<float>(value));
+  }
+  auto def = initialised(muslin_cloth_def_init);
+  def.vertex_count = mesh.points.size();
+  def.triangle_count = mesh.triangles.size() / 3;
+  def.rest_angles = options.rest_angles;
+  def.positions = positions.data();
+  def.triangles = mesh.triangles.data();
+  def.pattern = mesh.pattern.empty() ? nullptr : mesh.pattern.data();
+  def.fabric = &options.fabric;
+  def.pose = options.placement;
+  assign(def.velocity, options.velocity);
+  muslin_cloth_id id = 0;
+  check(muslin_cloth_create(handle(), &def, &id));
+  const double area = mesh.pattern.empty() ? std::nan("") : mesh.area();
+  cloths_.push_back({handle(), id, mesh, options.fabric.density * area});
+  return cloths_.back();
+}
+
+Body World::add_body(const std::vector<muslin_shape_def>& shapes, double friction, const muslin_pose& start) {
+  auto def = initialised(muslin_body_def_init);
+  def.pose = start;
+  def.friction = friction;
+  Body body{handle(), 0};
+  check(muslin_body_create(handle(), &def, &body.id));
+  for (const muslin_shape_def& shape : shapes)
+    check(muslin_body_add_shape(handle(), body.id, &shape, nullptr));
+  bodies_.push_back(body);
+  return body;
+}
+
+void World::step(double seconds) const { check(muslin_world_step(handle(), seconds)); }
+
+void World::run(double seconds, const std::function<void(double)>& before) const {
+  for (long frames = std::lround(seconds / kFrame); frames > 0; --frames) {
+    if (before) before(info().time + kFrame);
+    step(kFrame);
+  }
+}
+
+muslin_world_info World::info() const {
+  auto info = initialised(muslin_world_info_init);
+  check(muslin_world_get_info(handle(), &info));
+  return info;
+}
+
+std::vector<std::string> World::warnings() const {
+  std::vector<std::string> warnings;
+  for (uint32_t i = 0; i < info().warning_count; ++i) {
+    const char* text = nullptr;
+    check(muslin_world_get_warning(handle(), i, &text));
+    warnings.emplace_back(text);
+  }
+  return warnings;
+}
+
+bool World::has_run_stage(const std::string& name) const {
+  for (uint32_t i = 0; i < info().stage_count; ++i) {
+    const char* stage = nullptr;
+    double seconds = 0;
+    check(muslin_world_get_stage(handle(), i, &stage, &seconds));
+    if (stage == name) return seconds > 0;
+  }
+  throw std::runtime_error("no stage is called " + name);
+}
+
+std::vector<uint64_t> World::state_bits() const {
+  const muslin_world_info now = info();
+  std::vector<uint64_t> bits = {std::bit_cast<uint64_t>(now.time), now.substep_count, now.search_count,
+                                now.pair_count, now.warning_count};
+  const auto append = [&](const Points& values) {
+    for (const Vector& v : values) {
+      for (const double value : {v.x, v.y, v.z}) bits.push_back(std::bit_cast<uint64_t>(value));
+    }
+  };
+  for (const Cloth& cloth : cloths_) {
+    append(cloth.positions());
+    append(cloth.velocities());
+  }
+  for (const Body& body : bodies_) append({body.position(), body.wrench().force, body.wrench().torque});
+  return bits;
+}
+
+}  // namespace muslin::test

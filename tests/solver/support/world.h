@@ -1,0 +1,99 @@
+// The C API with values in and out. A call that fails throws the library's message.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "tests/solver/support/api.h"
+#include "tests/solver/support/mesh.h"
+
+namespace muslin::test {
+
+inline constexpr double kGravity = 9.81;
+/// The step that World::run takes [s].
+inline constexpr double kFrame = 0.01;
+
+/// Unless a test says otherwise, the world is a vacuum.
+struct Environment {
+  Vector gravity{0, 0, -kGravity};
+  Vector wind{};
+  double air_density = 0;
+  double drag_coefficient = 1.2;
+  double air_damping = 0;
+};
+
+/// An isotropic fabric whose values owe nothing to the library's presets.
+muslin_fabric plain_fabric(double stretch = 100, double bend = 1e-5);
+
+struct ClothOptions {
+  muslin_fabric fabric = plain_fabric();
+  muslin_rest_angles rest_angles = MUSLIN_REST_FLAT;
+  muslin_pose placement = pose();
+  Vector velocity{};
+};
+
+muslin_shape_def sphere(Vector center, double radius);
+muslin_shape_def capsule(Vector a, Vector b, double radius);
+muslin_shape_def box(Vector center, Vector size);
+muslin_shape_def plane(Vector point = {}, Vector normal = kZ);
+
+struct Wrench {
+  Vector force, torque;
+};
+
+struct Body {
+  muslin_world* world;
+  muslin_body_id id;
+
+  void move_to(const muslin_pose& target) const;
+  [[nodiscard]] Vector position() const;
+  [[nodiscard]] Wrench wrench() const;
+};
+
+struct Cloth {
+  muslin_world* world;
+  muslin_cloth_id id;
+  Mesh mesh;  ///< As it was added.
+  double mass;
+
+  /// To the world, unless a holder is given.
+  void pin(const Indices& vertices, const Body& holder = {}) const;
+  void unpin(const Indices& vertices) const;
+  [[nodiscard]] Points positions() const;
+  [[nodiscard]] Points velocities() const;
+  [[nodiscard]] Vector centre() const { return mesh.mean(positions()); }
+  [[nodiscard]] Vector velocity() const { return mesh.mean(velocities()); }
+  [[nodiscard]] double weight() const { return mass * kGravity; }
+};
+
+/// On one thread, if the backend is the CPU.
+muslin_world_def world_def(muslin_backend backend, muslin_solver solver = MUSLIN_SOLVER_AUTO);
+
+class World {
+ public:
+  explicit World(const muslin_world_def& def, const Environment& environment = {});
+
+  [[nodiscard]] muslin_world* handle() const { return world_.get(); }
+  void set_environment(const Environment& environment) const;
+  Cloth add_cloth(const Mesh& mesh, const ClothOptions& options = {});
+  Body add_body(const std::vector<muslin_shape_def>& shapes = {}, double friction = 0.5,
+                const muslin_pose& start = pose());
+
+  void step(double seconds) const;
+  /// Advances by whole frames. Before each, calls `before` with the time at which that frame will end.
+  void run(double seconds, const std::function<void(double)>& before = {}) const;
+
+  [[nodiscard]] muslin_world_info info() const;
+  [[nodiscard]] std::vector<std::string> warnings() const;
+  [[nodiscard]] bool has_run_stage(const std::string& name) const;
+
+  /// The bits of all that a caller can read of the simulation, for exact comparisons.
+  [[nodiscard]] std::vector<uint64_t> state_bits() const;
+
+ private:
+  std::unique_ptr<muslin_world, void (*)(muslin_world*)> world_{nullptr, muslin_world_destroy};
+  std::vector<Cloth> cloths_;
+  std::vector<Body> bodies_;
+};
+
+}  // namespace muslin::test
