@@ -90,7 +90,10 @@ MUSLIN_FN Closest<Real> closest_edge_edge(const Quad<Real>& q) {
   const Real t = along_edge(first * on_line - between, second);
   const Vec3<Real> on_second = between + second * t;
   const Real s = along_edge(on_second, first);
-  const Vec3<Real> apart = first * s - on_second;
+  // Square the normal with the second edge once more: on a long wire, a rounding error in it is a long lever.
+  const Vec3<Real> rough = first * s - on_second;
+  const Real slant = dot(rough, second) / (norm_squared(second) + Real(kTiny));
+  const Vec3<Real> apart = rough - second * select(t > Real(0) && t < Real(1), slant, Real(0));
   const Real distance = norm(apart);
   return {{{Real(1) - s, s, t - Real(1)}, -t},
           apart * (Real(1) / distance),

@@ -13,7 +13,7 @@
 namespace muslin::MUSLIN_TARGET {
 
 /// Any smaller gap counts as this share of r, which bounds the force on cloth that has no room.
-inline constexpr float kLeastGap = 0.04F;
+inline constexpr float kLeastGap = 0.1F;
 /// The cushion's damping time over the contact time.
 inline constexpr float kCushionDamping = 2.0F;
 /// Shares of r: where the stop catches a closing pair, and where it then rests under a light load.

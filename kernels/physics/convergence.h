@@ -27,4 +27,12 @@ MUSLIN_FN Real error_left(Real swept, Real frozen, int sweeps) {
   return (frozen + left) / (Real(1) + frozen);
 }
 
+/// How much of its acceleration a vertex may repeat. This falls faster than the bound above asks, since a
+/// contact's stop adds a delay of its own.
+template <class Real>
+MUSLIN_FN Real trusted_share(Real error) {
+  const Real ratio = Real(kMostErrorCarried) / max(error, Real(kMostErrorCarried));
+  return ratio * ratio;
+}
+
 }  // namespace muslin::MUSLIN_TARGET

@@ -118,7 +118,7 @@ MUSLIN_FN void assemble(const Job& job, int vertex) {
   const Real in_plane =
       error_left(material.y * damped * h * h, (bending + contacts.frozen_tangential) * h * h, command.sweeps);
   const Real across = error_left(Real(0), (bending + contacts.frozen_normal) * h * h, 1);
-  const Real trusted = Real(kMostErrorCarried) / max(max(in_plane, across), Real(kMostErrorCarried));
+  const Real trusted = trusted_share(max(in_plane, across));
   L::store(state.acceleration + vertex, L::load(state.acceleration + vertex).xyz, trusted);
 }
 
