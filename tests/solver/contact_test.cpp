@@ -15,6 +15,15 @@ MUSLIN_SUITE(Tangle, Full, Full);
 
 constexpr double kThickness = 0.002;  // of plain_fabric()
 
+TEST(Clearance, SeesGapsAndCrossings) {
+  World world(world_def(MUSLIN_BACKEND_CPU));
+  const Mesh mesh = sheet(0.1, 0.1, 0.05);
+  const Cloth level = world.add_cloth(mesh);
+  EXPECT_NEAR(least_gap({level, world.add_cloth(mesh.moved(kZ * 0.003))}), 0.003, 1e-9);
+  EXPECT_EQ(least_gap({level, world.add_cloth(mesh.turned(kX, 0.3).moved({0.01, 0.01, 0}))}), 0);
+  EXPECT_NEAR(clearance(level, sphere({}, 0.01), kZ * 0.004), -0.006, 1e-9);
+}
+
 TEST_P(Touch, AFloorTakesUpTheMomentumOfAFallingSheet) {
   World world(def());
   const Body floor = world.add_body({plane()});
@@ -172,16 +181,30 @@ TEST_P(Crossing, ASpikeDoesNotComeThroughALargeTriangle) {
   EXPECT_LT(spike.wrench().force.z, -0.5 * cloth.weight());
 }
 
-TEST_P(Crossing, ATablesEdgeCutsThroughNoTriangle) {
-  World world(def(), {.air_damping = 5});
+/// A sheet on a table whose sharp edge is the Y axis, with a third of it sticking out.
+Cloth lay_over_table(World& world) {
+  world.set_environment({.air_damping = 5});
   world.add_body({box({-0.2, 0, -0.2}, {0.4, 0.6, 0.4})}, 0.8);
-  const Cloth cloth = world.add_cloth(sheet(0.25, 0.12, 0.025).turned(kZ, 0.35).moved({-0.05, 0, 0.003}));
-  const muslin_shape_def edge = capsule(kY * -0.3, kY * 0.3, 0);
-  world.run(0.8, [&](double t) { EXPECT_GT(clearance(cloth, edge), 0) << "at " << t; });
-  EXPECT_NEAR(clearance(cloth, edge), kThickness / 2, 0.2 * kThickness / 2);
+  return world.add_cloth(sheet(0.25, 0.12, 0.025).turned(kZ, 0.35).moved({-0.05, 0, 0.003}));
+}
+
+double gap_to_table_edge(const Cloth& cloth) { return clearance(cloth, capsule(kY * -0.3, kY * 0.3, 0)); }
+
+TEST_P(Crossing, ATablesEdgeCutsThroughNoTriangle) {
+  World world(def());
+  const Cloth cloth = lay_over_table(world);
+  world.run(0.8, [&](double t) { EXPECT_GT(gap_to_table_edge(cloth), 0) << "at " << t; });
   const Points end = cloth.positions();
   EXPECT_LT(std::ranges::min(end, {}, &Vector::z).z, -0.04);
   EXPECT_TRUE(std::ranges::none_of(end, [](Vector p) { return p.x < 0 && p.z < 0; }));
+}
+
+TEST_P(Support, ClothKeepsItsThicknessOverASharpEdge) {
+  World world(def());
+  const Cloth cloth = lay_over_table(world);
+  world.run(0.8);
+  // Twice what flat layers are allowed, since the overhang's weight rests on a line.
+  EXPECT_NEAR(gap_to_table_edge(cloth), kThickness / 2, 0.2 * kThickness / 2);
 }
 
 TEST_P(Crossing, AStripDroppedOnItsEndFoldsWithoutCrossing) {

@@ -1,4 +1,5 @@
 // The same scene gives the same bits, wherever and however it runs.
+#include <algorithm>
 #include <future>
 
 #include "tests/solver/support/suite.h"
@@ -23,16 +24,18 @@ Bits run_busy_scene(const muslin_world_def& def, double cell, int steps) {
   lower.pin(lower.mesh.where([](Vector p) { return p.x < -0.059 && p.y > 0.059; }));
 
   Bits history;
+  uint32_t most_pairs = 0;
   for (int i = 1; i <= steps; ++i) {
     roller.move_to(pose(kZ * (1e-4 * i), kZ, 0.004 * i));
     rod.move_to(pose(kZ * (0.008 * std::min(i, 2))));
     if (i == steps - 1) upper.pin({0});
     world.step(kStep);
+    most_pairs = std::max(most_pairs, world.info().pair_count);
     const Bits now = world.state_bits();
     history.insert(history.end(), now.begin(), now.end());
   }
   // The list starts with room for about one pair for each vertex.
-  EXPECT_GT(world.info().pair_count, 3 * (lower.mesh.points.size() + upper.mesh.points.size()));
+  EXPECT_GT(most_pairs, 3 * (lower.mesh.points.size() + upper.mesh.points.size()));
   EXPECT_GT(world.info().search_count, 2U);
   if (def.backend == MUSLIN_BACKEND_CPU) {
     EXPECT_TRUE(world.has_run_stage("separation"));

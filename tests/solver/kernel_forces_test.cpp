@@ -1,6 +1,7 @@
 // The kernels' forces, in double precision, against finite differences of energies that are written here.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <array>
 
 #include "kernels/physics/air.h"
@@ -239,25 +240,25 @@ TEST(Drag, IsMinusTheGradientOfItsDissipationAndTheStiffnessIsItsSlope) {
 // ---- Contact ----
 
 constexpr double kSeparation = 0.002;
-constexpr double kContactStiffness = 1e6;
 constexpr double kFriction = 0.4;
 constexpr float kSubstep = 1.0F / 1024;
 
-/// A pair whose normal is +Z, and that last pushed with `load` and rubbed with `rub`.
-scalar::Response<double> respond(double gap, Vector shift, Vector rub = {}, double load = 0) {
-  const scalar::Contact<double> contact{lane(kZ),          gap,       kSeparation,
-                                        kContactStiffness, kFriction, {lane(rub), load}};
-  return scalar::respond(contact, lane(shift), kSubstep, kSubstep);
+using Memory = scalar::ContactMemory<double>;
+
+/// A pair whose normal is +Z.
+scalar::Response<double> respond(double gap, Vector shift, const Memory& memory = {}) {
+  const scalar::Contact<double> contact{lane(kZ), gap, kSeparation, 1, kFriction, memory};
+  ContactTimes times{};
+  times.substep = times.cushion = times.stop = kSubstep;
+  return scalar::respond(contact, lane(shift), times);
 }
 
-TEST(ContactLaw, AtRestTheForceIsMinusTheBarriersSlope) {
-  const auto energy = [](Vector p) {
-    return p.z < kSeparation ? kContactStiffness * kSeparation * std::pow(kSeparation - p.z, 2) / (2 * p.z)
-                             : 0;
-  };
-  for (const double share : {0.05, 0.3, 0.9, 0.999, 1.001, 3.0}) {
+TEST(ContactLaw, AtRestTheCushionIsMinusTheSlopeOfASpringsEnergy) {
+  const auto energy = [](Vector p) { return std::pow(std::max(kSeparation - p.z, 0.0) / kSubstep, 2) / 2; };
+  for (const double share : {0.85, 0.999, 1.001, 3.0}) {
     const double expected = -gradient(energy, kZ * (share * kSeparation), 1e-9).z;
-    EXPECT_NEAR(respond(share * kSeparation, {}).normal, expected, 1e-6 * expected) << "gap / r " << share;
+    EXPECT_NEAR(respond(share * kSeparation, {}).force.normal, expected, 1e-6 * expected)
+        << "gap / r " << share;
   }
 }
 
@@ -266,30 +267,57 @@ TEST(ContactLaw, TheStiffnessIsTheSlopeOfTheForceAndNothingPulls) {
   for (int trial = 0; trial < kTrials; ++trial) {
     const double gap = kSeparation * random.between(-0.5, 1.5);
     const Vector shift = random.within(kSeparation);
-    const scalar::Response<double> response = respond(gap, shift);
-    const double slope = -gradient([&](Vector s) { return respond(gap, s).normal; }, shift, 1e-10).z;
-    EXPECT_NEAR(response.normal_stiffness, slope, 1e-6 * slope);
-    EXPECT_GE(response.normal, 0);
-    EXPECT_GE(response.tangential_stiffness, 0);
+    const double load = trial % 2 == 0 ? 0 : random.between(0, 1e4);
+    const auto at = [&](Vector s) { return respond(gap, s, {lane(kX), load, load}); };
+    const double slope = -gradient([&](Vector s) { return at(s).force.normal; }, shift, 1e-10).z;
+    EXPECT_NEAR(at(shift).normal_stiffness, slope, 1e-6 * slope);
+    EXPECT_GE(at(shift).force.normal, 0);
+    EXPECT_GE(at(shift).tangential_stiffness, 0);
+  }
+}
+
+TEST(ContactLaw, ALonePairComesToRestUnderAnyLoadWithItsGapOpen) {
+  constexpr double kInertia = 1 / (double{kSubstep} * kSubstep);
+  for (const double load : {10.0, 1e3, 2e4}) {
+    double gap = kSeparation;
+    double move = 0;
+    Memory memory{};
+    for (int substep = 0; substep < 1000; ++substep) {
+      // Implicit Euler for a unit mass, by bisection.
+      double low = -1;
+      double high = 1;
+      while (high - low > 1e-14) {
+        const double next = (low + high) / 2;
+        (kInertia * (next - move) + load > respond(gap, kZ * next, memory).force.normal ? high : low) = next;
+      }
+      move = low;
+      memory = respond(gap, kZ * move, memory).force;
+      gap += move;
+    }
+    EXPECT_NEAR(memory.normal, load, 1e-4 * load);
+    EXPECT_GT(gap, kSeparation / 4) << "load " << load;
   }
 }
 
 TEST(ContactLaw, StickingFrictionKeepsItsForceWithoutSlip) {
   const Vector rub{2, -1, 0};
-  const scalar::Response<double> still = respond(0.9 * kSeparation, {}, rub, 10);
-  EXPECT_EQ(plain(still.tangential), rub);
+  const Memory memory{lane(rub), 10, 0};
+  const scalar::Response<double> still = respond(0.9 * kSeparation, {}, memory);
+  EXPECT_EQ(plain(still.force.tangential), rub);
+  EXPECT_EQ(still.sticks, 1);
   const Vector slip = kX * 1e-7;
-  const Vector pushed = plain(respond(0.9 * kSeparation, slip, rub, 10).tangential);
+  const Vector pushed = plain(respond(0.9 * kSeparation, slip, memory).force.tangential);
   EXPECT_LT(distance(pushed, rub - slip * still.tangential_stiffness), 1e-12);
   EXPECT_LT(pushed.x, rub.x);
 }
 
 TEST(ContactLaw, SlidingFrictionLiesOnTheConeAndEndsWithTheContact) {
-  const Vector slip{6e-4, -8e-4, 0};
-  EXPECT_LT(
-      distance(plain(respond(0.9 * kSeparation, slip, {}, 10).tangential), slip * (-kFriction * 10 / 1e-3)),
-      1e-12);
-  EXPECT_EQ(plain(respond(1.1 * kSeparation, slip, kX, 10).tangential), Vector{});
+  const Vector along{0.6, -0.8, 0};
+  const Memory memory{lane(Vector{}), 10, 0};
+  const scalar::Response<double> sliding = respond(0.9 * kSeparation, along * 1e-3, memory);
+  EXPECT_LT(distance(plain(sliding.force.tangential), along * (-kFriction * memory.normal)), 1e-12);
+  EXPECT_EQ(sliding.sticks, 0);
+  EXPECT_EQ(plain(respond(1.1 * kSeparation, along * 1e-3, memory).force.tangential), Vector{});
 }
 
 }  // namespace

@@ -119,16 +119,23 @@ TEST(Closest, AgreesWithSearchInGeneralPosition) {
   }
 }
 
-TEST(Closest, CopesWithObtuseThinAndCollapsedTriangles) {
+/// Points about 1 mm above triangles that are 2 to 4 cm long.
+void expect_closest_over_obtuse_triangles(double height) {
+  SCOPED_TRACE(::testing::Message() << "height " << height);
   Random random;
-  for (const double height : {3e-3, 1e-4, 1e-6, 0.0}) {
-    SCOPED_TRACE(height);
-    for (int trial = 0; trial < 100; ++trial) {
-      const Vector point{random.between(-0.01, 0.05), random.between(-2, 2) * height, 0.001};
-      expect_closest({point, {}, kX * 0.02, {random.between(0.01, 0.04), height, 0}},
-                     PairKind::kPointTriangle, random);
-    }
+  for (int trial = 0; trial < 300; ++trial) {
+    const Vector point{random.between(-0.01, 0.05), random.between(-2, 2) * height, 0.001};
+    const Vector tip{random.between(0.01, 0.04), height, 0};
+    expect_closest({point, {}, kX * 0.02, tip}, PairKind::kPointTriangle, random);
   }
+}
+
+TEST(Closest, CopesWithObtuseAndThinTriangles) {
+  for (const double height : {3e-3, 1e-4}) expect_closest_over_obtuse_triangles(height);
+}
+
+TEST(Closest, CopesWithCollapsedTriangles) {
+  for (const double height : {1e-6, 0.0}) expect_closest_over_obtuse_triangles(height);
 }
 
 TEST(Closest, CopesWithParallelAndNearlyParallelEdges) {

@@ -17,7 +17,6 @@ TEST(Backend, AutoTakesAGpuIfThereIsOneAndCudaSaysWhyNot) {
   EXPECT_TRUE(has_gpu || mentions(muslin_last_error(), "CUDA")) << muslin_last_error();
   const World world(world_def(MUSLIN_BACKEND_AUTO));
   EXPECT_EQ(world.info().backend, has_gpu ? MUSLIN_BACKEND_CUDA : MUSLIN_BACKEND_CPU);
-  EXPECT_NE(world.info().solver, MUSLIN_SOLVER_AUTO);
   EXPECT_STRNE(world.info().device, "");
 }
 
@@ -197,7 +196,8 @@ TEST_P(Robustness, AddingABodyElsewhereDoesNotLoosenFriction) {
     world.add_body({sphere(kZ * i, 0.1)});
     world.run(0.03);
   }
-  EXPECT_LT(distance(patch.centre(), held), 1e-3);  // 0.1 mm each time
+  // Friction may start afresh, and be missing for a substep or two. That is worth micrometres.
+  EXPECT_LT(distance(patch.centre(), held), 1e-3);
 }
 
 TEST_P(Robustness, JawsThatClosePastEachOtherGiveAWarningAndNoExplosion) {

@@ -26,6 +26,11 @@ struct Setting {
   Solver solver;
 };
 
+inline std::ostream& operator<<(std::ostream& stream, const Setting& setting) {
+  return stream << setting.solver.name
+                << (setting.backend == MUSLIN_BACKEND_CUDA ? " on CUDA" : " on the CPU");
+}
+
 inline std::vector<Setting> every_solver_on(muslin_backend backend) {
   std::vector<Setting> settings;
   for (const Solver& solver : kSolvers) settings.push_back({backend, solver});
