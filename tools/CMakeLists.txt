@@ -4,18 +4,26 @@ find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp formats/*.cpp render/*.cpp run/*.cpp scene/*.cpp)
+set(MUSLIN_USD_PYTHON ${PROJECT_SOURCE_DIR}/build/usd-venv/bin/python
+  CACHE FILEPATH "The Python with OpenUSD that the muslin command uses, if it exists when the command runs")
+file(READ formats/usd_reader.py usd_reader)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/usd_reader.py)
+configure_file(formats/usd_reader.h.in usd_reader.h @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp formats/*.cpp garment/*.cpp render/*.cpp run/*.cpp scene/*.cpp)
 add_library(muslin_tools STATIC ${sources})
-target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR})
+target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(muslin_tools SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(muslin_tools
   PUBLIC muslin::muslin nlohmann_json::nlohmann_json ${STB_LIBRARY}
   PRIVATE tinyobjloader::tinyobjloader_double)
 
+add_subdirectory(fabric)
+
 find_package(cxxopts 3 REQUIRED)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(muslin_command ${command_sources})
-target_link_libraries(muslin_command PRIVATE muslin_tools cxxopts::cxxopts)
+target_link_libraries(muslin_command PRIVATE muslin_tools muslin_fabric_tool cxxopts::cxxopts)
 # Without <regex>, cxxopts compiles faster.
 target_compile_definitions(muslin_command PRIVATE CXXOPTS_NO_REGEX)
 set_target_properties(muslin_command PROPERTIES OUTPUT_NAME muslin RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

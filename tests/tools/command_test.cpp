@@ -148,7 +148,7 @@ TEST_F(Command, WrongArgumentsAreNamed) {
       {with({"--threads", "-2"}), "--threads"},
       {with({"--duration=nan"}), "--duration"},
       {with({"--backend", "metal"}), "metal"},
-      {with({"--solver", "pd"}), "not supported"}};
+      {with({"--solver", "xpbd"}), "vbd or pd"}};
   for (const auto& [arguments, word] : mistakes) {
     const Outcome outcome = invoke(arguments);
     EXPECT_EQ(outcome.status, 2) << word;

@@ -125,7 +125,7 @@ TEST_F(SceneFile, GeneratorsTakeTheirParameters) {
       "cloths": [{"mesh": {"generator": "sheet", "width": 0.4, "length": 0.2, "cell": 0.05}},
                  {"mesh": {"generator": "tshirt", "cell": 0.04}}, {"mesh": {"generator": "tshirt", "cell": 0.02}}],
       "bodies": [{"shapes": [{"type": "hanger", "pads_per_arm": 4, "pad_radius": 0.03}]}]})");
-  const ClothMesh& sheet = scene.cloths.at(0).mesh;
+  const MeshArrays& sheet = scene.cloths.at(0).mesh;
   Bounds box;
   for (size_t i = 0; i < sheet.positions.size(); i += 3) box.add(load_vec3(&sheet.positions[i]));
   EXPECT_LT(norm(box.size() - Vec3{0.4, 0.2, 0}), 1e-6);
@@ -176,11 +176,8 @@ TEST_F(SceneFile, MistakesAreNamedWithTheirPlace) {
 }
 
 TEST_F(SceneFile, WhatTheLibraryCannotDoIsRefusedRatherThanIgnored) {
-  for (const std::string& text :
-       {with("", R"(, "grippers": [{}])"), with("", R"(, "solver": {"method": "pd"})"),
-        with("", R"(, "format": 2)"), with(R"(, "fabric": {"strain_limit": 0.1})"),
-        with_shape(R"({"type": "mesh", "file": "square.obj"})"),
-        std::string(R"({"duration": 1, "cloths": [{"mesh": "shirt.usd"}]})")}) {
+  for (const std::string& text : {with("", R"(, "grippers": [{}])"), with("", R"(, "format": 2)"),
+                                  std::string(R"({"duration": 1, "cloths": [{"mesh": "shirt.fbx"}]})")}) {
     EXPECT_TRUE(mentions(refusal([&] { load(text); }), {"not supported by this version"}));
   }
 }
@@ -224,7 +221,7 @@ TEST_F(Picture, FramesTheClothWhateverItsWindingAndStrayVertices) {
   EXPECT_GT(share(clean, is_cloth), 0.25);
   EXPECT_LT(share(clean, is_cloth), 0.75);
 
-  ClothMesh& mesh = scene.cloths[0].mesh;
+  MeshArrays& mesh = scene.cloths[0].mesh;
   for (size_t i = 0; i < mesh.triangles.size(); i += 9) std::swap(mesh.triangles[i], mesh.triangles[i + 1]);
   mesh.positions.insert(mesh.positions.end(), {50, 50, 50});
   const Image untidy = draw(scene);

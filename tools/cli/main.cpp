@@ -7,6 +7,7 @@
 #include "tools/cli/exit_status.h"
 #include "tools/cli/run_command.h"
 #include "tools/common/diagnostics.h"
+#include "tools/fabric/fabric_command.h"
 
 namespace muslin::tools {
 namespace {
@@ -15,6 +16,7 @@ constexpr const char* kHelp = R"(Muslin, a cloth solver for robot simulators.
 
 Usage:
   muslin run SCENE.json --out DIR [options]   Simulate a scene; muslin run --help lists the options
+  muslin fabric ...                           List presets, or make and test a fabric from measurements
   muslin --version                            Show the version
   muslin --help                               Show this help
 )";
@@ -26,6 +28,7 @@ int dispatch(std::span<const char* const> arguments) {
   }
   const std::string_view command = arguments[1];
   if (command == "run") return run_command(arguments.subspan(1));
+  if (command == "fabric") return fabric_command(static_cast<int>(arguments.size()) - 1, &arguments[1]);
   if (command == "--help" || command == "-h" || command == "help") {
     std::cout << kHelp;
   } else if (command == "--version") {

@@ -13,6 +13,20 @@
 namespace muslin::tools {
 namespace {
 
+void print_solver(const SolverStatistics& statistics) {
+  std::cout << "Solver:   " << statistics.solver << ", " << count_of(statistics.substeps, "substep") << " of "
+            << rounded(1e3 * statistics.substep) << " ms, " << rounded(statistics.mean_iterations)
+            << " iterations";
+  if (statistics.mean_linear_iterations > 0) {
+    std::cout << " and " << rounded(statistics.mean_linear_iterations) << " linear iterations";
+  }
+  std::cout << " each\nResidual: " << rounded(statistics.mean_residual) << " m/s² on average, "
+            << rounded(statistics.worst_residual) << " at worst\n";
+  if (statistics.greatest_pin_lag > 0) {
+    std::cout << "Pin lag:  " << rounded(1e3 * statistics.greatest_pin_lag) << " mm at most\n";
+  }
+}
+
 void print_summary(const Scene& scene, const Report& report, const std::filesystem::path& folder) {
   const SolverStatistics& statistics = report.statistics;
   size_t vertices = 0;
@@ -22,11 +36,7 @@ void print_summary(const Scene& scene, const Report& report, const std::filesyst
             << concat(std::fixed, std::setprecision(2), statistics.step_seconds) << " s\n";
   std::cout << "Device:   " << statistics.device
             << (statistics.threads > 0 ? ", " + count_of(statistics.threads, "thread") : "") << '\n';
-  if (statistics.substeps > 0) {
-    std::cout << "Solver:   " << statistics.solver << ", " << count_of(statistics.substeps, "substep")
-              << " of " << concat(std::setprecision(3), 1e3 * statistics.substep) << " ms, "
-              << count_of(statistics.iterations, "iteration") << " each\n";
-  }
+  if (statistics.substeps > 0) print_solver(statistics);
   if (!report.warnings.empty()) std::cout << "Warnings: " << report.warnings.size() << '\n';
   std::cout << "Frames:   " << report.frames << " in " << folder.string() << '\n';
   const std::filesystem::path picture = folder / RunFolder::kPictureName;

@@ -21,7 +21,7 @@ cxxopts::Options describe_options() {
   cxxopts::OptionAdder add = options.add_options();
   add("scene", "The scene file", text());
   add("o,out", "The run folder; a run that is already there is replaced", text(), "DIR");
-  add("solver", "auto or vbd (default: the scene's)", text(), "NAME");
+  add("solver", "auto, vbd or pd (default: the scene's)", text(), "NAME");
   add("backend", "auto, cpu or cuda (default: auto, which takes a GPU if there is one)", text(), "NAME");
   add("threads", "Threads of the CPU backend (default: 0, which picks them)", text(), "N");
   add("duration", "Seconds to simulate (default: the scene's)", text(), "S");

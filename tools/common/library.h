@@ -6,6 +6,7 @@
 #include <new>
 #include <stdexcept>
 #include <string_view>
+#include <vector>
 
 #include "tools/common/diagnostics.h"
 #include "tools/common/geometry.h"
@@ -32,6 +33,16 @@ Struct defaults(muslin_status (*init)(Struct*, size_t)) {
   Struct value{};
   check(init(&value, sizeof value));
   return value;
+}
+
+/// The spheres and capsules of a hanger that the user described at `place`.
+inline std::vector<muslin_shape_def> hanger_shapes(const muslin_hanger_def& hanger, std::string_view place) {
+  uint32_t count = 0;
+  check_input(muslin_hanger_get_shape_count(&hanger, &count), place);
+  std::vector<muslin_shape_def> shapes(count, defaults(muslin_shape_def_init));
+  for (uint32_t index = 0; index < count; ++index)
+    check(muslin_hanger_get_shape(&hanger, index, &shapes[index]));
+  return shapes;
 }
 
 inline muslin_pose to_library(const Pose& pose) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <iomanip>
 #include <numeric>
 
 namespace muslin::tools {
@@ -42,6 +43,11 @@ std::string quote(std::string_view text) {
 
 std::string count_of(size_t count, std::string_view noun) {
   return concat(count, ' ', noun, count == 1 ? "" : "s");
+}
+
+std::string rounded(double value, int digits) {
+  if (std::abs(value) >= std::pow(10, digits - 1)) return concat(std::fixed, std::setprecision(0), value);
+  return concat(std::setprecision(digits), value);
 }
 
 std::string join(const std::vector<std::string_view>& words) {

@@ -22,6 +22,9 @@ std::string quote(std::string_view text);
 /// "1 face", "2 faces".
 std::string count_of(size_t count, std::string_view noun);
 
+/// To that many significant digits, but with every digit before the point.
+std::string rounded(double value, int digits = 3);
+
 std::string join(const std::vector<std::string_view>& words);
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);

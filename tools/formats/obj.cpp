@@ -2,41 +2,28 @@
 
 #include <tiny_obj_loader.h>
 
-#include <algorithm>
-#include <set>
 #include <span>
 #include <sstream>
 
 #include "tools/formats/obj_screen.h"
-#include "tools/formats/polygon.h"
 #include "tools/formats/text_file.h"
+#include "tools/formats/triangulator.h"
 
 namespace muslin::tools {
 namespace {
 
-/// The library refuses a triangle that is no higher than this [m].
-constexpr double kLeastHeight = 1e-7;
-
-/// Zero-based indices, not yet known to be in range: a face may come before its vertices.
-struct Corner {
-  int64_t vertex;
-  int64_t uv;
-  int vertex_as_written;
-};
-using Face = std::vector<Corner>;
-
+/// Its indices are not yet known to be in range: a face may come before its vertices.
 struct Polygons {
   std::vector<Vec3> positions;
   std::vector<Vec3> uv;
   std::vector<Face> faces;
+  std::vector<int> written_vertices;  ///< Of every corner, for messages.
 };
 
 /// OBJ counts from 1, or backwards from the latest element. Zero, which means none, becomes -1.
 int64_t zero_based(int index, size_t count_so_far) {
   return index < 0 ? static_cast<int64_t>(count_so_far) + index : int64_t{index} - 1;
 }
-
-bool in_range(int64_t index, size_t count) { return index >= 0 && index < static_cast<int64_t>(count); }
 
 Polygons parse(std::string statements, const std::string& file) {
   using Real = tinyobj::real_t;
@@ -52,7 +39,8 @@ Polygons parse(std::string statements, const std::string& file) {
     Face& face = polygons.faces.emplace_back();
     for (const tinyobj::index_t& index : std::span(indices, static_cast<size_t>(count))) {
       face.push_back({zero_based(index.vertex_index, polygons.positions.size()),
-                      zero_based(index.texcoord_index, polygons.uv.size()), index.vertex_index});
+                      zero_based(index.texcoord_index, polygons.uv.size())});
+      polygons.written_vertices.push_back(index.vertex_index);
     }
   };
 
@@ -65,89 +53,6 @@ Polygons parse(std::string statements, const std::string& file) {
   return polygons;
 }
 
-/// Faces that share one fault, for one warning about them all.
-struct Tally {
-  size_t count = 0;
-  size_t first_line = 0;
-
-  void add(size_t line) {
-    if (count++ == 0) first_line = line;
-  }
-};
-
-class Triangulator {
- public:
-  Triangulator(const Polygons& polygons, double least_height)
-      : polygons_(polygons), least_height_(least_height) {
-    mesh_.positions = polygons.positions;
-  }
-
-  void add(Face face, size_t line) {
-    // Some exporters write a triangle as a quad that repeats a corner.
-    const auto same = [](const Corner& a, const Corner& b) { return a.vertex == b.vertex; };
-    face.erase(std::unique(face.begin(), face.end(), same), face.end());
-    if (same(face.front(), face.back())) face.pop_back();
-    if (face.size() < 3) {
-      collapsed_.add(line);
-      return;
-    }
-    // Two copies of a polygon could be split along different diagonals, so compare them whole.
-    if (face.size() > 3 && !is_new(face)) {
-      repeated_.add(line);
-      return;
-    }
-    if (!std::ranges::all_of(face, [&](const Corner& c) { return in_range(c.uv, polygons_.uv.size()); })) {
-      without_uv_.add(line);
-    }
-    std::vector<Vec3> outline;
-    for (const Corner& corner : face) outline.push_back(polygons_.positions[corner.vertex]);
-    for (const auto& [a, b, c] : triangulate_polygon(outline))
-      add_triangle({face[a], face[b], face[c]}, line);
-  }
-
-  Mesh finish(const std::string& file, Warnings& warnings) && {
-    const auto warn = [&](const Tally& tally, std::string_view action, std::string_view noun) {
-      if (tally.count == 0) return;
-      warnings.push_back(concat(file, ": ", action, ' ', count_of(tally.count, noun), " (first on line ",
-                                tally.first_line, ")"));
-    };
-    warn(repeated_, "dropped", "repeated face");
-    warn(collapsed_, "dropped", "collapsed face");
-    if (!polygons_.uv.empty()) warn(without_uv_, "ignored the texture coordinates, missing from", "face");
-    if (without_uv_.count > 0) mesh_.uv.clear();
-    return std::move(mesh_);
-  }
-
- private:
-  bool is_new(std::span<const Corner> corners) {
-    std::vector<int64_t> vertices;
-    for (const Corner& corner : corners) vertices.push_back(corner.vertex);
-    std::ranges::sort(vertices);
-    return seen_.insert(std::move(vertices)).second;
-  }
-
-  void add_triangle(const std::array<Corner, 3>& corners, size_t line) {
-    const auto& [a, b, c] = corners;
-    const Triangle triangle{static_cast<uint32_t>(a.vertex), static_cast<uint32_t>(b.vertex),
-                            static_cast<uint32_t>(c.vertex)};
-    if (is_collapsed(mesh_.corners(triangle), least_height_)) {
-      collapsed_.add(line);
-    } else if (!is_new(corners)) {
-      repeated_.add(line);
-    } else {
-      mesh_.triangles.push_back(triangle);
-      if (without_uv_.count > 0) return;
-      mesh_.uv.push_back({polygons_.uv[a.uv], polygons_.uv[b.uv], polygons_.uv[c.uv]});
-    }
-  }
-
-  const Polygons& polygons_;
-  double least_height_;
-  Mesh mesh_;
-  std::set<std::vector<int64_t>> seen_;
-  Tally repeated_, collapsed_, without_uv_;
-};
-
 }  // namespace
 
 MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings, std::optional<double> unit) {
@@ -155,23 +60,27 @@ MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings, std::op
   std::string text = read_text_file(path);
   simplify_typography(text);
   ScreenedObj screened = screen_obj(text, file);
-  const Polygons polygons = parse(std::move(screened.statements), file);
+  Polygons polygons = parse(std::move(screened.statements), file);
   if (polygons.faces.empty()) throw InputError(file, ": has no faces (lines such as \"f 1 2 3\")");
 
   if (!unit) unit = screened.unit;
-  Triangulator triangulator(polygons, kLeastHeight / unit.value_or(1));
+  const size_t vertex_count = polygons.positions.size();
+  Triangulator triangulator(std::move(polygons.positions), std::move(polygons.uv), unit.value_or(1));
+  auto written = polygons.written_vertices.begin();
   for (size_t i = 0; i < polygons.faces.size(); ++i) {
-    const size_t line = screened.face_lines[i];
+    const auto& [line, grouping] = screened.faces[i];
     for (const Corner& corner : polygons.faces[i]) {
-      if (in_range(corner.vertex, polygons.positions.size())) continue;
-      throw InputError(file, ": line ", line, ": there is no vertex ", corner.vertex_as_written,
-                       "; the file has ", polygons.positions.size(), ", counted from 1");
+      if (!in_range(corner.vertex, vertex_count)) {
+        throw InputError(file, ": line ", line, ": there is no vertex ", *written, "; the file has ",
+                         vertex_count, ", counted from 1");
+      }
+      ++written;
     }
-    triangulator.add(polygons.faces[i], line);
+    triangulator.add(std::move(polygons.faces[i]), line, screened.groupings[grouping]);
   }
-  Mesh mesh = std::move(triangulator).finish(file, warnings);
-  if (mesh.triangles.empty()) throw InputError(file, ": none of its faces has any area");
-  return {std::move(mesh), unit};
+  MeshFile result = std::move(triangulator).finish(file, "on line", warnings);
+  result.unit = unit;
+  return result;
 }
 
 }  // namespace muslin::tools

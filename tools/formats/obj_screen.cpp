@@ -4,15 +4,16 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <span>
 
 #include "tools/common/diagnostics.h"
 #include "tools/common/units.h"
+#include "tools/formats/triangulator.h"
 
 namespace muslin::tools {
 namespace {
 
-constexpr size_t kMaxCorners = 2048;
 constexpr double kMaxCoordinate = 1e15;
 
 /// Maya writes "This file uses centimeters as units for non-parametric coordinates."
@@ -57,6 +58,8 @@ class Screen {
       std::vector<std::string_view> words = split_words(next_line());
       if (words.empty()) continue;
       const std::string keyword = lowercase(words.front());
+      if (keyword == "g" || keyword == "o" || keyword == "usemtl")
+        regroup(keyword, std::span(words).subspan(1));
       if (keyword != "v" && keyword != "vt" && keyword != "f") continue;
       statement_line_ = line_;
       words.erase(words.begin());
@@ -91,6 +94,21 @@ class Screen {
     }
   }
 
+  /// Each word of `g` names a group, but the name of an object or a material may have spaces.
+  void regroup(const std::string& keyword, std::span<const std::string_view> words) {
+    std::vector<std::string>& names = names_by_keyword_[keyword] = {};
+    for (const std::string_view word : words) {
+      if (keyword == "g" || names.empty()) {
+        names.emplace_back(word);
+      } else {
+        names.back().append(" ").append(word);
+      }
+    }
+    std::vector<std::string>& grouping = result_.groupings.emplace_back();
+    for (const auto& entry : names_by_keyword_)
+      grouping.insert(grouping.end(), entry.second.begin(), entry.second.end());
+  }
+
   void add_coordinates(std::span<const std::string_view> words, size_t least) {
     if (words.size() < least) fail("expected ", count_of(least, "coordinate"), ", found ", words.size());
     for (const std::string_view word : words) {
@@ -104,14 +122,14 @@ class Screen {
   }
 
   void add_corners(std::span<const std::string_view> words) {
-    if (words.size() < 3 || words.size() > kMaxCorners) {
-      fail("a face needs 3 to ", kMaxCorners, " corners, and this one has ", words.size());
+    if (words.size() < 3 || words.size() > kMaxFaceCorners) {
+      fail("a face needs 3 to ", kMaxFaceCorners, " corners, and this one has ", words.size());
     }
     for (const std::string_view word : words) {
       if (!is_corner(word)) fail(quote(word), " is not a face corner such as 7, 7/2 or 7/2/5");
       result_.statements.append(" ").append(word.substr(0, word.find_last_not_of('/') + 1));
     }
-    result_.face_lines.push_back(statement_line_);
+    result_.faces.push_back({statement_line_, result_.groupings.size() - 1});
   }
 
   template <class... Parts>
@@ -123,6 +141,7 @@ class Screen {
   const std::string& file_;
   size_t line_ = 0;
   size_t statement_line_ = 0;
+  std::map<std::string, std::vector<std::string>> names_by_keyword_;
   ScreenedObj result_;
 };
 

@@ -9,10 +9,17 @@
 
 namespace muslin::tools {
 
+struct ScreenedFace {
+  size_t line;      ///< Where it starts in the file, from 1.
+  size_t grouping;  ///< Index into `groupings`.
+};
+
 struct ScreenedObj {
-  std::string statements;          ///< Well-formed `v`, `vt` and `f` statements, one a line.
-  std::vector<size_t> face_lines;  ///< Where each `f` starts in the file, from 1.
-  std::optional<double> unit;      ///< [m], if a comment declares it.
+  std::string statements;  ///< Well-formed `v`, `vt` and `f` statements, one a line.
+  std::vector<ScreenedFace> faces;
+  /// The names of the groups, object and material in force: at the start, and after each change.
+  std::vector<std::vector<std::string>> groupings{1};
+  std::optional<double> unit;  ///< [m], if a comment declares it.
 };
 
 /// Throws InputError, naming `file` and the line, for a malformed vertex or face.

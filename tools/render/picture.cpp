@@ -25,13 +25,7 @@ constexpr Vec3 kBackdropColour{0.76, 0.75, 0.73};
 std::vector<Surface> cloth_surfaces(const Scene& scene, std::span<const float> positions) {
   std::vector<Surface> surfaces;
   for (const Cloth& cloth : scene.cloths) {
-    const std::vector<uint32_t>& indices = cloth.mesh.triangles;
-    Mesh mesh;
-    for (size_t i = 0; i < cloth.mesh.positions.size(); i += 3)
-      mesh.positions.push_back(load_vec3(&positions[i]));
-    for (size_t i = 0; i < indices.size(); i += 3) {
-      mesh.triangles.push_back({indices[i], indices[i + 1], indices[i + 2]});
-    }
+    Mesh mesh = from_arrays(positions.first(cloth.mesh.positions.size()), cloth.mesh.triangles);
     positions = positions.subspan(cloth.mesh.positions.size());
     const Vec3 colour = kClothColours[surfaces.size() % kClothColours.size()];
     surfaces.emplace_back(smooth_surface(std::move(mesh))).colour = colour;

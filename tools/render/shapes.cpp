@@ -2,6 +2,8 @@
 
 #include <numbers>
 
+#include "tools/scene/mesh_arrays.h"
+
 namespace muslin::tools {
 namespace {
 
@@ -40,6 +42,41 @@ Surface capsule(Vec3 a, Vec3 b, double radius, double subject_size) {
     surface.normals.push_back({normals[i], normals[j], normals[k]});
   }
   return surface;
+}
+
+Surface cylinder(Vec3 a, Vec3 b, double radius) {
+  constexpr uint32_t kAround = 96;
+  const Basis axes = Basis::around(b - a);
+  const auto outwards = [&](uint32_t k) {
+    const double angle = 2 * std::numbers::pi * k / kAround;
+    return axes.to_world({std::cos(angle), std::sin(angle), 0});
+  };
+  Surface surface;
+  Mesh& mesh = surface.mesh;
+  mesh.positions = {a, b};
+  for (uint32_t k = 0; k < kAround; ++k) {
+    const Vec3 n = outwards(k);
+    const Vec3 m = outwards(k + 1);
+    const uint32_t here = 2 + 2 * k;
+    const uint32_t next = 2 + 2 * ((k + 1) % kAround);
+    mesh.positions.push_back(a + n * radius);
+    mesh.positions.push_back(b + n * radius);
+    add_quad(mesh, here, next, next + 1, here + 1);
+    mesh.triangles.push_back({0, next, here});
+    mesh.triangles.push_back({1, here + 1, next + 1});
+    surface.normals.push_back({n, m, m});
+    surface.normals.push_back({n, m, n});
+    for (const Vec3 end : {-axes.w, axes.w}) surface.normals.push_back({end, end, end});
+  }
+  return surface;
+}
+
+Surface triangle_mesh(const muslin_shape_def& shape, const Pose& pose) {
+  constexpr double kCreaseCosine = 0.9;  // a table keeps its edges, and a mannequin looks round
+  Mesh mesh = from_arrays({shape.vertices, size_t{3} * shape.vertex_count},
+                          {shape.triangles, size_t{3} * shape.triangle_count});
+  for (Vec3& position : mesh.positions) position = pose.to_world(position);
+  return smooth_surface(std::move(mesh), kCreaseCosine);
 }
 
 Surface box(const muslin_shape_def& shape, const Pose& pose) {
@@ -84,6 +121,10 @@ Surface shape_surface(const muslin_shape_def& shape, const Pose& pose, const Bou
     case MUSLIN_SHAPE_CAPSULE:
       return capsule(pose.to_world(load_vec3(shape.a)), pose.to_world(load_vec3(shape.b)), shape.radius,
                      subject_size);
+    case MUSLIN_SHAPE_CYLINDER:
+      return cylinder(pose.to_world(load_vec3(shape.a)), pose.to_world(load_vec3(shape.b)), shape.radius);
+    case MUSLIN_SHAPE_MESH:
+      return triangle_mesh(shape, pose);
     case MUSLIN_SHAPE_BOX:
       return box(shape, pose);
     default:

@@ -5,9 +5,6 @@
 namespace muslin::tools {
 namespace {
 
-/// A vertex normal that has a smaller cosine with its triangle's marks a crease, not a curve.
-constexpr double kCreaseCosine = 0.1;
-
 bool has_directed_edge(const Triangle& triangle, uint32_t from, uint32_t to) {
   return (triangle[0] == from && triangle[1] == to) || (triangle[1] == from && triangle[2] == to) ||
          (triangle[2] == from && triangle[0] == to);
@@ -54,7 +51,7 @@ Surface faceted_surface(Mesh mesh) {
   return surface;
 }
 
-Surface smooth_surface(Mesh mesh) {
+Surface smooth_surface(Mesh mesh, double crease_cosine) {
   unify_winding(mesh);
   std::vector<Vec3> sums(mesh.positions.size());
   for (const Triangle& triangle : mesh.triangles) {
@@ -65,7 +62,7 @@ Surface smooth_surface(Mesh mesh) {
   for (size_t t = 0; t < surface.normals.size(); ++t) {
     for (size_t k = 0; k < 3; ++k) {
       const Vec3 smooth = normalized(sums[surface.mesh.triangles[t][k]]);
-      if (dot(smooth, surface.normals[t][k]) > kCreaseCosine) surface.normals[t][k] = smooth;
+      if (dot(smooth, surface.normals[t][k]) > crease_cosine) surface.normals[t][k] = smooth;
     }
   }
   return surface;

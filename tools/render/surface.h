@@ -15,8 +15,9 @@ struct Surface {
   bool is_backdrop = false;                  ///< Casts no shadow, and is not drawn from behind.
 };
 
-/// Gives the mesh normals that vary smoothly, however its triangles are wound.
-Surface smooth_surface(Mesh mesh);
+/// Gives the mesh normals that vary smoothly, however its triangles are wound. A vertex normal whose cosine
+/// with its triangle's is under `crease_cosine` marks a crease, not a curve.
+Surface smooth_surface(Mesh mesh, double crease_cosine = 0.1);
 
 /// Gives each triangle its own normal.
 Surface faceted_surface(Mesh mesh);

@@ -12,12 +12,18 @@ constexpr int kRunFolderFormat = 1;
 constexpr std::array<const char*, 4> kStatusNames{"running", "finished", "interrupted", "failed"};
 
 /// In the scene file's own terms.
-Json describe(const muslin_shape_def& shape) {
+Json describe_geometry(const Shape& source) {
+  const muslin_shape_def& shape = source.def;
   switch (shape.type) {
     case MUSLIN_SHAPE_SPHERE:
       return {{"type", "sphere"}, {"center", shape.center}, {"radius", shape.radius}};
     case MUSLIN_SHAPE_CAPSULE:
       return {{"type", "capsule"}, {"a", shape.a}, {"b", shape.b}, {"radius", shape.radius}};
+    case MUSLIN_SHAPE_CYLINDER:
+      return {{"type", "cylinder"}, {"a", shape.a}, {"b", shape.b}, {"radius", shape.radius}};
+    case MUSLIN_SHAPE_MESH:
+      return {
+          {"type", "mesh"}, {"file", source.mesh_file.string()}, {"triangle_count", shape.triangle_count}};
     case MUSLIN_SHAPE_BOX:
       return {{"type", "box"},
               {"center", shape.center},
@@ -28,11 +34,19 @@ Json describe(const muslin_shape_def& shape) {
   }
 }
 
+Json describe(const Shape& shape) {
+  Json json = describe_geometry(shape);
+  if (!shape.name.empty()) json["name"] = shape.name;
+  if (shape.def.friction != MUSLIN_DERIVED) json["friction"] = shape.def.friction;
+  if (shape.def.margin > 0) json["margin"] = shape.def.margin;
+  return json;
+}
+
 Json describe(const std::vector<Body>& bodies) {
   Json list = Json::array();
   for (const Body& body : bodies) {
     Json shapes = Json::array();
-    for (const Shape& shape : body.shapes) shapes.push_back(describe(shape.def));
+    for (const Shape& shape : body.shapes) shapes.push_back(describe(shape));
     list.push_back({{"name", body.name}, {"friction", body.friction}, {"shapes", shapes}});
   }
   return list;
@@ -78,6 +92,11 @@ std::string format_report(const Report& report, const Scene& scene) {
                   {"substeps", statistics.substeps},
                   {"substep", statistics.substep},
                   {"iterations", statistics.iterations},
+                  {"mean_iterations", statistics.mean_iterations},
+                  {"mean_linear_iterations", statistics.mean_linear_iterations},
+                  {"mean_residual", statistics.mean_residual},
+                  {"worst_residual", statistics.worst_residual},
+                  {"greatest_pin_lag", statistics.greatest_pin_lag},
                   {"contact_searches", statistics.contact_searches},
                   {"step_seconds", statistics.step_seconds},
                   {"stage_seconds", stages},

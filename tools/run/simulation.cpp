@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "tools/scene/library_errors.h"
 #include "tools/scene/names.h"
 
 namespace muslin::tools {
@@ -14,7 +15,7 @@ muslin_world* create_world(const Scene& scene) {
     throw InputError("--backend ", backend_name(scene.world.backend), ": ", muslin_last_error(),
                      "\nWith --backend cpu the scene runs without a GPU.");
   }
-  check_input(status, scene.file.string() + ": solver");
+  check_input(status, scene.file.string() + ": solver", {{"max_substep", "substep"}});
   return world;
 }
 
@@ -22,7 +23,11 @@ muslin_world* create_world(const Scene& scene) {
 
 Simulation::Simulation(const Scene& scene)
     : scene_(scene), world_(create_world(scene), muslin_world_destroy), impulses_(scene.bodies.size()) {
-  check_input(muslin_world_set_environment(world_.get(), &scene.environment), scene.file.string());
+  check_input(muslin_world_set_environment(world_.get(), &scene.environment), scene.file.string(),
+              {{"air_density", "air.density"},
+               {"air_damping", "air.damping"},
+               {"drag_coefficient", "air.drag_coefficient"},
+               {"wind", "air.wind"}});
   for (const Body& body : scene.bodies) add_body(body);
   for (const Cloth& cloth : scene.cloths) add_cloth(cloth);
 }
@@ -34,18 +39,24 @@ void Simulation::add_body(const Body& body) {
   muslin_body_id& id = bodies_.emplace_back();
   check_input(muslin_body_create(world_.get(), &def, &id), body.place);
   for (const Shape& shape : body.shapes) {
-    check_input(muslin_body_add_shape(world_.get(), id, &shape.def, nullptr), shape.place);
+    check_input(muslin_body_add_shape(world_.get(), id, &shape.def, nullptr), shape.place,
+                {{"center", shape.def.type == MUSLIN_SHAPE_PLANE ? "point" : "center"}});
   }
 }
 
 void Simulation::add_cloth(const Cloth& cloth) {
-  muslin_cloth_def def = defaults(muslin_cloth_def_init);
-  def.vertex_count = cloth.mesh.vertex_count();
-  def.triangle_count = cloth.mesh.triangle_count();
+  std::vector<const muslin_fabric*> panel_fabrics;
+  for (const muslin_fabric& fabric : cloth.panels.fabrics) panel_fabrics.push_back(&fabric);
+  muslin_cloth_def def = cloth.mesh.cloth_def();
+  if (!panel_fabrics.empty()) {
+    panel_fabrics.push_back(&cloth.fabric);
+    def.panel_count = static_cast<uint32_t>(panel_fabrics.size());
+    def.panel_fabrics = panel_fabrics.data();
+    def.triangle_panels = cloth.panels.of_triangle.data();
+  }
+  def.stitch_count = static_cast<uint32_t>(cloth.stitches.size() / 2);
+  def.stitches = cloth.stitches.data();
   def.rest_angles = cloth.rest_angles;
-  def.positions = cloth.mesh.positions.data();
-  def.triangles = cloth.mesh.triangles.data();
-  def.pattern = cloth.mesh.pattern.empty() ? nullptr : cloth.mesh.pattern.data();
   def.fabric = &cloth.fabric;
   def.pose = to_library(cloth.pose);
   def.velocity[0] = cloth.velocity.x;
@@ -53,7 +64,13 @@ void Simulation::add_cloth(const Cloth& cloth) {
   def.velocity[2] = cloth.velocity.z;
   muslin_cloth_id& id = cloths_.emplace_back();
   const muslin_status status = muslin_cloth_create(world_.get(), &def, &id);
-  check_input(status, status == MUSLIN_INVALID_MESH ? cloth.mesh.place : cloth.place);
+  check_input(status, status == MUSLIN_INVALID_MESH ? cloth.mesh.place : cloth.place,
+              {{"panel_fabrics", "panels"},
+               {"stretch_warp", "stretch along the warp"},
+               {"stretch_weft", "stretch along the weft"},
+               {"bend_warp", "bend along the warp"},
+               {"bend_weft", "bend along the weft"},
+               {"bend_bias", "bend along the bias"}});
 
   for (const Pin& pin : cloth.pins) {
     if (pin.vertices.empty()) continue;
@@ -79,6 +96,11 @@ void Simulation::step_to(double end) {
   if (status != MUSLIN_OK) throw std::runtime_error(muslin_last_error());
   time_ = end;
 
+  const muslin_world_info world = info();
+  residual_integral_ += world.residual * seconds;
+  worst_residual_ = std::max(worst_residual_, world.residual);
+  greatest_pin_lag_ = std::max(greatest_pin_lag_, world.pin_lag);
+
   for (size_t b = 0; b < bodies_.size(); ++b) {
     Wrench mean{};
     check(muslin_body_get_wrench(world_.get(), bodies_[b], mean.data()));
@@ -90,7 +112,7 @@ Frame Simulation::take_frame() {
   Frame frame;
   frame.time = time_;
   for (size_t c = 0; c < cloths_.size(); ++c) {
-    const ClothMesh& mesh = scene_.cloths[c].mesh;
+    const MeshArrays& mesh = scene_.cloths[c].mesh;
     const size_t first = frame.positions.size();
     frame.positions.resize(first + mesh.positions.size());
     check(muslin_cloth_get_positions(world_.get(), cloths_[c], &frame.positions[first], mesh.vertex_count()));
@@ -125,6 +147,9 @@ SolverStatistics Simulation::statistics() const {
     check(muslin_world_get_stage(world_.get(), stage, &name, &stages[stage].seconds));
     stages[stage].name = name;
   }
+  const auto per_substep = [&](uint64_t total) {
+    return static_cast<double>(total) / static_cast<double>(std::max<uint64_t>(world.substep_count, 1));
+  };
   return {.backend = backend_name(world.backend),
           .device = world.device,
           .solver = solver_name(world.solver),
@@ -133,6 +158,11 @@ SolverStatistics Simulation::statistics() const {
           .substeps = world.substep_count,
           .contact_searches = world.search_count,
           .substep = world.substep,
+          .mean_iterations = per_substep(world.iteration_count),
+          .mean_linear_iterations = per_substep(world.linear_iteration_count),
+          .mean_residual = time_ > 0 ? residual_integral_ / time_ : 0,
+          .worst_residual = worst_residual_,
+          .greatest_pin_lag = greatest_pin_lag_,
           .step_seconds = step_seconds_,
           .stages = std::move(stages)};
 }

@@ -23,8 +23,13 @@ struct SolverStatistics {
   uint32_t iterations = 0;
   uint64_t substeps = 0;
   uint64_t contact_searches = 0;
-  double substep = 0;       ///< [s], in the last step
-  double step_seconds = 0;  ///< Wall time inside muslin_world_step.
+  double substep = 0;          ///< [s], in the last step
+  double mean_iterations = 0;  ///< In a substep.
+  double mean_linear_iterations = 0;
+  double mean_residual = 0;  ///< [m/s^2]. Residuals and lag are sampled at the end of each step.
+  double worst_residual = 0;
+  double greatest_pin_lag = 0;  ///< [m]
+  double step_seconds = 0;      ///< Wall time inside muslin_world_step.
   std::vector<StageTime> stages;
 };
 
@@ -60,6 +65,9 @@ class Simulation {
   double time_ = 0;
   double last_frame_time_ = 0;
   double step_seconds_ = 0;
+  double residual_integral_ = 0;
+  double worst_residual_ = 0;
+  double greatest_pin_lag_ = 0;
   uint32_t warnings_taken_ = 0;
 };
 

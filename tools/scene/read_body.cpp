@@ -6,9 +6,14 @@
 namespace muslin::tools {
 namespace {
 
-void add_hanger(const JsonField& field, std::vector<Shape>& shapes) {
-  field.allow_keys(
-      {"type", "pads_per_arm", "reach", "slope", "pad_radius", "wire_radius", "stem_length", "hook_radius"});
+void allow_shape_keys(const JsonField& field, std::vector<std::string_view> keys) {
+  for (const char* key : {"type", "name", "friction", "margin"}) keys.emplace_back(key);
+  field.allow_keys(keys);
+}
+
+muslin_hanger_def read_hanger(const JsonField& field) {
+  allow_shape_keys(
+      field, {"pads_per_arm", "reach", "slope", "pad_radius", "wire_radius", "stem_length", "hook_radius"});
   muslin_hanger_def hanger = defaults(muslin_hanger_def_init);
   if (const auto pads = field.find("pads_per_arm")) {
     hanger.pads_per_arm = pads->whole_number(0, std::numeric_limits<uint32_t>::max());
@@ -19,36 +24,30 @@ void add_hanger(const JsonField& field, std::vector<Shape>& shapes) {
   field.read("wire_radius", hanger.wire_radius);
   field.read("stem_length", hanger.stem_length);
   field.read("hook_radius", hanger.hook_radius);
-
-  uint32_t count = 0;
-  check_input(muslin_hanger_get_shape_count(&hanger, &count), field.place());
-  for (uint32_t index = 0; index < count; ++index) {
-    Shape& shape = shapes.emplace_back(Shape{.place = field.place()});
-    check_input(muslin_hanger_get_shape(&hanger, index, &shape.def), shape.place);
-  }
+  return hanger;
 }
 
 muslin_shape_def read_primitive(const JsonField& field, std::string_view type) {
   muslin_shape_def def = defaults(muslin_shape_def_init);
   if (type == "sphere") {
-    field.allow_keys({"type", "center", "radius"});
+    allow_shape_keys(field, {"center", "radius"});
     def.type = MUSLIN_SHAPE_SPHERE;
     field.read("center", def.center);
     def.radius = field.at("radius").number();
-  } else if (type == "capsule") {
-    field.allow_keys({"type", "a", "b", "radius"});
-    def.type = MUSLIN_SHAPE_CAPSULE;
+  } else if (type == "capsule" || type == "cylinder") {
+    allow_shape_keys(field, {"a", "b", "radius"});
+    def.type = type == "capsule" ? MUSLIN_SHAPE_CAPSULE : MUSLIN_SHAPE_CYLINDER;
     field.at("a").numbers(def.a);
     field.at("b").numbers(def.b);
     def.radius = field.at("radius").number();
   } else if (type == "box") {
-    field.allow_keys({"type", "center", "size", "orientation"});
+    allow_shape_keys(field, {"center", "size", "orientation"});
     def.type = MUSLIN_SHAPE_BOX;
     field.read("center", def.center);
     field.at("size").numbers(def.size);
     field.read("orientation", def.orientation);
   } else {
-    field.allow_keys({"type", "point", "normal"});
+    allow_shape_keys(field, {"point", "normal"});
     def.type = MUSLIN_SHAPE_PLANE;
     field.read("point", def.center);
     field.read("normal", def.normal);
@@ -56,15 +55,38 @@ muslin_shape_def read_primitive(const JsonField& field, std::string_view type) {
   return def;
 }
 
-void add_shapes(const JsonField& field, std::vector<Shape>& shapes) {
-  const JsonField type_field = field.at("type");
-  if (lowercase(type_field.text()) == "mesh")
-    type_field.fail("mesh shapes are not supported by this version");
-  const std::string type = type_field.choice({"sphere", "capsule", "box", "plane", "hanger"});
+Shape read_mesh_shape(const JsonField& field, Warnings& warnings) {
+  allow_shape_keys(field, {"file", "prim", "unit", "up"});
+  Shape shape;
+  shape.mesh = std::make_shared<const MeshArrays>(
+      to_arrays(to_scene_axes(read_mesh_file(field, "file", warnings)), std::nullopt, field.place()));
+  shape.mesh_file = field.at("file").file_path();
+  shape.def.type = MUSLIN_SHAPE_MESH;
+  shape.def.vertex_count = shape.mesh->vertex_count();
+  shape.def.triangle_count = shape.mesh->triangle_count();
+  shape.def.vertices = shape.mesh->positions.data();
+  shape.def.triangles = shape.mesh->triangles.data();
+  return shape;
+}
+
+void add_shapes(const JsonField& field, std::vector<Shape>& shapes, Warnings& warnings) {
+  const std::string type =
+      field.at("type").choice({"sphere", "capsule", "cylinder", "box", "plane", "mesh", "hanger"});
+  const size_t first = shapes.size();
   if (type == "hanger") {
-    add_hanger(field, shapes);
+    for (const muslin_shape_def& def : hanger_shapes(read_hanger(field), field.place())) {
+      shapes.emplace_back().def = def;
+    }
+  } else if (type == "mesh") {
+    shapes.push_back(read_mesh_shape(field, warnings));
   } else {
-    shapes.push_back({read_primitive(field, type), field.place()});
+    shapes.emplace_back().def = read_primitive(field, type);
+  }
+  for (Shape& shape : std::span(shapes).subspan(first)) {
+    shape.place = field.place();
+    if (const auto name = field.find("name")) shape.name = name->text();
+    field.read("friction", shape.def.friction);
+    field.read("margin", shape.def.margin);
   }
 }
 
@@ -90,7 +112,7 @@ Body read_body(const JsonField& field, Warnings& warnings) {
   Body body;
   field.read("friction", body.friction);
   body.motion = read_motion(field, warnings);
-  for (const JsonField& shape : field.elements_of("shapes")) add_shapes(shape, body.shapes);
+  for (const JsonField& shape : field.elements_of("shapes")) add_shapes(shape, body.shapes, warnings);
   return body;
 }
 

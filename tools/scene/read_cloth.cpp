@@ -26,11 +26,22 @@ Pin read_pin(const JsonField& field, uint32_t vertex_count, std::span<const Body
   return pin;
 }
 
+std::vector<uint32_t> read_stitches(const JsonField& cloth, uint32_t vertex_count) {
+  std::vector<uint32_t> vertices;
+  for (const JsonField& stitch : cloth.elements_of("stitches")) {
+    const std::vector<JsonField> ends = stitch.elements();
+    if (ends.size() != 2) stitch.fail("expected two vertices, found ", ends.size());
+    for (const JsonField& end : ends) vertices.push_back(end.whole_number(0, vertex_count - 1));
+    if (ends[0].number() == ends[1].number()) stitch.fail("joins vertex ", vertices.back(), " to itself");
+  }
+  return vertices;
+}
+
 }  // namespace
 
 Cloth read_cloth(const JsonField& field, std::span<const Body> bodies, Warnings& warnings) {
-  field.allow_keys({"name", "mesh", "unit", "up", "pattern_unit", "rest_angles", "position", "orientation",
-                    "velocity", "fabric", "pins"});
+  field.allow_keys({"name", "mesh", "prim", "unit", "up", "pattern_unit", "rest_angles", "position",
+                    "orientation", "velocity", "fabric", "panels", "stitches", "pins"});
   Cloth cloth;
   if (const auto fabric = field.find("fabric")) cloth.fabric = read_fabric(*fabric);
   if (const auto angles = field.find("rest_angles"); angles && angles->choice({"flat", "mesh"}) == "mesh") {
@@ -40,7 +51,10 @@ Cloth read_cloth(const JsonField& field, std::span<const Body> bodies, Warnings&
   std::array<double, 3> velocity{};
   field.read("velocity", velocity);
   cloth.velocity = load_vec3(velocity.data());
-  cloth.mesh = read_cloth_mesh(field, warnings);
+  const ClothSource source = read_cloth_mesh(field, warnings);
+  cloth.mesh = to_arrays(source.mesh, source.pattern_unit, source.place);
+  cloth.panels = read_panels(field, source);
+  cloth.stitches = read_stitches(field, cloth.mesh.vertex_count());
   for (const JsonField& pin : field.elements_of("pins")) {
     cloth.pins.push_back(read_pin(pin, cloth.mesh.vertex_count(), bodies));
   }

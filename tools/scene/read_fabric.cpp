@@ -26,7 +26,6 @@ muslin_fabric read_fabric(const JsonField& field) {
 
   field.allow_keys(
       {"density", "thickness", "stretch", "shear", "poisson", "bend", "damping", "friction", "strain_limit"});
-  refuse_unsupported(field, "strain_limit");
   // The default fabric's own values of these two would not suit another stretch stiffness.
   fabric.shear = MUSLIN_DERIVED;
   fabric.poisson = 0;
@@ -36,6 +35,7 @@ muslin_fabric read_fabric(const JsonField& field) {
   field.read("poisson", fabric.poisson);
   field.read("damping", fabric.damping);
   field.read("friction", fabric.friction);
+  field.read("strain_limit", fabric.strain_limit);
   if (const auto stretch = field.find("stretch")) {
     const std::vector<double> values = read_directions(*stretch, 2);
     fabric.stretch_warp = values[0];

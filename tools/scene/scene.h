@@ -3,24 +3,21 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "tools/common/library.h"
 #include "tools/common/motion.h"
+#include "tools/scene/mesh_arrays.h"
 
 namespace muslin::tools {
 
-/// The arrays of a muslin_cloth_def.
-struct ClothMesh {
-  std::vector<float> positions;
-  std::vector<uint32_t> triangles;
-  std::vector<float> pattern;  ///< May be empty.
-  std::string place;
-
-  [[nodiscard]] uint32_t vertex_count() const { return static_cast<uint32_t>(positions.size() / 3); }
-  [[nodiscard]] uint32_t triangle_count() const { return static_cast<uint32_t>(triangles.size() / 3); }
+/// Parts of a cloth that have fabrics of their own.
+struct Panels {
+  std::vector<muslin_fabric> fabrics;
+  std::vector<uint32_t> of_triangle;  ///< One past the last fabric stands for the cloth's own.
 };
 
 struct Pin {
@@ -31,17 +28,22 @@ struct Pin {
 struct Cloth {
   std::string name;
   std::string place;
-  ClothMesh mesh;
+  MeshArrays mesh;
   muslin_fabric fabric = defaults(muslin_fabric_init);
   muslin_rest_angles rest_angles = MUSLIN_REST_FLAT;
   Pose pose;
   Vec3 velocity;
   std::vector<Pin> pins;
+  Panels panels;
+  std::vector<uint32_t> stitches;  ///< Two vertices each.
 };
 
 struct Shape {
   muslin_shape_def def = defaults(muslin_shape_def_init);
+  std::string name;  ///< May be empty. The parts of a hanger share one.
   std::string place;
+  std::shared_ptr<const MeshArrays> mesh;  ///< What `def` points into, for a mesh shape.
+  std::filesystem::path mesh_file;
 };
 
 struct Body {

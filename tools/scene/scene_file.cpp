@@ -48,13 +48,17 @@ void read_air(const JsonField& air, muslin_environment& environment) {
 }
 
 void read_solver(const JsonField& solver, bool method_overridden, muslin_world_def& world) {
-  solver.allow_keys({"method", "substep", "fixed_substep", "iterations"});
+  solver.allow_keys({"method", "substep", "fixed_substep", "iterations", "linear_iterations", "tolerance"});
   if (const auto method = solver.find("method"); method && !method_overridden) {
     world.solver = solver_named(method->text(), method->place());
   }
   if (const auto longest = solver.find("substep")) world.max_substep = longest->positive_number();
   if (const auto fixed = solver.find("fixed_substep")) world.fixed_substep = fixed->positive_number();
   if (const auto count = solver.find("iterations")) world.iterations = count->whole_number(1, kMaxIterations);
+  if (const auto count = solver.find("linear_iterations")) {
+    world.linear_iterations = count->whole_number(1, kMaxIterations);
+  }
+  if (const auto tolerance = solver.find("tolerance")) world.tolerance = tolerance->positive_number();
 }
 
 /// Reads a list of cloths or bodies, each with a name of its own: by default `kind` and its index.

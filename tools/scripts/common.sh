@@ -67,3 +67,20 @@ build() {
 has_cuda_backend() {
   grep -q '"file": ".*\.cu"' build/compile_commands.json
 }
+
+# Usage: install_venv FOLDER REQUIREMENTS
+install_venv() {
+  cmp -s "$2" "$1/installed.txt" && return
+  install_missing python3:python3
+  python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv
+  echo "Installing $2 into $1"
+  python3 -m venv --clear "$1"
+  "$1/bin/pip" install --quiet --disable-pip-version-check --retries 2 -r "$2"
+  cp "$2" "$1/installed.txt"
+}
+
+# Everything but USD files works without OpenUSD.
+try_to_install_usd() {
+  [[ -n ${MUSLIN_USD_PYTHON:-} ]] || tools/scripts/install-usd ||
+    echo "OpenUSD could not be installed, so USD files cannot be read. To retry: tools/scripts/install-usd" >&2
+}

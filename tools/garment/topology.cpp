@@ -1,0 +1,133 @@
+#include "tools/garment/topology.h"
+
+#include <map>
+#include <numeric>
+#include <span>
+#include <tuple>
+
+namespace muslin::tools {
+namespace {
+
+/// Joins the triangles that have a corner with the same `key(triangle, corner)`.
+template <class Key>
+Partition partition(size_t triangle_count, const Key& key) {
+  std::vector<uint32_t> parent(triangle_count);
+  std::iota(parent.begin(), parent.end(), 0U);
+  const auto root = [&](uint32_t t) {
+    while (parent[t] != t) t = parent[t] = parent[parent[t]];
+    return t;
+  };
+  std::map<decltype(key(0, 0)), uint32_t> first_triangle;
+  for (uint32_t t = 0; t < triangle_count; ++t) {
+    for (size_t corner = 0; corner < 3; ++corner) {
+      const uint32_t a = root(first_triangle.try_emplace(key(t, corner), t).first->second);
+      const uint32_t b = root(t);
+      parent[std::max(a, b)] = std::min(a, b);
+    }
+  }
+  Partition parts;
+  for (uint32_t t = 0; t < triangle_count; ++t) {
+    parts.of_triangle.push_back(root(t) == t ? parts.count++ : parts.of_triangle[root(t)]);
+  }
+  return parts;
+}
+
+struct Side {
+  uint32_t low;
+  uint32_t high;
+  bool ascends;
+};
+
+/// Calls visit(sides) for each edge, with the sides of the triangles that meet along it.
+template <class Visit>
+void for_each_edge(const Mesh& mesh, const Visit& visit) {
+  std::vector<Side> sides;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (size_t k = 0; k < 3; ++k) {
+      const uint32_t from = triangle[k];
+      const uint32_t to = triangle[(k + 1) % 3];
+      sides.push_back({std::min(from, to), std::max(from, to), from < to});
+    }
+  }
+  const auto edge = [](const Side& side) { return std::pair(side.low, side.high); };
+  std::ranges::sort(sides, {}, edge);
+  for (auto first = sides.begin(); first != sides.end();) {
+    const auto end = std::find_if(first, sides.end(), [&](const Side& s) { return edge(s) != edge(*first); });
+    visit(std::span(first, end));
+    first = end;
+  }
+}
+
+}  // namespace
+
+Partition find_pieces(const Mesh& mesh) {
+  return partition(mesh.triangles.size(), [&](size_t t, size_t corner) { return mesh.triangles[t][corner]; });
+}
+
+Partition find_islands(const Mesh& mesh) {
+  return partition(mesh.uv.size(), [&](size_t t, size_t corner) {
+    return std::tuple(mesh.triangles[t][corner], mesh.uv[t][corner].x, mesh.uv[t][corner].y);
+  });
+}
+
+EdgeSurvey survey_edges(const Mesh& mesh) {
+  EdgeSurvey survey;
+  for_each_edge(mesh, [&](std::span<const Side> sides) {
+    survey.lengths.push_back(norm(mesh.positions[sides[0].high] - mesh.positions[sides[0].low]));
+    if (sides.size() > 2) ++survey.non_manifold;
+    if (sides.size() == 2 && sides[0].ascends == sides[1].ascends) ++survey.miswound;
+  });
+  std::ranges::sort(survey.lengths);
+  return survey;
+}
+
+std::vector<Loop> find_openings(const Mesh& mesh) {
+  std::map<uint32_t, std::vector<uint32_t>> unwalked;
+  for_each_edge(mesh, [&](std::span<const Side> sides) {
+    if (sides.size() > 1) return;
+    unwalked[sides[0].low].push_back(sides[0].high);
+    unwalked[sides[0].high].push_back(sides[0].low);
+  });
+
+  // Each time a walk comes back to a vertex of its path, what lies between is a loop.
+  std::vector<Loop> loops;
+  std::vector<bool> on_path(mesh.positions.size());
+  for (const auto& start : unwalked) {
+    Loop path{start.first};
+    on_path[start.first] = true;
+    while (!unwalked[path.back()].empty()) {
+      const uint32_t next = unwalked[path.back()].back();
+      unwalked[path.back()].pop_back();
+      std::erase(unwalked[next], path.back());
+      if (on_path[next]) {
+        const auto first = std::ranges::find(path, next);
+        for (const uint32_t vertex : loops.emplace_back(first, path.end())) on_path[vertex] = false;
+        path.erase(first, path.end());
+      }
+      path.push_back(next);
+      on_path[next] = true;
+    }
+    for (const uint32_t vertex : path) on_path[vertex] = false;
+  }
+  return loops;
+}
+
+double perimeter(const Mesh& mesh, const Loop& loop) {
+  double length = 0;
+  for (size_t i = 0; i < loop.size(); ++i) {
+    length += norm(mesh.positions[loop[(i + 1) % loop.size()]] - mesh.positions[loop[i]]);
+  }
+  return length;
+}
+
+Vec3 centre(const Mesh& mesh, const Loop& loop) {
+  Vec3 sum;
+  for (size_t i = 0; i < loop.size(); ++i) {
+    const Vec3 a = mesh.positions[loop[i]];
+    const Vec3 b = mesh.positions[loop[(i + 1) % loop.size()]];
+    sum += (a + b) * (norm(b - a) / 2);
+  }
+  return sum * (1 / perimeter(mesh, loop));
+}
+
+}  // namespace muslin::tools
