@@ -1,0 +1,52 @@
+// Crossings, by the features that make them.
+#pragma once
+
+#include <vector>
+
+#include "src/tangles/solids.h"
+
+namespace muslin::tangles {
+
+/// What a search needs to know of a scene, which must outlive it.
+struct SceneIndex {
+  explicit SceneIndex(const TangleScene& indexed)
+      : scene(indexed),
+        cloth(indexed, indexed.cloth),
+        rigid(indexed, indexed.rigid),
+        solids(indexed, rigid) {}
+  SceneIndex(const SceneIndex&) = delete;
+  SceneIndex& operator=(const SceneIndex&) = delete;
+
+  const TangleScene& scene;
+  Surface cloth, rigid;
+  Solids solids;
+};
+
+struct Fault {
+  enum class Kind {
+    kClothThroughCloth,  ///< Side `part` of `triangle` pierces cloth triangle `other`.
+    kClothThroughRigid,  ///< Side `part` of `triangle` pierces rigid triangle `other`.
+    kRigidThroughCloth,  ///< Side `part` of rigid triangle `other` pierces `triangle`.
+    kInRound,            ///< `triangle` reaches into Round `other`.
+    kInHalfSpace,        ///< Corner `part` of `triangle` is behind HalfSpace `other`.
+    kInSolid,            ///< Corner `part` of `triangle` is inside solid `other`.
+  };
+  Kind kind;
+  int triangle;  ///< Of the cloth.
+  int part;
+  int other;
+  Crossing crossing;
+};
+
+/// Whether an edge and a triangle of cloth have a vertex in common, stitches included.
+bool adjacent(const TangleScene& scene, const Edge& edge, const Triangle& triangle);
+
+// Each of these appends to `faults`. Cloth triangles `t` and `u` answer for the edges that they lead.
+void add_cloth_faults(const SceneIndex& index, int t, int u, std::vector<Fault>& faults);
+void add_body_faults(const SceneIndex& index, int t, std::vector<Fault>& faults);
+void add_corner_faults(const SceneIndex& index, int t, int corner, std::vector<Fault>& faults);
+
+/// All the faults of a scene whose points have not moved since it was indexed.
+std::vector<Fault> find_faults(const SceneIndex& index);
+
+}  // namespace muslin::tangles
