@@ -64,6 +64,6 @@ class SolverTest : public ::testing::TestWithParam<Setting> {
                            setting_name)
 
 #define MUSLIN_SUITE(Suite, CpuTier, CudaTier) \
-  using Suite = SolverTest;                    \
+  class Suite : public SolverTest {};          \
   MUSLIN_ON_CPU(Suite, CpuTier);               \
   MUSLIN_ON_CUDA(Suite, CudaTier)
