@@ -63,7 +63,7 @@ class SolverTest : public ::testing::TestWithParam<Setting> {
   INSTANTIATE_TEST_SUITE_P(Tier##Cuda, Suite, ::testing::ValuesIn(every_solver_on(MUSLIN_BACKEND_CUDA)), \
                            setting_name)
 
-#define MUSLIN_SUITE(Suite, CpuTier, CudaTier) \
-  class Suite : public SolverTest {};          \
-  MUSLIN_ON_CPU(Suite, CpuTier);               \
+#define MUSLIN_SUITE(Suite, CpuTier, CudaTier)                               \
+  using Suite = SolverTest; /* NOLINT(bugprone-macro-parentheses): a type */ \
+  MUSLIN_ON_CPU(Suite, CpuTier);                                             \
   MUSLIN_ON_CUDA(Suite, CudaTier)
