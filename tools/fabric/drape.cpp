@@ -38,19 +38,20 @@ void join_rings(const Ring& inner, const Ring& outer, Mesh& mesh) {
   }
 }
 
-/// The tester holds the middle between two discs. That part is one fan of clamped triangles.
+/// The tester holds the middle between two discs. That part is one fan of clamped triangles. As in the
+/// cantilever, the rim lies halfway between two clamped rings.
 Specimen make_disc(const DrapeSetup& setup) {
   Specimen disc;
   disc.overhang = setup.diameter / 2 - kSupportRadius;
   Mesh& mesh = disc.mesh;
   mesh.positions.emplace_back();
   const auto rings = static_cast<int>(std::lround(disc.overhang / (setup.cell * std::numbers::sqrt3 / 2)));
-  const double spacing = disc.overhang / rings;
-  Ring inner = add_ring(kSupportRadius - spacing, setup.cell, mesh);
+  const double spacing = disc.overhang / (rings + 0.5);
+  Ring inner = add_ring(kSupportRadius - spacing / 2, setup.cell, mesh);
   for (uint32_t k = 0; k < inner.count; ++k)
     mesh.triangles.push_back({0, inner.vertex(k), inner.vertex(k + 1)});
   for (int ring = 0; ring <= rings; ++ring) {
-    const Ring outer = add_ring(kSupportRadius + ring * spacing, setup.cell, mesh);
+    const Ring outer = add_ring(kSupportRadius + (ring + 0.5) * spacing, setup.cell, mesh);
     join_rings(inner, outer, mesh);
     inner = outer;
     if (ring == 0) disc.clamped.resize(mesh.positions.size());
@@ -65,10 +66,7 @@ DrapeResult run_drape_test(const muslin_fabric& fabric, const DrapeSetup& setup,
                            const muslin_world_def& world) {
   const Specimen disc = make_disc(setup);
   Settled settled = settle(disc, fabric, world);
-  Mesh draped = disc.mesh;
-  for (size_t vertex = 0; vertex < draped.positions.size(); ++vertex) {
-    draped.positions[vertex] = settled.position(vertex);
-  }
+  const Mesh draped = from_arrays(settled.positions, settled.scene.cloths[0].mesh.triangles);
   const double support = std::numbers::pi * kSupportRadius * kSupportRadius;
   return {(shadow_area(draped) - support) / (shadow_area(disc.mesh) - support), std::move(settled)};
 }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 
 #include "tools/common/diagnostics.h"
 #include "tools/fabric/cut.h"
@@ -15,22 +14,29 @@ double entry(const std::vector<double>& values, Cut cut) {
   return values.at(std::min<size_t>(cut, values.size() - 1));
 }
 
-/// A bias strip lengthens because its threads stretch, and because they turn like a trellis. The trellis,
-/// drawn out to r times its length, has the shear strain r^2 - 1 and pulls with 2 G r (r^2 - 1).
+/// The membrane's balance, at any strain, in a bias strip that is free to narrow and slant. With Fu and Fv
+/// as the threads' images and r the strip's length over its unloaded length, |Fu + Fv|^2 = 2 r^2. The shear
+/// stress, and each thread's tension over its length, all equal tension / (2 r).
 double shear_from_bias(const muslin_fabric& fabric, double strain, double tension) {
-  const double coupling = fabric.poisson / std::sqrt(fabric.stretch_warp * fabric.stretch_weft);
-  const double of_threads = tension * (1 / fabric.stretch_warp + 1 / fabric.stretch_weft - 2 * coupling) / 4;
-  const double r = 1 + strain - of_threads;
-  if (r <= 1) {
-    throw InputError("--stretch: the threads alone let the bias strip stretch by ", std::setprecision(3),
-                     100 * of_threads, "% under its load, so it cannot have stretched by only ", 100 * strain,
-                     "%; the order is warp, weft, bias");
+  const double r = 1 + strain;
+  const double stress = tension / (2 * r);
+  const double of_warp = 1 - stress / fabric.stretch_warp;
+  const double of_weft = 1 - stress / fabric.stretch_weft;
+  const double coupling = stress * fabric.poisson / std::sqrt(fabric.stretch_warp * fabric.stretch_weft);
+  const double determinant = of_warp * of_weft - coupling * coupling;
+  const double warp_length = (of_weft - coupling) / determinant;
+  const double weft_length = (of_warp - coupling) / determinant;
+  const double shear_strain = r * r - (warp_length * warp_length + weft_length * weft_length) / 2;
+  if (std::min(of_warp, of_weft) <= coupling || shear_strain <= 0) {
+    throw InputError(
+        "--stretch: under its load, the threads alone would lengthen the bias strip by more than ",
+        100 * strain, "%; the order is warp, weft, bias");
   }
-  if (r >= std::numbers::sqrt2) {
+  if (shear_strain >= warp_length * weft_length) {
     throw InputError("--stretch: a bias stretch of ", 100 * strain,
                      "% is more than turning threads can give; use a load that gives about 5%");
   }
-  return tension / (2 * r * (r * r - 1));
+  return stress / shear_strain;
 }
 
 }  // namespace

@@ -12,21 +12,15 @@ constexpr int kMostBeats = 100;
 /// At rest, no vertex moves by this share of the overhang in a beat.
 constexpr double kStill = 1e-3;
 
-void append(std::vector<float>& values, std::initializer_list<double> more) {
-  for (const double value : more) values.push_back(static_cast<float>(value));
-}
-
 Scene scene_of(const Specimen& specimen, const muslin_fabric& fabric, const std::string& place) {
   Scene scene;
   scene.file = place;
   Cloth& cloth = scene.cloths.emplace_back();
-  cloth.place = cloth.mesh.place = place;
+  Mesh mesh = specimen.mesh;
+  for (const Triangle& triangle : mesh.triangles) mesh.uv.push_back(mesh.corners(triangle));
+  cloth.place = place;
+  cloth.mesh = to_arrays(mesh, 1, place);
   cloth.fabric = fabric;
-  for (const Vec3& p : specimen.mesh.positions) append(cloth.mesh.positions, {p.x, p.y, p.z});
-  for (const Triangle& triangle : specimen.mesh.triangles) {
-    cloth.mesh.triangles.insert(cloth.mesh.triangles.end(), triangle.begin(), triangle.end());
-    for (const Vec3& p : specimen.mesh.corners(triangle)) append(cloth.mesh.pattern, {p.x, p.y});
-  }
   cloth.pins.emplace_back().vertices = specimen.clamped;
   return scene;
 }

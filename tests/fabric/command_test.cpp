@@ -1,0 +1,163 @@
+// `muslin fabric`, from its arguments to its output.
+#include <stb_image.h>
+
+#include <iostream>
+
+#include "tests/fabric/presets.h"
+#include "tests/tools/scratch.h"
+#include "tools/fabric/fabric_command.h"
+#include "tools/scene/readers.h"
+
+namespace muslin::tools {
+namespace {
+
+class Capture {
+ public:
+  explicit Capture(std::ostream& stream) : stream_(stream), original_(stream.rdbuf(text_.rdbuf())) {}
+  ~Capture() { stream_.rdbuf(original_); }
+  Capture(const Capture&) = delete;
+  Capture& operator=(const Capture&) = delete;
+
+  [[nodiscard]] std::string text() const { return text_.str(); }
+
+ private:
+  std::ostringstream text_;
+  std::ostream& stream_;
+  std::streambuf* original_;
+};
+
+struct Output {
+  std::string out, err;
+};
+
+Output invoke(const std::string& line, const std::string& last_argument = "") {
+  const std::vector<std::string_view> views = split_words(line);
+  const std::vector<std::string> words(views.begin(), views.end());
+  std::vector<const char*> argv{"fabric"};
+  for (const std::string& word : words) argv.push_back(word.c_str());
+  if (!last_argument.empty()) argv.push_back(last_argument.c_str());
+  const Capture out(std::cout);
+  const Capture err(std::cerr);
+  EXPECT_EQ(fabric_command(static_cast<int>(argv.size()), argv.data()), 0);
+  return {out.text(), err.text()};
+}
+
+double number_after(const std::string& text, const std::string& label) {
+  return std::stod(text.substr(text.find(label)).substr(label.size()));
+}
+
+std::vector<double> values_of(const muslin_fabric& f) {
+  return {f.density,   f.thickness, f.stretch_warp, f.stretch_weft, f.shear,    f.poisson,
+          f.bend_warp, f.bend_weft, f.bend_bias,    f.damping,      f.friction, f.strain_limit};
+}
+
+class FabricCommand : public Scratch {
+ protected:
+  muslin_fabric as_a_scene_reads(const std::string& json) {
+    return read_fabric(JsonField::read_file(write("printed.json", json)));
+  }
+};
+
+TEST_F(FabricCommand, ListsThePresets) {
+  EXPECT_GE(preset_names().size(), 6);
+  EXPECT_TRUE(mentions(invoke("").out, preset_names()));
+  EXPECT_TRUE(mentions(invoke("--help").out, {"--overhang", "--drape"}));
+}
+
+TEST_F(FabricCommand, PrintsEachPresetAsASceneWouldGiveIt) {
+  for (const std::string& name : preset_names()) {
+    const Output output = invoke(name);
+    EXPECT_EQ(values_of(as_a_scene_reads(output.out)), values_of(preset(name))) << name;
+    EXPECT_EQ(output.err, "");
+  }
+}
+
+TEST_F(FabricCommand, TurnsMeasurementsIntoAFabric) {
+  const Output output = invoke(
+      "--weight 200gsm --thickness 0.6mm --overhang 4cm,30mm,2in --stretch 2%,4%,10% --load 2N,1N,0.2N "
+      "--width 5cm");
+  const muslin_fabric fabric = as_a_scene_reads(output.out);
+  EXPECT_EQ(output.err, "");
+  EXPECT_EQ(fabric.density, 0.2);
+  EXPECT_EQ(fabric.thickness, 0.0006);
+  EXPECT_EQ(fabric.stretch_warp, 2000);
+  EXPECT_EQ(fabric.stretch_weft, 500);
+  // The threads give 0.25% of the bias stretch. A trellis of stiff ones pulls with 2 G r (r^2 - 1).
+  EXPECT_NEAR(fabric.shear / (4 / (2 * 1.0975 * (1.0975 * 1.0975 - 1))), 1, 0.01);
+  EXPECT_NEAR(fabric.bend_warp / (0.2 * 9.81 * std::pow(0.02, 3)), 1, 0.002);
+  EXPECT_NEAR(fabric.bend_weft / (0.2 * 9.81 * std::pow(0.015, 3)), 1, 0.002);
+  EXPECT_NEAR(fabric.bend_bias / (0.2 * 9.81 * std::pow(0.0254, 3)), 1, 0.002);
+}
+
+TEST_F(FabricCommand, ChangesAFabricFromAFile) {
+  const auto file = write("mine.json", R"({"density": 0.3, "stretch": [900, 700], "friction": 0.1})");
+  const muslin_fabric fabric = as_a_scene_reads(invoke("--weight 250gsm", file).out);
+  EXPECT_EQ(fabric.density, 0.25);
+  EXPECT_EQ(fabric.stretch_weft, 700);
+  EXPECT_EQ(fabric.friction, 0.1);
+}
+
+TEST_F(FabricCommand, WarnsOfWhatWasNotMeasured) {
+  EXPECT_TRUE(mentions(invoke("--weight 200gsm").err, {"jersey", "--overhang", "--stretch"}));
+  EXPECT_TRUE(mentions(invoke("--stretch 1% --load 1kg --width 5cm").err, {"bias", "shear"}));
+}
+
+TEST_F(FabricCommand, RunsBothTestsAndDraws) {
+  const std::string out = invoke(
+                              "--weight 200gsm --overhang 60mm,45mm --cantilever --drape --cell 15mm "
+                              "--backend cpu --threads 1 --picture",
+                              path("drape.png"))
+                              .out;
+  EXPECT_NEAR(number_after(out, "warp:"), 60, 1);
+  EXPECT_NEAR(number_after(out, "weft:"), 45, 1);
+  EXPECT_GT(number_after(out, "coefficient:"), 50);
+  EXPECT_LT(number_after(out, "coefficient:"), 100);
+  int width = 0;
+  int height = 0;
+  EXPECT_EQ(stbi_info(path("drape.png").c_str(), &width, &height, nullptr), 1);
+}
+
+TEST_F(FabricCommand, RefusesBadArgumentsAndSaysWhy) {
+  const std::vector<std::pair<std::string, std::vector<std::string>>> cases{
+      {"denin", {"denin", "denim"}},
+      {"absent.json", {"absent.json"}},
+      {"denim silk", {"unexpected", "silk"}},
+      {"--wieght 3gsm", {"wieght", "--help"}},
+      {"--weight 190", {"--weight", "unit", "gsm"}},
+      {"--weight 0gsm", {"--weight", "above 0"}},
+      {"--weight nangsm", {"--weight", "number"}},
+      {"--weight 1e300gsm", {"--weight", "range"}},
+      {"--weight 5000kg/m2", {"measurements", "density"}},
+      {"--weight 1gsm --weight 2gsm", {"--weight", "more than once"}},
+      {"--overhang 3cm", {"--overhang needs --weight"}},
+      {"denim --overhang 3,1cm", {"--overhang", "unit"}},
+      {"denim --overhang 3cm,", {"--overhang", "unit"}},
+      {"denim --overhang 1cm,2cm,3cm,4cm", {"--overhang", "at most 3"}},
+      {"--stretch 5% --width 5cm", {"--stretch needs --load"}},
+      {"--load 5N", {"--load needs --stretch"}},
+      {"--stretch 5%,6%,7% --load 1N,2N --width 5cm", {"--load", "as many"}},
+      {"--stretch 8%,8%,2% --load 1N --width 5cm", {"--stretch", "2%", "warp, weft, bias"}},
+      {"--stretch 1%,1%,60% --load 1N --width 5cm", {"--stretch", "60%"}},
+      {"denim --picture a.png", {"--picture needs --drape"}},
+      {"denim --drape --picture a.jpg", {"--picture", ".png"}},
+      {"denim --drape --picture absent/a.png", {"--picture", "absent"}},
+      {"denim --drape --cell 0.1mm", {"--cell", "2 to 15 mm"}},
+      {"denim --drape --specimen 18cm", {"--specimen", "240"}},
+      {"denim --drape --solver fem", {"--solver", "fem"}},
+      {"denim --drape --threads 1.5", {"--threads"}},
+      {"denim --overhang 1mm --cantilever", {"--cantilever", "1.0 mm"}}};
+  for (const auto& refused : cases) {
+    EXPECT_TRUE(mentions(refusal([&] { invoke(refused.first); }), refused.second)) << refused.first;
+  }
+}
+
+TEST_F(FabricCommand, NamesTheFileThatHasABadFabric) {
+  const auto refusal_of = [&](const char* json) {
+    return refusal([&] { invoke("", write("bad.json", json)); });
+  };
+  EXPECT_TRUE(mentions(refusal_of(R"({"densty": 0.2})"), {"bad.json", "density"}));
+  EXPECT_TRUE(mentions(refusal_of(R"({"bend": -1})"), {"bad.json", "bend"}));
+}
+
+}  // namespace
+}  // namespace muslin::tools
