@@ -1,8 +1,11 @@
-// Benchmarks of the hanger scene, on every backend and instruction set that this machine has.
+// Benchmarks of the hanger scene, with each solver, on every backend and instruction set that this machine
+// has.
 //
-//   scene/...    Time is wall time for each simulated second, over the whole six.
+//   scene/...    Time is wall time for each simulated second, over the whole six. The counters
+//                `iterations` and `pcg` are means for a substep.
 //   substep/...  Time is that of a substep during the shake. The counters share it out among the stages.
 //
+// Next in a name comes vbd, pd, or pd_4x10, which has 4 outer iterations of 10 PCG iterations each.
 // The CPU column is not divided in this way: it is the main thread's time for the whole benchmark.
 #include <benchmark/benchmark.h>
 
@@ -31,11 +34,9 @@ bool runs_here(const muslin_world_def& def) {
   return true;
 }
 
-std::vector<Setup> setups() {
-  std::vector<Setup> all;
-  auto def = initialised(muslin_world_def_init);
+void add_devices(const std::string& prefix, muslin_world_def def, std::vector<Setup>& all) {
   def.backend = MUSLIN_BACKEND_CUDA;
-  if (runs_here(def)) all.push_back({"cuda", def});
+  if (runs_here(def)) all.push_back({prefix + "/cuda", def});
   def.backend = MUSLIN_BACKEND_CPU;
   for (const auto& [name, simd] :
        {std::pair{"avx512", MUSLIN_SIMD_AVX512}, std::pair{"avx2", MUSLIN_SIMD_AVX2},
@@ -43,9 +44,21 @@ std::vector<Setup> setups() {
     def.simd = simd;
     for (const uint32_t threads : {1U, 2U}) {
       def.thread_count = threads;
-      if (runs_here(def)) all.push_back({std::string(name) + "/threads:" + std::to_string(threads), def});
+      if (runs_here(def)) all.push_back({prefix + "/" + name + "/threads:" + std::to_string(threads), def});
     }
   }
+}
+
+std::vector<Setup> setups() {
+  std::vector<Setup> all;
+  auto def = initialised(muslin_world_def_init);
+  def.solver = MUSLIN_SOLVER_VBD;
+  add_devices("vbd", def, all);
+  def.solver = MUSLIN_SOLVER_PD;
+  add_devices("pd", def, all);
+  def.iterations = 4;
+  def.linear_iterations = 10;
+  add_devices("pd_4x10", def, all);
   return all;
 }
 
@@ -54,9 +67,11 @@ void whole_scene(benchmark::State& state, const muslin_world_def& def) {
     HangerScene scene(def);
     state.SetIterationTime(scene.run_until(HangerScene::kEnd) / HangerScene::kEnd);
     const muslin_world_info info = scene.info();
-    state.counters["substeps"] = static_cast<double>(info.substep_count);
+    const auto substeps = static_cast<double>(info.substep_count);
+    state.counters["substeps"] = substeps;
     state.counters["searches"] = static_cast<double>(info.search_count);
-    state.counters["sweeps"] = info.iterations;
+    state.counters["iterations"] = static_cast<double>(info.iteration_count) / substeps;
+    state.counters["pcg"] = static_cast<double>(info.linear_iteration_count) / substeps;
     state.SetLabel(info.device);
   }
 }

@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
-"""Time Muslin and NVIDIA Newton's VBD on the same scene, one after the other, on this machine's CPU.
+"""Time Muslin and NVIDIA Newton on the same scene, one after the other, on this machine's CPU.
 
+Muslin's VBD is compared with Newton's VBD, and its projective dynamics with Newton's Style3D solver.
 The scene has one cloth and one body made of spheres and capsules. Run this with a Python that has Newton:
 
     micromamba create -p ~/newton -c conda-forge python=3.12 "warp-lang=1.17=cpu*" newton=1.6.1 numpy
-    ~/newton/bin/python bench/versus_newton.py SCENE.json
+    ~/newton/bin/python bench/versus_newton.py SCENE.json --solver pd
 
 Exit status: 0 compared; 1 a solver failed, or Newton is not installed; 2 bad input.
 """
@@ -46,8 +47,8 @@ def read_scene(path: Path) -> dict[str, Any]:
     return scene
 
 
-def run_muslin(command: Path, scene: Path, threads: int, folder: Path) -> MuslinRun:
-    options = ["--backend", "cpu", "--solver", "vbd", "--threads", str(threads)]
+def run_muslin(command: Path, scene: Path, solver: str, threads: int, folder: Path) -> MuslinRun:
+    options = ["--backend", "cpu", "--solver", solver, "--threads", str(threads)]
     start = time.perf_counter()
     with subprocess.Popen([command, "run", scene, "--out", folder, *options], stdout=sys.stderr) as process:
         _, status, usage = os.wait4(process.pid, 0)
@@ -71,6 +72,7 @@ def parse_arguments() -> tuple[argparse.Namespace, dict[str, Any]]:
     parser.add_argument("scene", type=Path, help="a Muslin scene file, without comments")
     built = Path(__file__).resolve().parent.parent / "build" / "muslin"
     parser.add_argument("--muslin", type=Path, default=built, help="the command (default: build/muslin)")
+    parser.add_argument("--solver", choices=["vbd", "pd"], default="vbd", help="Muslin's (default: vbd)")
     parser.add_argument("--threads", type=int, default=2, help="Muslin's threads (default: 2)")
     parser.add_argument(
         "--newton-seconds", type=float, default=0.5, help="how much of the scene Newton runs (default: 0.5)"
@@ -89,14 +91,17 @@ def parse_arguments() -> tuple[argparse.Namespace, dict[str, Any]]:
 def main() -> None:
     arguments, scene = parse_arguments()
     duration = scene["duration"]
+    style3d = arguments.solver == "pd"
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "run"
-        muslin = run_muslin(arguments.muslin.resolve(), arguments.scene, arguments.threads, folder)
+        muslin = run_muslin(
+            arguments.muslin.resolve(), arguments.scene, arguments.solver, arguments.threads, folder
+        )
         muslin_cost = muslin.report["step_seconds"] / duration
         print(f"CPU     {processor_name()}, {len(os.sched_getaffinity(0))} cores")
         print(
             f"Muslin  {muslin_cost:.3f} s per simulated second over {duration:g} s "
-            f"({muslin.report['device']}, threads: {arguments.threads})\n"
+            f"({muslin.report['solver']}, {muslin.report['device']}, threads: {arguments.threads})\n"
             f"        {muslin.wall_seconds:.1f} s for the whole command, "
             f"peak memory {muslin.peak_megabytes:.0f} MB",
             flush=True,
@@ -105,12 +110,12 @@ def main() -> None:
             sys.exit(f"Newton is not installed in {sys.executable}, so there is no ratio: see --help")
         # Imported only now, because a child's peak memory starts from that of its parent.
         with contextlib.redirect_stdout(sys.stderr):
-            import newton_vbd
+            import newton_side
 
             seconds = min(arguments.newton_seconds, duration)
-            newton_cost = newton_vbd.cost_per_simulated_second(scene, folder, seconds)
+            newton_cost = newton_side.cost_per_simulated_second(scene, folder, seconds, style3d)
     print(f"Newton  {newton_cost:.3f} s per simulated second over the first {seconds:g} s")
-    print(f"        {newton_vbd.DESCRIPTION}")
+    print(f"        {newton_side.description(style3d)}")
     print(f"Ratio   {newton_cost / muslin_cost:.1f} (Newton's time over Muslin's)")
     print("Newton's CPU path uses one thread, and is not what Newton is tuned for.")
 
