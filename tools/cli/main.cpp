@@ -5,6 +5,8 @@
 #include <span>
 
 #include "tools/cli/exit_status.h"
+#include "tools/cli/hang_command.h"
+#include "tools/cli/inspect_command.h"
 #include "tools/cli/run_command.h"
 #include "tools/common/diagnostics.h"
 #include "tools/fabric/fabric_command.h"
@@ -15,8 +17,10 @@ namespace {
 constexpr const char* kHelp = R"(Muslin, a cloth solver for robot simulators.
 
 Usage:
-  muslin run SCENE.json --out DIR [options]   Simulate a scene; muslin run --help lists the options
-  muslin fabric ...                           List presets, or make and test a fabric from measurements
+  muslin hang GARMENT [options]               Put a garment from an OBJ or USD file on a hanger
+  muslin inspect FILE [options]               Describe a mesh file and draw its cutting pattern
+  muslin run SCENE.json --out DIR [options]   Simulate a scene
+  muslin COMMAND --help                       List a command's options
   muslin --version                            Show the version
   muslin --help                               Show this help
 )";
@@ -29,13 +33,15 @@ int dispatch(std::span<const char* const> arguments) {
   const std::string_view command = arguments[1];
   if (command == "run") return run_command(arguments.subspan(1));
   if (command == "fabric") return fabric_command(static_cast<int>(arguments.size()) - 1, &arguments[1]);
+  if (command == "hang") return hang_command(arguments.subspan(1));
+  if (command == "inspect") return inspect_command(arguments.subspan(1));
   if (command == "--help" || command == "-h" || command == "help") {
     std::cout << kHelp;
   } else if (command == "--version") {
     std::cout << "muslin " << muslin_version() << '\n';
   } else {
     throw InputError("unknown command ", quote(command),
-                     "; to simulate a scene: muslin run SCENE.json --out DIR");
+                     "; to simulate a scene: muslin run SCENE.json --out DIR; see muslin --help");
   }
   return kExitDone;
 }

@@ -4,8 +4,8 @@
 #include <iostream>
 
 #include "tools/cli/exit_status.h"
+#include "tools/cli/options.h"
 #include "tools/cli/progress_bar.h"
-#include "tools/cli/run_options.h"
 #include "tools/cli/signals.h"
 #include "tools/run/run.h"
 #include "tools/run/run_folder.h"
@@ -48,29 +48,44 @@ void print_summary(const Scene& scene, const Report& report, const std::filesyst
 
 }  // namespace
 
-int run_command(std::span<const char* const> arguments) {
-  const std::optional<RunOptions> options = parse_run_options(arguments);
-  if (!options) return kExitDone;
-  const Scene scene = load_scene(options->scene, options->overrides);
-
+int simulate(const Scene& scene, const std::filesystem::path& folder,
+             const std::function<void(const Frame&)>& on_frame) {
   catch_signals();
   ProgressBar bar(scene.duration);
-  const auto print_warning = [&](const std::string& text) {
+  const auto warn = [&](const std::string& text) {
     bar.clear();
-    std::cerr << "muslin: warning: " << text << '\n';
+    print_warnings({text});
   };
-  const Report report = run_scene(scene, options->folder,
+  const Report report = run_scene(scene, folder,
                                   {.progress = [&](double time) { bar.update(time); },
-                                   .warning = print_warning,
-                                   .stop_reason = stop_reason});
+                                   .warning = warn,
+                                   .stop_reason = stop_reason,
+                                   .frame = on_frame});
   bar.clear();
 
-  print_summary(scene, report, options->folder);
+  print_summary(scene, report, folder);
   if (report.status == RunStatus::kFinished) return kExitDone;
   const bool interrupted = report.status == RunStatus::kInterrupted;
   std::cerr << "muslin: " << (interrupted ? "interrupted by " : "error: ") << report.reason << "; kept "
             << count_of(report.frames, "frame") << '\n';
   return interrupted ? kExitSignal + stop_signal() : kExitFailed;
+}
+
+void print_warnings(const Warnings& warnings) {
+  for (const std::string& text : warnings) std::cerr << "muslin: warning: " << text << '\n';
+}
+
+int run_command(std::span<const char* const> arguments) {
+  Syntax syntax{"muslin run",
+                "SCENE.json --out DIR [options]",
+                "Simulates a scene, and writes its frames, a report and a picture.",
+                "scene",
+                {{"o,out", "DIR", "The run folder; a run that is already there is replaced"}}};
+  add_run_options(syntax);
+  const std::optional<CommandLine> line = parse_command_line(syntax, arguments);
+  if (!line) return kExitDone;
+  const std::filesystem::path folder = read_folder_option(*line);
+  return simulate(load_scene(line->file, read_run_options(*line)), folder, [](const Frame& /*frame*/) {});
 }
 
 }  // namespace muslin::tools

@@ -77,6 +77,15 @@ inline std::optional<Quaternion> unit_quaternion(const double* wxyz) {
 
 inline Vec3 rotate(const Quaternion& q, Vec3 a) { return a + cross(q.xyz, cross(q.xyz, a) + a * q.w) * 2; }
 
+/// `b`, and then `a`.
+inline Quaternion operator*(const Quaternion& a, const Quaternion& b) {
+  return {a.w * b.w - dot(a.xyz, b.xyz), b.xyz * a.w + a.xyz * b.w + cross(a.xyz, b.xyz)};
+}
+
+inline Quaternion turn_about(Vec3 unit_axis, double angle) {
+  return {std::cos(angle / 2), unit_axis * std::sin(angle / 2)};
+}
+
 /// Turns from `a` towards `b` the shorter way, at constant speed.
 inline Quaternion slerp(const Quaternion& a, const Quaternion& b, double share) {
   const double cosine = a.w * b.w + dot(a.xyz, b.xyz);

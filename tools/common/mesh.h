@@ -35,6 +35,8 @@ inline Vec3 area_normal(const std::array<Vec3, 3>& corners) {
   return cross(corners[1] - corners[0], corners[2] - corners[0]);
 }
 
+inline double area(const std::array<Vec3, 3>& corners) { return norm(area_normal(corners)) / 2; }
+
 /// Whether the triangle's height is under `least_height`, or would be lost in rounding its corners to floats.
 inline bool is_collapsed(const std::array<Vec3, 3>& corners, double least_height = 0) {
   const auto& [a, b, c] = corners;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <optional>
 #include <string_view>
 
@@ -17,6 +18,14 @@ inline constexpr std::array<LengthUnit, 5> kLengthUnits{
 inline std::optional<double> metres_per(std::string_view symbol) {
   for (const LengthUnit& unit : kLengthUnits) {
     if (unit.symbol == symbol) return unit.metres;
+  }
+  return std::nullopt;
+}
+
+/// Nothing if no usual unit is that long.
+inline std::optional<std::string_view> symbol_of(double metres) {
+  for (const LengthUnit& unit : kLengthUnits) {
+    if (std::abs(unit.metres / metres - 1) < 1e-6) return unit.symbol;
   }
   return std::nullopt;
 }

@@ -84,6 +84,7 @@ class Run {
     folder_.append(frame);
     ++report_.frames;
     report_.last_frame_time = frame.time;
+    observer_.frame(frame);
     last_frame_ = std::move(frame);
   }
 

@@ -14,6 +14,7 @@ struct RunObserver {
   std::function<void(const std::string&)> warning = [](const std::string& /*text*/) {};
   /// Why the run should stop now, or nothing.
   std::function<std::string()> stop_reason = [] { return std::string(); };
+  std::function<void(const Frame&)> frame = [](const Frame& /*frame*/) {};
 };
 
 /// Simulates the scene into a run folder. A run that is interrupted or fails keeps its frames, gets its

@@ -1,0 +1,57 @@
+#include "tools/cli/command_line.h"
+
+#include <cxxopts.hpp>
+#include <iostream>
+
+#include "tools/common/diagnostics.h"
+
+namespace muslin::tools {
+namespace {
+
+cxxopts::Options describe(const Syntax& syntax) {
+  cxxopts::Options options(syntax.command, syntax.purpose + '\n');
+  options.custom_help(syntax.usage).positional_help("").set_width(100);
+  cxxopts::OptionAdder add = options.add_options();
+  add(syntax.file_kind, "", cxxopts::value<std::string>());
+  for (const Option& option : syntax.options) {
+    if (option.value.empty()) {
+      add(option.names, option.help);
+    } else {
+      add(option.names, option.help, cxxopts::value<std::string>(), option.value);
+    }
+  }
+  add("h,help", "Show this help");
+  options.parse_positional(syntax.file_kind);
+  return options;
+}
+
+cxxopts::ParseResult parse(cxxopts::Options& options, std::span<const char* const> arguments,
+                           const Syntax& syntax) {
+  try {
+    return options.parse(static_cast<int>(arguments.size()), arguments.data());
+  } catch (const std::exception& error) {  // cxxopts 3.0 and 3.1 name their base class differently
+    throw InputError(error.what(), "; see ", syntax.command, " --help");
+  }
+}
+
+}  // namespace
+
+std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<const char* const> arguments) {
+  cxxopts::Options options = describe(syntax);
+  const cxxopts::ParseResult result = parse(options, arguments, syntax);
+  if (result.count("help") > 0) {
+    std::cout << options.help();
+    return std::nullopt;
+  }
+  const std::string usage = concat("; usage: ", syntax.command, ' ', syntax.usage);
+  if (!result.unmatched().empty())
+    throw InputError("unexpected argument ", quote(result.unmatched().front()), usage);
+
+  CommandLine line;
+  for (const cxxopts::KeyValue& argument : result.arguments()) line.values[argument.key()] = argument.value();
+  line.file = line.find(syntax.file_kind).value_or("");
+  if (line.file.empty()) throw InputError("no ", syntax.file_kind, " file was given", usage);
+  return line;
+}
+
+}  // namespace muslin::tools

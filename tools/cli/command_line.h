@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace muslin::tools {
+
+struct Option {
+  std::string names;  ///< "out", or "o,out" with a short form.
+  std::string value;  ///< What the help calls its value; empty for a switch.
+  std::string help;
+};
+
+/// A subcommand that takes one file, and options.
+struct Syntax {
+  std::string command;  ///< Such as "muslin run".
+  std::string usage;
+  std::string purpose;
+  std::string file_kind;  ///< Such as "scene".
+  std::vector<Option> options;
+};
+
+/// Values stay text, so that a complaint about one can name its option.
+struct CommandLine {
+  std::string file;
+  std::map<std::string, std::string> values;  ///< By long name.
+
+  [[nodiscard]] std::optional<std::string> find(const std::string& option) const {
+    const auto found = values.find(option);
+    return found == values.end() ? std::nullopt : std::optional(found->second);
+  }
+};
+
+/// Parses the arguments from the subcommand's name on. Prints the help and returns nothing if they ask for
+/// it. Throws InputError.
+std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<const char* const> arguments);
+
+}  // namespace muslin::tools

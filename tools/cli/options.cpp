@@ -1,0 +1,74 @@
+#include "tools/cli/options.h"
+
+#include <cmath>
+
+#include "tools/scene/names.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr double kMaxThreads = 1024;
+constexpr const char* kDefaultFabric = "cotton_jersey";
+
+}  // namespace
+
+void add_run_options(Syntax& syntax) {
+  syntax.options.insert(
+      syntax.options.end(),
+      {{"solver", "NAME", "auto, vbd or pd (default: the scene's)"},
+       {"backend", "NAME", "auto, cpu or cuda (default: auto, which takes a GPU if there is one)"},
+       {"threads", "N", "Threads of the CPU backend (default: 0, which picks them)"},
+       {"duration", "S", "Seconds to simulate (default: the scene's)"}});
+}
+
+SceneOverrides read_run_options(const CommandLine& line) {
+  SceneOverrides overrides;
+  if (const auto name = line.find("solver")) overrides.solver = solver_named(*name, "--solver");
+  if (const auto name = line.find("backend")) overrides.backend = backend_named(*name, "--backend");
+  if (const auto text = line.find("threads")) {
+    const double count = parse_number(*text).value_or(-1);
+    if (count < 0 || count > kMaxThreads || count != std::floor(count)) {
+      throw InputError("--threads: expected a whole number from 0 to ", kMaxThreads, ", found ",
+                       quote(*text));
+    }
+    overrides.thread_count = static_cast<uint32_t>(count);
+  }
+  if (const auto text = line.find("duration")) {
+    overrides.duration = parse_number(*text);
+    if (overrides.duration.value_or(-1) < 0) {
+      throw InputError("--duration: expected 0 seconds or more, found ", quote(*text));
+    }
+  }
+  return overrides;
+}
+
+void add_garment_options(Syntax& syntax) {
+  syntax.options.insert(
+      syntax.options.end(),
+      {{"prim", "PATH", "Which mesh of a USD file that has several"},
+       {"unit", "UNIT", "m, dm, cm, mm, in, or a number of metres (default: the file's, or a guess)"},
+       {"up", "AXIS", "y or z (default: found from the garment's shape)"},
+       {"fabric", "NAME", concat("A fabric preset (default: ", kDefaultFabric, ")")}});
+}
+
+MeshOptions read_mesh_options(const CommandLine& line) {
+  MeshOptions options;
+  if (const auto name = line.find("unit")) options.unit = unit_named(*name, "--unit");
+  if (const auto name = line.find("up")) options.up = up_axis_named(*name, "--up");
+  options.prim = line.find("prim").value_or("");
+  return options;
+}
+
+NamedFabric read_fabric_option(const CommandLine& line) {
+  NamedFabric fabric{line.find("fabric").value_or(kDefaultFabric), defaults(muslin_fabric_init)};
+  check_input(muslin_fabric_set_preset(&fabric.values, fabric.name.c_str()), "--fabric");
+  return fabric;
+}
+
+std::filesystem::path read_folder_option(const CommandLine& line, const std::string& fallback) {
+  const std::string folder = line.find("out").value_or(fallback);
+  if (folder.empty() || folder.starts_with("--")) throw InputError("--out needs a folder, as in --out DIR");
+  return folder;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,29 @@
+// Options that several subcommands share.
+#pragma once
+
+#include <filesystem>
+
+#include "tools/cli/command_line.h"
+#include "tools/formats/mesh_file.h"
+#include "tools/scene/scene_file.h"
+
+namespace muslin::tools {
+
+/// --solver, --backend, --threads and --duration.
+void add_run_options(Syntax& syntax);
+SceneOverrides read_run_options(const CommandLine& line);
+
+/// --prim, --unit, --up and --fabric.
+void add_garment_options(Syntax& syntax);
+MeshOptions read_mesh_options(const CommandLine& line);
+
+struct NamedFabric {
+  std::string name;
+  muslin_fabric values;
+};
+NamedFabric read_fabric_option(const CommandLine& line);
+
+/// --out, which is required if there is no fallback.
+std::filesystem::path read_folder_option(const CommandLine& line, const std::string& fallback = "");
+
+}  // namespace muslin::tools

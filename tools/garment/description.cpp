@@ -1,0 +1,183 @@
+#include "tools/garment/description.h"
+
+#include <iomanip>
+#include <numbers>
+#include <numeric>
+#include <set>
+
+#include "tools/common/units.h"
+#include "tools/scene/pattern.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr size_t kMostListed = 12;
+constexpr double kSliverDegrees = 10;
+
+std::string unit_text(double metres) {
+  const std::optional<std::string_view> symbol = symbol_of(metres);
+  return symbol ? std::string(*symbol) : concat(metres, " m");
+}
+
+std::string size_text(Vec3 size) {
+  return concat(rounded(size.x), " × ", rounded(size.y), " × ", rounded(size.z));
+}
+
+std::string point_text(Vec3 p) {
+  return concat(std::fixed, std::setprecision(3), '(', p.x, ", ", p.y, ", ", p.z, ')');
+}
+
+/// A heading, and under it the first few of `count` items.
+template <class Item>
+std::string listed(std::string_view label, const std::string& heading, size_t count, const Item& item) {
+  std::string text = labelled(label, heading);
+  for (size_t i = 0; i < std::min(count, kMostListed); ++i) text += labelled("", item(i));
+  return count > kMostListed ? text + labelled("", concat("and ", count - kMostListed, " more")) : text;
+}
+
+std::string up_text(const Garment& garment) {
+  const Quaternion back{garment.orientation.w, -garment.orientation.xyz};
+  const Vec3 up = rotate(back, {0, 0, 1});
+  const bool is_x = std::abs(up.x) > 0.5;
+  const std::string axis = concat((is_x ? up.x : up.z) < 0 ? "-" : "", is_x                       ? 'X'
+                                                                       : garment.up == UpAxis::kY ? 'Y'
+                                                                                                  : 'Z');
+  if (garment.file.up == garment.up && up.z > 0.5) return axis + " (stated)";
+  if (!garment.shoulders) return axis + " (assumed)";
+  return axis + (garment.file.up ? " (from the neckline and shoulders; the file says otherwise)"
+                                 : " (from the neckline and shoulders)");
+}
+
+std::string describe_counts(const Garment& garment) {
+  const Mesh& mesh = garment.mesh;
+  std::set<uint32_t> used;
+  for (const Triangle& triangle : mesh.triangles) used.insert(triangle.begin(), triangle.end());
+  const size_t unused = mesh.positions.size() - used.size();
+  std::string text =
+      labelled("Vertices",
+               concat(mesh.positions.size(), unused > 0 ? concat(", of which no face uses ", unused) : ""));
+  text += labelled("Triangles", concat(mesh.triangles.size()));
+  text += labelled("Pieces", concat(find_pieces(mesh).count));
+  std::vector<std::string> groups;
+  for (const auto& [name, members] : garment.file.groups)
+    groups.push_back(concat(quote(name), ": ", count_of(members.size(), "triangle")));
+  if (!groups.empty())
+    text += listed("Groups", concat(groups.size()), groups.size(), [&](size_t i) { return groups[i]; });
+  return text;
+}
+
+std::string describe_openings(const Garment& garment) {
+  std::vector<size_t> order(garment.openings.size());
+  std::iota(order.begin(), order.end(), size_t{0});
+  std::ranges::stable_sort(order, {},
+                           [&](size_t i) { return -perimeter(garment.mesh, garment.openings[i]); });
+  std::set<uint32_t> on_rims;
+  size_t shared = 0;
+  for (const Loop& loop : garment.openings) {
+    for (const uint32_t vertex : loop) shared += on_rims.insert(vertex).second ? 0 : 1;
+  }
+  const std::string touching = shared > 0 ? ", whose rims touch in " + count_of(shared, "place") : "";
+  return listed("Openings", concat(order.size(), touching), order.size(), [&](size_t i) {
+    const Loop& loop = garment.openings[order[i]];
+    return concat(rounded(perimeter(garment.mesh, loop)), " m around, at ",
+                  point_text(centre(garment.mesh, loop)),
+                  garment.shoulders && garment.shoulders->neckline == order[i] ? ": the neckline" : "");
+  });
+}
+
+/// [m^2]
+double rest_area(const Garment& garment, size_t triangle) {
+  const Mesh& mesh = garment.mesh;
+  if (!garment.pattern_unit) return area(mesh.corners(mesh.triangles[triangle]));
+  return area(mesh.uv[triangle]) * std::pow(*garment.pattern_unit, 2);
+}
+
+std::string pattern_verdict(const Garment& garment, const TextureScale& scale) {
+  if (garment.pattern_unit) return "yes, in " + unit_text(*garment.pattern_unit);
+  if (!scale.is_even()) return "no, the texture coordinates distort the triangles";
+  return concat("no, a texture atlas: shaped like the panels, but one of its units is ",
+                rounded(scale.median), " m");
+}
+
+std::string describe_pattern(const Garment& garment) {
+  const std::optional<TextureScale> scale = measure_texture_scale(garment.mesh);
+  if (!scale) return labelled("Pattern", "no, there are no texture coordinates");
+  std::string text = labelled("Pattern", pattern_verdict(garment, *scale));
+  text += labelled("", concat("texture length over mesh length is ", rounded(garment.unit / scale->median, 4),
+                              "; 90% of edges are within ", rounded(1 / scale->high, 3), " to ",
+                              rounded(1 / scale->low, 3), " of that"));
+  if (scale->collapsed > 0)
+    text += labelled("", count_of(scale->collapsed, "triangle") + " collapsed in the texture");
+
+  const Partition islands = find_islands(garment.mesh);
+  std::vector<double> areas(islands.count);
+  for (size_t t = 0; t < islands.of_triangle.size(); ++t)
+    areas[islands.of_triangle[t]] += rest_area(garment, t);
+  return text + listed("Islands", concat(islands.count), islands.count,
+                       [&](size_t i) { return concat(i, ": ", rounded(areas[i]), " m²"); });
+}
+
+std::string describe_mass(const Garment& garment, std::string_view fabric, double density) {
+  double total = 0;
+  for (size_t t = 0; t < garment.mesh.triangles.size(); ++t) total += rest_area(garment, t);
+  return labelled("Area",
+                  concat(rounded(total, 4), " m², of the ", garment.pattern_unit ? "pattern" : "mesh")) +
+         labelled("Mass",
+                  concat(rounded(1e3 * density * total), " g in ", fabric, ", at ", density, " kg/m²"));
+}
+
+double least_angle_degrees(const std::array<Vec3, 3>& corners) {
+  double least = std::numbers::pi;
+  for (size_t k = 0; k < 3; ++k) {
+    const Vec3 a = corners[(k + 1) % 3] - corners[k];
+    const Vec3 b = corners[(k + 2) % 3] - corners[k];
+    least = std::min(least, std::atan2(norm(cross(a, b)), dot(a, b)));
+  }
+  return least * 180 / std::numbers::pi;
+}
+
+std::string describe_quality(const Mesh& mesh) {
+  const auto [lengths, non_manifold, miswound] = survey_edges(mesh);
+  std::vector<double> angles;
+  for (const Triangle& triangle : mesh.triangles)
+    angles.push_back(least_angle_degrees(mesh.corners(triangle)));
+  std::ranges::sort(angles);
+  const auto slivers = static_cast<size_t>(std::ranges::lower_bound(angles, kSliverDegrees) - angles.begin());
+  return labelled("Edges", concat(rounded(1e3 * lengths.front()), " to ", rounded(1e3 * lengths.back()),
+                                  " mm, median ", rounded(1e3 * lengths[lengths.size() / 2]), " mm")) +
+         labelled("", concat(non_manifold, " with over two triangles, ", miswound,
+                             " between triangles wound opposite ways")) +
+         labelled("Angles", concat("each triangle's least: ", rounded(angles.front()), "° at worst, median ",
+                                   rounded(angles[angles.size() / 2]), "°; ", count_of(slivers, "triangle"),
+                                   " under ", kSliverDegrees, "°"));
+}
+
+}  // namespace
+
+std::string labelled(std::string_view label, std::string_view text) {
+  return concat(std::left, std::setw(11), label.empty() ? "" : concat(label, ':'), text, '\n');
+}
+
+std::string describe_placement(const Garment& garment) {
+  const bool is_usual = symbol_of(garment.unit).has_value();
+  const char* const guess =
+      is_usual ? " (likely, from the size)" : " (no usual unit fits; this scale makes it life size)";
+  std::string text = garment.file.prim.empty() ? "" : labelled("Prim", garment.file.prim);
+  text += labelled("Unit", unit_text(garment.unit) + (garment.file.unit ? " (stated)" : guess));
+  text += labelled("Up", up_text(garment));
+  text += labelled("Size", concat(size_text(garment.file.mesh.bounds().size()), " in the file; ",
+                                  size_text(garment.mesh.bounds().size()), " m with Z up"));
+  if (const double times = times_life_size(garment).value_or(1); times > 1.8 || times < 0.4) {
+    text += labelled("", concat("about ", rounded(times, 2), " times an adult's size; --unit ",
+                                rounded(garment.unit / times, 2), " would make it that"));
+  }
+  return text;
+}
+
+std::string describe_garment(const Garment& garment, std::string_view fabric, double density) {
+  return labelled("File", garment.path.string()) + describe_placement(garment) + describe_counts(garment) +
+         describe_openings(garment) + describe_pattern(garment) + describe_mass(garment, fabric, density) +
+         describe_quality(garment.mesh);
+}
+
+}  // namespace muslin::tools

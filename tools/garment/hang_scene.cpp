@@ -1,0 +1,146 @@
+#include "tools/garment/hang_scene.h"
+
+#include <fstream>
+#include <iomanip>
+#include <nlohmann/json.hpp>
+#include <numbers>
+
+#include "tools/common/units.h"
+#include "tools/formats/output_file.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr const char* kMotionName = "shake.csv";
+constexpr double kSettleSeconds = 3;
+constexpr int kShakeSeconds = 2;
+constexpr double kRestSeconds = 1;
+constexpr double kShakeAmplitude = 0.03;  // [m]
+constexpr int kRowsPerSecond = 120;
+
+std::string json_text(const std::string& text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string unit_value(double metres) {
+  const std::optional<std::string_view> symbol = symbol_of(metres);
+  return symbol ? concat('"', *symbol, '"') : concat(std::setprecision(9), metres);
+}
+
+/// Relative where the two are close enough to be moved together.
+std::string path_from(const std::filesystem::path& folder, const std::filesystem::path& file) {
+  const std::filesystem::path absolute =
+      std::filesystem::canonical(std::filesystem::absolute(file).parent_path()) / file.filename();
+  const std::filesystem::path relative = absolute.lexically_relative(std::filesystem::canonical(folder));
+  return (std::ranges::count(relative, std::filesystem::path("..")) <= 2 ? relative : absolute).string();
+}
+
+std::string cloth_text(const std::filesystem::path& folder, const Garment& garment,
+                       const std::string& fabric) {
+  std::vector<std::pair<std::string, std::string>> keys{{"name", json_text("garment")},
+                                                        {"mesh", json_text(path_from(folder, garment.path))}};
+  if (!garment.file.prim.empty()) keys.emplace_back("prim", json_text(garment.file.prim));
+  keys.emplace_back("unit", unit_value(garment.unit));
+  keys.emplace_back("up", json_text(garment.up == UpAxis::kY ? "y" : "z"));
+  keys.emplace_back("pattern_unit",
+                    garment.pattern_unit ? unit_value(*garment.pattern_unit) : json_text("none"));
+  if (const auto& [w, xyz] = garment.orientation; norm(xyz) > 0) {
+    keys.emplace_back("orientation", concat(std::fixed, std::setprecision(7), '[', w, ", ", xyz.x, ", ",
+                                            xyz.y, ", ", xyz.z, ']'));
+  }
+  keys.emplace_back("fabric", json_text(fabric));
+  std::string text;
+  for (const auto& [key, value] : keys)
+    text += concat(text.empty() ? "" : ",\n", "      ", json_text(key), ": ", value);
+  return text;
+}
+
+std::string scene_text(const std::string& cloth, const muslin_hanger_def& hanger) {
+  return concat(R"({
+  "format": 1,
+  "duration": )",
+                kSettleSeconds + kShakeSeconds + kRestSeconds, R"(,
+  "cloths": [
+    {
+)",
+                cloth, R"(
+    }
+  ],
+  "bodies": [
+    {
+      "name": "hanger",
+      "motion": )",
+                json_text(kMotionName), R"(,
+      "friction": 0.3,
+      "shapes": [
+        {
+          "type": "hanger",
+          "reach": )",
+                hanger.reach, R"(,
+          "slope": )",
+                hanger.slope, R"(,
+          "pads_per_arm": )",
+                hanger.pads_per_arm, R"(,
+          "pad_radius": )",
+                hanger.pad_radius, R"(,
+          "wire_radius": )",
+                hanger.wire_radius, R"(,
+          "stem_length": )",
+                hanger.stem_length, R"(,
+          "hook_radius": )",
+                hanger.hook_radius, R"(
+        }
+      ]
+    }
+  ]
+}
+)");
+}
+
+/// Along the shoulders at 1 Hz, under an envelope that starts and ends at rest.
+std::string motion_text(Vec3 place) {
+  using std::numbers::pi;
+  std::vector<double> sway;
+  for (int row = 0; row <= kShakeSeconds * kRowsPerSecond; ++row) {
+    const double t = static_cast<double>(row) / kRowsPerSecond;
+    sway.push_back(std::sin(2 * pi * t) * std::pow(std::sin(pi * t / kShakeSeconds), 2));
+  }
+  const double scale = kShakeAmplitude / std::ranges::max(sway);
+  std::string text = "t,x,y,z\n";
+  const auto add_row = [&](double time, double offset) {
+    text += concat(std::fixed, std::setprecision(6), time, ',', std::setprecision(7), place.x + offset, ',',
+                   std::setprecision(4), place.y, ',', place.z, '\n');
+  };
+  add_row(0, 0);
+  for (size_t row = 0; row < sway.size(); ++row)
+    add_row(kSettleSeconds + static_cast<double>(row) / kRowsPerSecond, scale * sway[row]);
+  return text;
+}
+
+void write_keeping_old(const std::filesystem::path& path, const std::string& text, Warnings& warnings) {
+  if (std::filesystem::is_regular_file(path) &&
+      concat(std::ifstream(path, std::ios::binary).rdbuf()) != text) {
+    const std::string old = path.string() + ".old";
+    std::filesystem::rename(path, old);
+    warnings.push_back(concat(path.string(), ": the file that was there is now ", old));
+  }
+  replace_file(path, text);
+}
+
+}  // namespace
+
+std::filesystem::path write_hang_scene(const std::filesystem::path& folder, const Garment& garment,
+                                       const HangerFit& hanger, const std::string& fabric,
+                                       Warnings& warnings) {
+  std::filesystem::path scene = folder / "scene.json";
+  try {
+    std::filesystem::create_directories(folder);
+    write_keeping_old(folder / kMotionName, motion_text(hanger.position), warnings);
+    write_keeping_old(scene, scene_text(cloth_text(folder, garment, fabric), hanger.def), warnings);
+  } catch (const std::system_error& error) {
+    throw InputError(folder.string(), ": the scene cannot be written there: ", error.code().message());
+  }
+  return scene;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,19 @@
+// Rays and distances against a mesh, by visiting every triangle.
+#pragma once
+
+#include <optional>
+
+#include "tools/common/mesh.h"
+
+namespace muslin::tools {
+
+using Corners = std::array<Vec3, 3>;
+
+/// How far along the ray, in lengths of `direction`, it meets the triangle.
+std::optional<double> ray_hit(Vec3 origin, Vec3 direction, const Corners& triangle);
+std::optional<double> first_hit(Vec3 origin, Vec3 direction, const Mesh& mesh);
+
+/// The triangle may have no area.
+double distance(Vec3 point, const Corners& triangle);
+
+}  // namespace muslin::tools

@@ -1,0 +1,125 @@
+#include "tools/garment/shoulders.h"
+
+#include <numbers>
+
+#include "tools/garment/probes.h"
+
+namespace muslin::tools {
+namespace {
+
+/// The share of a garment's height that holds its neck and shoulders.
+constexpr double kTopShare = 0.2;
+/// A garment that is this nearly square to the axes was meant to be.
+constexpr double kSquareAngle = 5 * std::numbers::pi / 180;
+/// Drop per unit of width, from the side of the neckline. Cloth slides off anything steeper.
+constexpr double kSteepestShoulder = 1;
+/// In half widths of the neckline, from its middle. A flared skirt is steeper or narrower.
+constexpr double kNarrowestShoulders = 1.4;
+constexpr double kWidestShoulders = 6;
+
+/// The turn about Z that puts the cloth's widest spread above `height` along X.
+Quaternion squaring_turn(const Mesh& mesh, double height) {
+  double total = 0;
+  Vec3 first;
+  Vec3 second;  // xx, yy, xy
+  for (const Triangle& triangle : mesh.triangles) {
+    const Corners corners = mesh.corners(triangle);
+    const Vec3 p = (corners[0] + corners[1] + corners[2]) * (1.0 / 3) - mesh.positions[mesh.triangles[0][0]];
+    if (std::max({corners[0].z, corners[1].z, corners[2].z}) < height) continue;
+    const double weight = area(corners);
+    total += weight;
+    first += p * weight;
+    second += Vec3{p.x * p.x, p.y * p.y, p.x * p.y} * weight;
+  }
+  const Vec3 spread = second - Vec3{first.x * first.x, first.y * first.y, first.x * first.y} * (1 / total);
+  const double angle = std::atan2(2 * spread.z, spread.x - spread.y) / 2;
+  const double square = std::round(angle / (std::numbers::pi / 2)) * (std::numbers::pi / 2);
+  return turn_about({0, 0, 1}, std::abs(angle - square) < kSquareAngle ? -square : -angle);
+}
+
+/// The bounds of the rim above `height`, if that part of it faces up. The rest may run down an open front.
+std::optional<Bounds> upward_rim(const Mesh& mesh, const Loop& loop, double height) {
+  std::vector<Vec3> rim;
+  for (const uint32_t vertex : loop) {
+    if (mesh.positions[vertex].z >= height) rim.push_back(mesh.positions[vertex]);
+  }
+  Bounds box;
+  Vec3 facing;
+  for (size_t i = 0; i < rim.size(); ++i) {
+    box.add(rim[i]);
+    facing += cross(rim[i] - rim[0], rim[(i + 1) % rim.size()] - rim[0]);
+  }
+  if (std::abs(facing.z) <= 0.5 * norm(facing)) return std::nullopt;
+  return box;
+}
+
+/// The height of the garment's outline, seen from the front.
+double outline_height(const Mesh& mesh, double x) {
+  double height = -Bounds::kFar;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (size_t k = 0; k < 3; ++k) {
+      const Vec3& a = mesh.positions[triangle[k]];
+      const Vec3& b = mesh.positions[triangle[(k + 1) % 3]];
+      if ((a.x < x) != (b.x < x)) height = std::max(height, std::lerp(a.z, b.z, (x - a.x) / (b.x - a.x)));
+    }
+  }
+  return height;
+}
+
+/// Zero if there are no shoulders.
+double shoulder_span(const Mesh& mesh, const Bounds& neck) {
+  constexpr double kStep = 0.1;
+  const double middle = neck.center().x;
+  const double half_width = neck.size().x / 2;
+  double span = 0;
+  for (int step = 0; kNarrowestShoulders + step * kStep <= kWidestShoulders; ++step) {
+    const double x = (kNarrowestShoulders + step * kStep) * half_width;
+    const double height = std::min(outline_height(mesh, middle - x), outline_height(mesh, middle + x));
+    if (neck.high.z - height <= kSteepestShoulder * (x - half_width)) span = x;
+  }
+  return span;
+}
+
+/// Sleeves, hips and a flared hem are all wider than the trunk, so a low quantile of the widths finds it.
+std::optional<double> trunk_half_width(const Mesh& mesh, const Bounds& neck, double bottom) {
+  constexpr int kLevels = 24;
+  const double top = neck.high.z - neck.size().x;
+  const double waist = std::max(std::lerp(top, bottom, 0.7), top - 3 * neck.size().x);  // above any legs
+  std::vector<double> widths;
+  for (int level = 0; level < kLevels; ++level) {
+    const Vec3 inside{neck.center().x, neck.center().y, top + (waist - top) * level / kLevels};
+    const std::optional<double> left = first_hit(inside, {-1, 0, 0}, mesh);
+    const std::optional<double> right = first_hit(inside, {1, 0, 0}, mesh);
+    if (left && right) widths.push_back((*left + *right) / 2);
+  }
+  if (widths.empty()) return std::nullopt;
+  std::ranges::sort(widths);
+  return widths[widths.size() / 3];
+}
+
+}  // namespace
+
+Mesh turned(Mesh mesh, const Quaternion& turn) {
+  for (Vec3& position : mesh.positions) position = rotate(turn, position);
+  return mesh;
+}
+
+std::optional<Shoulders> find_shoulders(const Mesh& mesh, std::span<const Loop> openings) {
+  const Bounds whole = mesh.bounds();
+  const double height = whole.high.z - kTopShare * whole.size().z;
+  const Quaternion turn = squaring_turn(mesh, height);
+  const Mesh square = turned({mesh.positions, mesh.triangles, {}}, turn);
+
+  // A buttonhole on a shoulder is an opening too, so take the widest that will do.
+  std::optional<Shoulders> best;
+  for (size_t index = 0; index < openings.size(); ++index) {
+    const std::optional<Bounds> neck = upward_rim(square, openings[index], height);
+    if (!neck || (best && neck->size().x <= best->neck.size().x)) continue;
+    const double span = shoulder_span(square, *neck);
+    if (span == 0) continue;
+    best = {turn, index, *neck, span, trunk_half_width(square, *neck, whole.low.z).value_or(span)};
+  }
+  return best;
+}
+
+}  // namespace muslin::tools

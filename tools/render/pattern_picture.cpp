@@ -1,0 +1,156 @@
+#include "tools/render/pattern_picture.h"
+
+#include <stb_easy_font.h>
+
+#include <string>
+
+#include "tools/garment/topology.h"
+#include "tools/render/raster.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr int kLongestSide = 1400;
+constexpr int kSamples = 2;  // along each side of a pixel
+constexpr double kFontScale = 3 * kSamples;
+constexpr Vec3 kPaper{250, 249, 246};
+constexpr Vec3 kInk{40, 40, 48};
+constexpr std::array<Vec3, 6> kColours{
+    {{150, 186, 226}, {238, 168, 150}, {160, 208, 164}, {240, 210, 140}, {198, 172, 222}, {146, 210, 210}}};
+
+struct Island {
+  Bounds box;
+  Vec3 moment;  ///< Of its area about the origin.
+  double area = 0;
+  Vec3 shift;  ///< To its place in the picture.
+};
+
+std::vector<Island> measure_islands(const Mesh& mesh, const Partition& partition) {
+  std::vector<Island> islands(partition.count);
+  for (size_t t = 0; t < mesh.uv.size(); ++t) {
+    Island& island = islands[partition.of_triangle[t]];
+    island.area += area(mesh.uv[t]);
+    for (const Vec3& corner : mesh.uv[t]) {
+      island.box.add(corner);
+      island.moment += corner * (area(mesh.uv[t]) / 3);
+    }
+  }
+  return islands;
+}
+
+/// Tallest first, in rows from the top. Returns the bounds of the sheet.
+Bounds arrange(std::vector<Island>& islands) {
+  double boxes = 0;
+  double longest = 0;
+  std::vector<Island*> order;
+  for (Island& island : islands) {
+    boxes += island.box.size().x * island.box.size().y;
+    longest = std::max(longest, norm(island.box.size()));
+    order.push_back(&island);
+  }
+  std::ranges::stable_sort(order, {}, [](const Island* island) { return -island->box.size().y; });
+  const double gap = 0.04 * longest;
+  const double row_width = 1.6 * std::sqrt(boxes);
+  Bounds sheet;
+  sheet.add({-gap, gap, 0});
+  Vec3 cursor;
+  for (Island* island : order) {
+    const Vec3 size = island->box.size();
+    if (cursor.x > 0 && cursor.x + size.x > row_width) cursor = {0, sheet.low.y, 0};
+    island->shift = cursor - Vec3{island->box.low.x, island->box.high.y, 0};
+    cursor.x += size.x + gap;
+    sheet.add({cursor.x, cursor.y - size.y - gap, 0});
+  }
+  return sheet;
+}
+
+/// Adds the text as rectangles around `middle`. `dot` is the size of the font's pixels.
+void add_label(Mesh& mesh, std::string text, Vec3 middle, double dot) {
+  struct FontVertex {
+    float x, y, z;
+    uint32_t colour;
+  };
+  std::array<FontVertex, 1024> vertices{};
+  const float left = -0.5F * static_cast<float>(stb_easy_font_width(text.data()));
+  const float top = -0.3F * static_cast<float>(stb_easy_font_height(text.data()));
+  const int quads = stb_easy_font_print(left, top, text.data(), nullptr, vertices.data(), sizeof vertices);
+  const auto first = static_cast<uint32_t>(mesh.positions.size());
+  for (int i = 0; i < 4 * quads; ++i)
+    mesh.positions.push_back(middle + Vec3{vertices[i].x, -vertices[i].y, 0} * dot);
+  for (uint32_t a = first; a < mesh.positions.size(); a += 4) {
+    mesh.triangles.push_back({a, a + 1, a + 2});
+    mesh.triangles.push_back({a, a + 2, a + 3});
+  }
+}
+
+/// `owners` has the triangle at each sample, or a negative number.
+Vec3 sample_colour(const std::vector<int>& owners, const Partition& partition, size_t at, size_t width) {
+  const auto island = [&](size_t i) {
+    return owners[i] < 0 ? -1 : static_cast<int>(partition.of_triangle[owners[i]]);
+  };
+  const size_t last = owners.size() - 1;
+  for (const size_t step : {size_t{kSamples}, kSamples * width}) {
+    if (island(std::min(at + step, last)) != island(at)) return kInk;
+  }
+  if (owners[at] < 0) return kPaper;
+  const bool on_edge =
+      owners[std::min(at + 1, last)] != owners[at] || owners[std::min(at + width, last)] != owners[at];
+  return kColours[island(at) % kColours.size()] * (on_edge ? 0.8 : 1);
+}
+
+Image shrink(const Camera& camera, const std::vector<int>& owners, const std::vector<bool>& inked,
+             const Partition& partition) {
+  Image image{camera.width / kSamples, camera.height / kSamples, {}};
+  for (int y = 0; y < camera.height; y += kSamples) {
+    for (int x = 0; x < camera.width; x += kSamples) {
+      Vec3 sum;
+      for (int k = 0; k < kSamples * kSamples; ++k) {
+        const size_t at = camera.index(x + k % kSamples, y + k / kSamples);
+        sum += inked[at] ? kInk : sample_colour(owners, partition, at, camera.width);
+      }
+      for (const double value : {sum.x, sum.y, sum.z})
+        image.rgb.push_back(static_cast<uint8_t>(value / (kSamples * kSamples)));
+    }
+  }
+  return image;
+}
+
+}  // namespace
+
+Image draw_pattern(const Mesh& mesh) {
+  const Partition partition = find_islands(mesh);
+  std::vector<Island> islands = measure_islands(mesh, partition);
+  const Bounds sheet = arrange(islands);
+  const double scale = kLongestSide / std::max(sheet.size().x, sheet.size().y);
+  const auto samples = [&](double length) {
+    return kSamples * static_cast<int>(std::lround(length * scale));
+  };
+  const Camera camera{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                      sheet.center(),
+                      kSamples * scale,
+                      samples(sheet.size().x),
+                      samples(sheet.size().y)};
+
+  Mesh flat;
+  for (uint32_t t = 0; t < mesh.uv.size(); ++t) {
+    for (const Vec3& corner : mesh.uv[t])
+      flat.positions.push_back(corner + islands[partition.of_triangle[t]].shift);
+    flat.triangles.push_back({3 * t, 3 * t + 1, 3 * t + 2});
+  }
+  std::vector<int> owners(camera.pixel_count(), -1);
+  rasterise(camera, flat,
+            [&](size_t at, size_t triangle, float /*nearness*/) { owners[at] = static_cast<int>(triangle); });
+
+  Mesh labels;
+  const double dot = kFontScale / camera.scale;
+  for (size_t number = 0; number < islands.size(); ++number) {
+    const Island& island = islands[number];
+    if (island.area > 250 * dot * dot)
+      add_label(labels, std::to_string(number), island.moment * (1 / island.area) + island.shift, dot);
+  }
+  std::vector<bool> inked(owners.size());
+  rasterise(camera, labels, [&](size_t at, size_t /*triangle*/, float /*nearness*/) { inked[at] = true; });
+  return shrink(camera, owners, inked, partition);
+}
+
+}  // namespace muslin::tools
