@@ -17,7 +17,7 @@ constexpr const char* kSummary = R"(Lists the presets, prints a fabric as JSON f
 Measurements replace the values of the fabric that is named. Each number needs its unit, and a list is
 warp,weft or warp,weft,bias:
 
-  muslin fabric --weight 190gsm --overhang 29mm,25mm --stretch 6%,12%,7% --load 20g --width 5cm
+  muslin fabric --weight 190gsm --overhang 29mm,25mm --stretch 6%,12%,10% --load 20g --width 5cm
 )";
 
 cxxopts::Options describe_options() {
