@@ -73,6 +73,49 @@ TEST_F(SceneFile, FlagsWinOverTheFile) {
   EXPECT_EQ(scene.world.solver, MUSLIN_SOLVER_VBD);
 }
 
+TEST_F(SceneFile, SolverAndShapeKeysReachTheLibrarysStructs) {
+  const Scene scene = load(with(
+      R"(, "fabric": {"strain_limit": 0.1}, "stitches": [[0, 2], [3, 1]])",
+      R"(, "solver": {"method": "PD", "linear_iterations": 10, "tolerance": 0.25}, "bodies": [{"shapes": [
+        {"type": "mesh", "file": "square.obj", "unit": "dm", "up": "y", "friction": 0.9},
+        {"type": "hanger", "margin": 0.002}]}])"));
+  EXPECT_EQ(scene.world.solver, MUSLIN_SOLVER_PD);
+  EXPECT_EQ(scene.world.linear_iterations, 10);
+  EXPECT_EQ(scene.world.tolerance, 0.25);
+  EXPECT_EQ(scene.cloths.at(0).fabric.strain_limit, 0.1);
+  EXPECT_EQ(scene.cloths.at(0).stitches, (std::vector<uint32_t>{0, 2, 3, 1}));
+
+  const muslin_shape_def& mesh = scene.bodies.at(0).shapes.front().def;
+  ASSERT_EQ(mesh.vertex_count, 4);
+  EXPECT_LT(norm(load_vec3(&mesh.vertices[6]) - Vec3{0.01, 0, 0.01}), 1e-8);
+  EXPECT_EQ((std::vector{mesh.friction, mesh.margin}), (std::vector{0.9, 0.0}));
+  const muslin_shape_def& hook = scene.bodies.at(0).shapes.back().def;
+  EXPECT_EQ((std::vector{hook.friction, hook.margin}), (std::vector{MUSLIN_DERIVED, 0.002}));
+}
+
+TEST_F(SceneFile, PanelsAreChosenByGroupMaterialOrIsland) {
+  // A strip of a quad and two triangles. The last triangle is cut apart from the rest.
+  const std::string obj =
+      "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 2 0 0\nv 2 1 0\n"
+      "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvt 2 0\nvt 7 0\nvt 7 1\nvt 6 1\n"
+      "g body left\nf 1/1 2/2 3/3 4/4\ng body\nusemtl rib knit\nf 2/2 5/5 3/3\ng cuff\nf 5/6 6/7 3/8\n";
+  const auto panels = [&](const std::string& first, const std::string& more = "") {
+    return cloth_from(obj, R"(, "panels": [{"fabric": {"density": 0.7}, )" + first + "}" + more + "]").panels;
+  };
+  using Numbers = std::vector<uint32_t>;
+  EXPECT_EQ(panels(R"("groups": ["left"])").fabrics.at(0).density, 0.7);
+  EXPECT_EQ(panels(R"("groups": ["left"])").of_triangle, (Numbers{0, 0, 1, 1}));
+  EXPECT_EQ(panels(R"("groups": ["rib knit"])").of_triangle, (Numbers{1, 1, 0, 0}));
+  EXPECT_EQ(panels(R"("islands": [1])", R"(, {"groups": ["left"], "fabric": {}})").of_triangle,
+            (Numbers{1, 1, 2, 0}));
+  EXPECT_TRUE(mentions(refusal([&] { panels(R"("groups": ["hood"])"); }),
+                       {"panels[0].groups[0]", "hood", "body, cuff, left"}));
+  EXPECT_TRUE(mentions(refusal([&] { panels(R"("islands": [2])"); }), {"0 to 1"}));
+  EXPECT_TRUE(
+      mentions(refusal([&] { panels(R"("islands": [0])", R"(, {"groups": ["left"], "fabric": {}})"); }),
+               {"panels[1]: shares triangles with panels[0]"}));
+}
+
 TEST_F(SceneFile, MeshesBecomeMetresWithZUp) {
   const std::string obj = "v 100 200 300\nv 0 0 0\nv 100 0 0\nf 1 2 3\n";
   const auto first_vertex = [&](const std::string& text, const std::string& keys) {
@@ -164,6 +207,11 @@ TEST_F(SceneFile, MistakesAreNamedWithTheirPlace) {
       {with(R"(, "orientation": [0, 0, 0, 0])"), {"cloths[0].orientation", "zero"}},
       {with(R"(, "pins": [{"vertices": [0, 4]}])"), {"pins[0].vertices[1]", "0 to 3", "found 4"}},
       {with(R"(, "pins": [{"vertices": [0], "body": "ghost"}])"), {"pins[0].body", "ghost"}},
+      {with(R"(, "stitches": [[0, 4]])"), {"stitches[0][1]", "0 to 3"}},
+      {with(R"(, "stitches": [[1, 1]])"), {"stitches[0]", "itself"}},
+      {with(R"(, "panels": [{"fabric": {}}])"), {"panels[0]", "groups"}},
+      {with(R"(, "prim": "/shirt")"), {"only a USD file"}},
+      {with_shape(R"({"type": "mesh", "file": "gone.obj"})"), {"shapes[0].file", "gone.obj"}},
       {with_shape(R"({"type": "cone"})"), {"shapes[0].type", "cone", "capsule"}},
       {with_shape(R"({"type": "sphere"})"), {"shapes[0]", "\"radius\" is missing"}},
       {with_shape(R"({"type": "hanger", "reach": -1})"), {"shapes[0]", "reach"}},
@@ -240,11 +288,14 @@ TEST_F(Picture, ClothShadowsAFloorAndIsNotHiddenByAWallInFront) {
 }
 
 TEST_F(Picture, ShapesHaveTheirSizeAndPlace) {
+  write("sail.obj", "v 0 -2 -1\nv 2 2 -1\nv 1 0 1\nf 1 2 3\n");
   const Scene scene = load(with_shape(R"({"type": "sphere", "center": [1, 0, 0], "radius": 0.5},
       {"type": "capsule", "a": [0, 0, 0], "b": [2, 0, 0], "radius": 0.5},
-      {"type": "box", "center": [1, 0, 0], "size": [1, 2, 3], "orientation": [1, 1, 0, 0]})"));
+      {"type": "box", "center": [1, 0, 0], "size": [1, 2, 3], "orientation": [1, 1, 0, 0]},
+      {"type": "cylinder", "a": [0, 0, 0], "b": [2, 0, 0], "radius": 0.5},
+      {"type": "mesh", "file": "sail.obj"})"));
   const Pose quarter_turn{{0, 0, 5}, {std::sqrt(0.5), {0, 0, std::sqrt(0.5)}}};
-  const std::vector<Vec3> sizes{{1, 1, 1}, {1, 3, 1}, {3, 1, 2}};
+  const std::vector<Vec3> sizes{{1, 1, 1}, {1, 3, 1}, {3, 1, 2}, {1, 2, 1}, {4, 2, 2}};
   for (size_t i = 0; i < sizes.size(); ++i) {
     const Bounds box =
         shape_surface(scene.bodies[0].shapes[i].def, quarter_turn, {{}, {1, 1, 1}}).mesh.bounds();

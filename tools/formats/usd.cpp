@@ -15,15 +15,6 @@ using Json = nlohmann::json;
 /// usd_reader.py's NO_OPENUSD.
 constexpr int kNoOpenUsd = 3;
 
-std::string find_python() {
-  if (const char* chosen = std::getenv("MUSLIN_USD_PYTHON"); chosen != nullptr && *chosen != 0) return chosen;
-  std::error_code ignored;
-  const std::filesystem::path beside =
-      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "usd-venv/bin/python";
-  if (beside.is_absolute() && std::filesystem::exists(beside, ignored)) return beside.string();
-  return std::filesystem::exists(kInstalledUsdPython, ignored) ? kInstalledUsdPython : "python3";
-}
-
 Json run_reader(const std::filesystem::path& path, const std::string& prim) {
   const std::string file = path.string();
   std::error_code ignored;
@@ -31,7 +22,7 @@ Json run_reader(const std::filesystem::path& path, const std::string& prim) {
 
   // With -c, Python would import from the working folder, which may hold anything.
   const std::string script = concat("import sys; sys.path[:] = filter(None, sys.path)\n", kUsdReader);
-  const std::string python = find_python();
+  const std::string python = usd_python();
   const auto result = run_process({python, "-c", script, std::filesystem::absolute(path).string(), prim});
   if (!result || result->status == kNoOpenUsd) {
     throw InputError(file, ": reading USD needs OpenUSD, and ", python,
@@ -64,6 +55,15 @@ std::vector<std::vector<std::string>> subsets_by_face(const Json& mesh) {
 }
 
 }  // namespace
+
+std::string usd_python() {
+  if (const char* chosen = std::getenv("MUSLIN_USD_PYTHON"); chosen != nullptr && *chosen != 0) return chosen;
+  std::error_code ignored;
+  const std::filesystem::path beside =
+      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "usd-venv/bin/python";
+  if (beside.is_absolute() && std::filesystem::exists(beside, ignored)) return beside.string();
+  return std::filesystem::exists(kInstalledUsdPython, ignored) ? kInstalledUsdPython : "python3";
+}
 
 MeshFile read_usd(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
   const Json mesh = run_reader(path, options.prim);

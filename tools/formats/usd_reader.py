@@ -4,11 +4,13 @@ Arguments: the file, and the prim's path or name, which may be empty. A fault in
 {"error": cause}. Nothing is printed, and the exit status is NO_OPENUSD, if OpenUSD is missing.
 """
 
+import codecs
 import json
 import math
 import re
 import sys
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 NO_OPENUSD = 3
@@ -122,14 +124,32 @@ def describe(mesh: UsdGeom.Mesh) -> dict[str, Any]:
     }
 
 
+def open_stage(path: str) -> Usd.Stage:
+    """Also opens text with a byte-order mark, or anything but a plain newline at its line ends."""
+    try:
+        return Usd.Stage.Open(path)
+    except Tf.ErrorException:
+        content = Path(path).read_bytes()
+        encoding = "utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+        text = content.decode(encoding, errors="replace").lstrip()
+        if not text.startswith("#usda"):
+            raise
+    # A layer in memory under the file's own name, so that relative references still resolve.
+    layer = Sdf.Layer.New(Sdf.FileFormat.FindById("usda"), path)
+    layer.ImportFromString(re.sub(r"\r+\n?", "\n", text))
+    return Usd.Stage.Open(layer)
+
+
 def read(path: str, prim: str) -> dict[str, Any]:
     try:
-        stage = Usd.Stage.Open(path)
+        stage = open_stage(path)
         return describe(choose_mesh(stage, prim))
     except BadFileError as error:
         return {"error": str(error)}
     except (TypeError, ValueError) as error:
-        return {"error": f"an attribute of the mesh has the wrong type ({str(error).strip().splitlines()[0]})"}
+        return {
+            "error": f"an attribute of the mesh has the wrong type ({str(error).strip().splitlines()[0]})"
+        }
     except Tf.ErrorException as error:
         cause = re.sub(r"\s+", " ", error.args[0].commentary).strip()
         return {"error": f"OpenUSD cannot read it: {cause[:300]}"}

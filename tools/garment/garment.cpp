@@ -10,9 +10,9 @@ namespace {
 
 /// Half the width of an adult's trunk in a garment [m].
 constexpr double kAdultChest = 0.16;
-/// A stray unit is a factor of 2.5 or more away, so sizes within this factor of the usual decide it.
-constexpr double kChestTolerance = 1.45;
-/// Of the longest side of a piece of cloth that has no trunk [m].
+/// The width of an adult's neckline [m].
+constexpr double kAdultNeck = 0.15;
+/// The longest side of a usual piece of cloth that has no trunk [m].
 constexpr double kUsualSize = 0.8;
 
 struct Stance {
@@ -49,18 +49,29 @@ void stand_up(Garment& garment, bool up_is_given) {
   }
 }
 
+/// How many times the greater is the lesser.
+double misfit(double a, double b) { return std::max(a / b, b / a); }
+
+double nearest_usual_unit(double ideal) {
+  return std::ranges::min({1.0, 0.1, 0.01, 0.001}, {}, [&](double unit) { return misfit(unit, ideal); });
+}
+
 /// A usual unit that makes the garment life size, or else the scale that does, to two digits.
 double likely_unit(const Garment& garment) {
-  const Vec3 size = garment.file.mesh.bounds().size();
-  const double ideal = garment.shoulders ? kAdultChest / garment.shoulders->chest
-                                         : kUsualSize / std::max({size.x, size.y, size.z});
-  // Cloth with no trunk may be a swatch or a sail: keep the format's unit unless that is absurd.
-  const double tolerance = garment.shoulders ? kChestTolerance : std::sqrt(10);
-  const auto misfit = [&](double unit) { return std::max(unit / ideal, ideal / unit); };
-  if (misfit(garment.file.format_unit) <= tolerance * (garment.shoulders ? 1.3 : 4))
-    return garment.file.format_unit;
-  const double nearest = std::ranges::min({1.0, 0.1, 0.01, 0.001}, {}, misfit);
-  return misfit(nearest) <= tolerance ? nearest : parse_number(rounded(ideal, 2)).value_or(ideal);
+  const double assumed = garment.file.format_unit;
+  if (!garment.shoulders) {
+    // It may be a swatch or a sail, so keep the format's unit unless that is absurd.
+    const Vec3 size = garment.file.mesh.bounds().size();
+    const double ideal = kUsualSize / std::max({size.x, size.y, size.z});
+    return misfit(assumed, ideal) <= 12 ? assumed : nearest_usual_unit(ideal);
+  }
+  // A roomy cut has a wide trunk and a boat neck is wide, but seldom both at once.
+  const double ideal = kAdultChest / garment.shoulders->chest;
+  const double by_neck = kAdultNeck / garment.shoulders->neck.size().x;
+  const double nearest = nearest_usual_unit(ideal);
+  const double tolerance = nearest == assumed ? 2.2 : 1.6;
+  if (misfit(nearest, ideal) <= tolerance || misfit(nearest, by_neck) <= 1.35) return nearest;
+  return parse_number(rounded(ideal, 2)).value_or(ideal);
 }
 
 }  // namespace
