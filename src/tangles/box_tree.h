@@ -1,4 +1,4 @@
-// A bounding-volume hierarchy over boxes that do not move.
+// A bounding-volume hierarchy over boxes that move little.
 #pragma once
 
 #include <vector>
@@ -16,6 +16,9 @@ inline Box grown(const Box& box, double margin) {
 class BoxTree {
  public:
   explicit BoxTree(const std::vector<Box>& boxes);
+
+  /// Replaces box `i` and refits the nodes above it.
+  void update(int i, const Box& box);
 
   /// Calls `visit(i)` for each box that meets `query`.
   template <class Visit>
@@ -37,6 +40,7 @@ class BoxTree {
     Box box;
     int second = -1;
     int item = -1;
+    int parent = -1;
     [[nodiscard]] bool is_leaf() const { return item >= 0; }
   };
   struct Item {
@@ -65,6 +69,7 @@ class BoxTree {
   }
 
   std::vector<Node> nodes_;
+  std::vector<int> leaf_of_;
 };
 
 }  // namespace muslin::tangles

@@ -34,6 +34,24 @@ void add_rigid_faults(const SceneIndex& index, int t, int r, std::vector<Fault>&
 
 }  // namespace
 
+std::vector<int> points_of(const TangleScene& scene, const Fault& fault) {
+  const Triangle& own = scene.cloth[fault.triangle];
+  const auto [a, b] = side_of(own, fault.part);
+  switch (fault.kind) {
+    case Kind::kClothThroughCloth: {
+      const std::array<int, 3>& face = scene.cloth[fault.other].points;
+      return {a, b, face[0], face[1], face[2]};
+    }
+    case Kind::kClothThroughRigid:
+      return {a, b};
+    case Kind::kRigidThroughCloth:
+    case Kind::kInRound:
+      return {own.points.begin(), own.points.end()};
+    default:
+      return {a};
+  }
+}
+
 bool adjacent(const TangleScene& scene, const Edge& edge, const Triangle& triangle) {
   const int a = scene.seam_key[edge[0]], b = scene.seam_key[edge[1]];
   for (const int point : triangle.points) {

@@ -30,6 +30,7 @@ struct Fault {
     kInRound,            ///< `triangle` reaches into Round `other`.
     kInHalfSpace,        ///< Corner `part` of `triangle` is behind HalfSpace `other`.
     kInSolid,            ///< Corner `part` of `triangle` is inside solid `other`.
+    kOnBody,             ///< Corner `part` of `triangle` touches a body. Only `untangle` looks for these.
   };
   Kind kind;
   int triangle;  ///< Of the cloth.
@@ -37,6 +38,9 @@ struct Fault {
   int other;
   Crossing crossing;
 };
+
+/// The cloth points whose positions make the fault.
+std::vector<int> points_of(const TangleScene& scene, const Fault& fault);
 
 /// Whether an edge and a triangle of cloth have a vertex in common, stitches included.
 bool adjacent(const TangleScene& scene, const Edge& edge, const Triangle& triangle);
@@ -46,7 +50,7 @@ void add_cloth_faults(const SceneIndex& index, int t, int u, std::vector<Fault>&
 void add_body_faults(const SceneIndex& index, int t, std::vector<Fault>& faults);
 void add_corner_faults(const SceneIndex& index, int t, int corner, std::vector<Fault>& faults);
 
-/// All the faults of a scene whose points have not moved since it was indexed.
+/// All the crossings of the scene.
 std::vector<Fault> find_faults(const SceneIndex& index);
 
 }  // namespace muslin::tangles

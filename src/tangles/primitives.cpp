@@ -12,11 +12,6 @@ Vector3 scaled_weights(const Vector3& p, const Corners& t, const Vector3& normal
           normal.dot((t[1] - t[0]).cross(p - t[0]))};
 }
 
-double nearest_fraction(const Vector3& p, const Vector3& a, const Vector3& b) {
-  const double length_squared = (b - a).squaredNorm();
-  return length_squared > 0 ? std::clamp((p - a).dot(b - a) / length_squared, 0.0, 1.0) : 0.0;
-}
-
 Vector3 weights_on_side(int side, double fraction) {
   return (1 - fraction) * Vector3::Unit(side) + fraction * Vector3::Unit((side + 1) % 3);
 }
@@ -33,6 +28,11 @@ std::optional<Vector3> piercing(const Vector3& a, const Vector3& b, const Corner
   if (scaled_weights(place, triangle, normal).minCoeff() <= noise * std::sqrt(normal.norm()))
     return std::nullopt;
   return place;
+}
+
+double nearest_fraction(const Vector3& p, const Vector3& a, const Vector3& b) {
+  const double length_squared = (b - a).squaredNorm();
+  return length_squared > 0 ? std::clamp((p - a).dot(b - a) / length_squared, 0.0, 1.0) : 0.0;
 }
 
 Vector3 nearest_weights(const Vector3& p, const Corners& triangle) {

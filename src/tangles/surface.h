@@ -35,7 +35,7 @@ struct Surface {
 
   const std::vector<Triangle>& triangles;
   std::vector<bool> leading;
-  BoxTree tree;  ///< Of the triangles where they were at construction.
+  BoxTree tree;  ///< Whoever moves a triangle updates its box.
 };
 
 }  // namespace muslin::tangles

@@ -1,8 +1,70 @@
+#include <algorithm>
+
+#include "src/tangles/escapes.h"
+#include "src/tangles/loosen.h"
+#include "src/tangles/settle.h"
 #include "src/tangles/tangles.h"
 
 namespace muslin {
+namespace {
 
-// Undoes nothing yet: every tangle stays as it was.
-void untangle(TangleScene& /*scene*/) {}
+using namespace tangles;
+
+/// What is left of a tangle is tried again as a smaller one.
+constexpr int kPasses = 3;
+
+// The work of a pass is shared among the tangled points, so that a scene which is tangled all over takes
+// seconds too. It is counted in steps and not by the clock, to keep the result the same on every machine.
+constexpr int kLoosenWork = 300'000, kFewestSteps = 8, kMostSteps = 600;
+constexpr int kSettleWork = 20'000, kMostSweeps = 30;
+
+std::vector<Fault> crossings_and_touches(const SceneIndex& index) {
+  std::vector<Fault> faults = find_faults(index);
+  std::vector<bool> seen(index.scene.points.size());
+  for (int t = 0; t < std::ssize(index.scene.cloth); ++t) {
+    for (int corner = 0; corner < 3; ++corner) {
+      const int point = index.scene.cloth[t].points[corner];
+      if (!seen[point]) add_touch_fault(index, t, corner, faults);
+      seen[point] = true;
+    }
+  }
+  return faults;
+}
+
+/// Returns whether any tangle was improved.
+bool run_pass(Workspace& work, const std::vector<Fault>& faults) {
+  const std::vector<std::vector<int>> all = group_into_tangles(work, faults);
+  std::vector<bool> held(work.scene.points.size());  // one tangle's patch does not move another tangle
+  const auto hold = [&](const std::vector<int>& tangle, bool holding) {
+    for (const int point : tangle) held[point] = holding;
+  };
+  for (const std::vector<int>& tangle : all) hold(tangle, true);
+  const int tangled = static_cast<int>(std::ranges::count(held, true));
+
+  bool improved = false;
+  for (const std::vector<int>& tangle : all) {
+    hold(tangle, false);
+    Patch patch(work, tangle, held);
+    if (loosen(patch, std::clamp(kLoosenWork / tangled, kFewestSteps, kMostSteps))) {
+      settle(patch, std::clamp(kSettleWork / tangled, 1, kMostSweeps));
+      improved = true;
+    } else {
+      hold(tangle, true);
+    }
+  }
+  return improved;
+}
+
+}  // namespace
+
+void untangle(TangleScene& scene) {
+  SceneIndex index(scene);
+  std::vector<Fault> faults = crossings_and_touches(index);
+  if (faults.empty()) return;
+  Workspace work(scene, index);
+  for (int pass = 0; pass < kPasses && !faults.empty() && run_pass(work, faults); ++pass) {
+    faults = crossings_and_touches(index);
+  }
+}
 
 }  // namespace muslin

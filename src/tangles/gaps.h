@@ -1,0 +1,18 @@
+// The gaps between the triangles at a cloth point and what is near them.
+#pragma once
+
+#include <vector>
+
+#include "src/tangles/workspace.h"
+
+namespace muslin::tangles {
+
+struct Gap {
+  Vector3 gradient;  ///< Of the gap's width, with respect to the point's position.
+  double lack;       ///< The width wanted less the width it has.
+};
+
+/// The gaps that are too narrow, or that would be if the point moved by `stride`.
+std::vector<Gap> gaps_at(const Workspace& work, int point, double stride);
+
+}  // namespace muslin::tangles
