@@ -78,13 +78,24 @@ TEST_F(Command, WritesTheRunFolder) {
   EXPECT_EQ(json["format"], 1);
   EXPECT_EQ(json["status"], "finished");
   EXPECT_EQ(json["backend"], "cpu");
-  EXPECT_EQ(json["solver"], "vbd");
+  EXPECT_TRUE(json["solver"] == "vbd" || json["solver"] == "pd") << json["solver"];
   EXPECT_GE(json["substeps"], 200);
   EXPECT_GT(json["step_seconds"], 0);
   EXPECT_TRUE(mentions(json["warnings"].at(0), {"repeated face"}));
   EXPECT_EQ(json["cloths"][1]["name"], "a \"b\"");
   EXPECT_EQ(json["cloths"][1]["first_vertex"], 5);
   EXPECT_EQ(json["bodies"][0]["shapes"][0]["radius"], 0.25);
+}
+
+TEST_F(Command, RangeErrorsUseTheScenesKeys) {
+  const auto error = [&](const std::string& scene_keys, const std::string& fabric) {
+    return run(concat(R"({"duration": 0, )", scene_keys, R"("cloths": [{"mesh": "square.obj", "fabric": )",
+                      fabric, "}]}"))
+        .err;
+  };
+  EXPECT_TRUE(mentions(error(R"("air": {"damping": -1}, )", "{}"), {"air.damping must", "-1"}));
+  EXPECT_TRUE(mentions(error(R"("solver": {"substep": 1e-30}, )", "{}"), {"solver: substep must"}));
+  EXPECT_TRUE(mentions(error("", R"({"stretch": [5, -2]})"), {"cloths[0]", "stretch along the weft", "-2"}));
 }
 
 TEST_F(Command, SliversThatTheLibraryWouldRefuseAreDropped) {

@@ -53,7 +53,8 @@ void stand_up(Garment& garment, bool up_is_given) {
 double misfit(double a, double b) { return std::max(a / b, b / a); }
 
 double nearest_usual_unit(double ideal) {
-  return std::ranges::min({1.0, 0.1, 0.01, 0.001}, {}, [&](double unit) { return misfit(unit, ideal); });
+  constexpr std::array kUnits{1.0, 0.1, 0.01, 0.001};
+  return *std::ranges::min_element(kUnits, {}, [&](double unit) { return misfit(unit, ideal); });
 }
 
 /// A usual unit that makes the garment life size, or else the scale that does, to two digits.
