@@ -15,6 +15,11 @@ muslin_shape_def default_shape() {
   return def;
 }
 
+const Body& body_in(const muslin_world* world, muslin_body_id body) {
+  const Scene& scene = required(world, "world").scene();
+  return scene.bodies[scene.body_index(body)];
+}
+
 }  // namespace
 
 muslin_status muslin_body_def_init(muslin_body_def* def, size_t size) {
@@ -47,14 +52,36 @@ muslin_status muslin_body_set_pose(muslin_world* world, muslin_body_id body, con
 
 muslin_status muslin_body_get_pose(const muslin_world* world, muslin_body_id body, muslin_pose* out_pose) {
   return guarded([&] {
-    const auto& [p, q] = required(world, "world").body(body).pose;
+    const auto& [p, q] = body_in(world, body).pose;
     required(out_pose, "out_pose") = {{p.x(), p.y(), p.z()}, {q.w(), q.x(), q.y(), q.z()}};
   });
 }
 
 muslin_status muslin_body_get_wrench(const muslin_world* world, muslin_body_id body, double* out_wrench) {
   return guarded([&] {
-    const std::array<double, 6>& wrench = required(world, "world").body(body).wrench;
+    const std::array<double, 6>& wrench = body_in(world, body).wrench;
     std::copy(wrench.begin(), wrench.end(), &required(out_wrench, "out_wrench"));
   });
+}
+
+muslin_status muslin_body_destroy(muslin_world* world, muslin_body_id body) {
+  return guarded([&] { required(world, "world").remove_body(body); });
+}
+
+muslin_status muslin_body_teleport(muslin_world* world, muslin_body_id body, const muslin_pose* pose) {
+  return guarded([&] { required(world, "world").teleport(body, required(pose, "pose")); });
+}
+
+muslin_status muslin_shape_get_wrench(const muslin_world* world, muslin_shape_id shape, double* out_wrench) {
+  return guarded([&] {
+    const Scene& scene = required(world, "world").scene();
+    const auto [body, index] = scene.shape_index(shape);
+    const std::array<double, 6>& wrench = scene.bodies[body].shapes[index].wrench;
+    std::copy(wrench.begin(), wrench.end(), &required(out_wrench, "out_wrench"));
+  });
+}
+
+muslin_status muslin_shape_set_vertices(muslin_world* world, muslin_shape_id shape, const float* vertices,
+                                        uint32_t vertex_count) {
+  return guarded([&] { required(world, "world").deform(shape, vertices, vertex_count); });
 }

@@ -12,6 +12,24 @@ muslin_cloth_def default_cloth() {
   return def;
 }
 
+/// One for each panel.
+std::vector<Fabric> fabrics_of(const muslin_cloth_def& def) {
+  const muslin_fabric usual = fabric_preset(kDefaultFabric);
+  const Fabric whole(def.fabric == nullptr ? usual : read_struct(def.fabric, usual, "fabric"));
+  if (def.panel_count == 0) return {whole};
+  require_range("panel_count", def.panel_count, 0, 1e6);
+  std::vector<Fabric> fabrics;
+  for (const muslin_fabric* panel :
+       std::span(&required(def.panel_fabrics, "panel_fabrics"), def.panel_count)) {
+    try {
+      fabrics.push_back(panel == nullptr ? whole : Fabric(read_struct(panel, usual, "fabric")));
+    } catch (const Error& error) {
+      reject("panel ", fabrics.size(), ": ", error.what());
+    }
+  }
+  return fabrics;
+}
+
 std::span<const uint32_t> vertex_list(const uint32_t* vertices, uint32_t count) {
   if (count > 0) required(vertices, "vertices");
   return {vertices, count};
@@ -37,10 +55,12 @@ muslin_status muslin_cloth_create(muslin_world* world, const muslin_cloth_def* d
   return guarded([&] {
     muslin_cloth_id& out = required(out_cloth, "out_cloth");
     const muslin_cloth_def cloth = read_struct(def, default_cloth(), "def");
-    const muslin_fabric usual = fabric_preset(kDefaultFabric);
-    out = required(world, "world")
-              .add_cloth(cloth, cloth.fabric == nullptr ? usual : read_struct(cloth.fabric, usual, "fabric"));
+    out = required(world, "world").add_cloth(cloth, fabrics_of(cloth));
   });
+}
+
+muslin_status muslin_cloth_destroy(muslin_world* world, muslin_cloth_id cloth) {
+  return guarded([&] { required(world, "world").remove_cloth(cloth); });
 }
 
 muslin_status muslin_cloth_pin(muslin_world* world, muslin_cloth_id cloth, const uint32_t* vertices,
@@ -56,7 +76,7 @@ muslin_status muslin_cloth_unpin(muslin_world* world, muslin_cloth_id cloth, con
 muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cloth, float* out_positions,
                                          uint32_t vertex_capacity) {
   return guarded([&] {
-    copy_out(required(world, "world").cloth_motion(cloth, World::Read::kPositions), &VertexMotion::position,
+    copy_out(required(world, "world").with_positions(cloth).motion, &VertexMotion::position,
              &required(out_positions, "out_positions"), vertex_capacity);
   });
 }
@@ -64,7 +84,7 @@ muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cl
 muslin_status muslin_cloth_get_velocities(muslin_world* world, muslin_cloth_id cloth, float* out_velocities,
                                           uint32_t vertex_capacity) {
   return guarded([&] {
-    copy_out(required(world, "world").cloth_motion(cloth, World::Read::kVelocities), &VertexMotion::velocity,
+    copy_out(required(world, "world").with_velocities(cloth).motion, &VertexMotion::velocity,
              &required(out_velocities, "out_velocities"), vertex_capacity);
   });
 }

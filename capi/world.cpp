@@ -6,7 +6,7 @@ using namespace muslin::capi;
 namespace {
 
 constexpr std::array<const char*, kStageCount> kStageNames = {"motion",   "search", "bending",   "contact",
-                                                              "assembly", "sweeps", "separation"};
+                                                              "assembly", "solve",  "separation"};
 
 void require_index(uint32_t index, size_t count, const char* of_what) {
   if (index >= count) reject("index ", index, " is out of range: there are ", count, " ", of_what);
@@ -64,5 +64,36 @@ muslin_status muslin_world_get_stage(const muslin_world* world, uint32_t index, 
     const char*& name = required(out_name, "out_name");
     required(out_seconds, "out_seconds") = required(world, "world").stage_seconds(static_cast<Stage>(index));
     name = kStageNames.at(index);
+  });
+}
+
+muslin_status muslin_world_find_crossings(muslin_world* world, double* out_points, uint32_t capacity,
+                                          uint32_t* out_count) {
+  return guarded([&] {
+    uint32_t& count = required(out_count, "out_count");
+    if (capacity > 0) required(out_points, "out_points");
+    const std::vector<Vector3> places = required(world, "world").crossings();
+    count = places.size();
+    for (size_t i = 0; i < std::min(count, capacity); ++i) Vector3::Map(out_points + 3 * i) = places[i];
+  });
+}
+
+muslin_status muslin_world_ignore_pair(muslin_world* world, uint32_t first_id, uint32_t second_id,
+                                       int32_t ignore) {
+  return guarded([&] { required(world, "world").ignore_pair(first_id, second_id, ignore != 0); });
+}
+
+muslin_status muslin_world_get_contacts(muslin_world* world, muslin_contact* out_contacts,
+                                        size_t contact_size, uint32_t capacity, uint32_t* out_count) {
+  return guarded([&] {
+    uint32_t& count = required(out_count, "out_count");
+    if (capacity > 0) required(out_contacts, "out_contacts");
+    require_range("contact_size", static_cast<double>(contact_size), kFirstSize<muslin_contact>,
+                  sizeof(muslin_contact));
+    const std::vector<muslin_contact> contacts = required(world, "world").contacts();
+    count = contacts.size();
+    for (size_t i = 0; i < std::min(count, capacity); ++i) {
+      std::memcpy(reinterpret_cast<char*>(out_contacts) + i * contact_size, &contacts[i], contact_size);
+    }
   });
 }

@@ -12,6 +12,10 @@ namespace muslin {
 
 inline constexpr int kBlock = 16;
 
+/// Sums over vertices have one shape everywhere: each block by halves, the blocks dealt out in turn to this
+/// many strands, and the strands by halves.
+inline constexpr int kSumStrands = 32;
+
 struct alignas(16) Float4 {
   float x, y, z, w;
 };
@@ -34,15 +38,36 @@ struct alignas(64) HingeBlock {
   float least_normal_squared[kBlock];  ///< Bounds the forces of a crushed triangle [m^4].
 };
 
-/// For each of a block's vertices, one index into State::hinge_forces.
-struct alignas(64) HingeRow {
-  int force[kBlock];
+/// One index for each of a block's vertices.
+struct alignas(64) IndexRow {
+  int index[kBlock];
+};
+
+struct alignas(64) ValueRow {
+  float value[kBlock];
+};
+
+/// One stitch for each of a block's vertices; padding has no stiffness.
+struct alignas(64) StitchRow {
+  int partner[kBlock];
+  float stiffness[kBlock];  ///< [N/m]
+  float closed_at[kBlock];  ///< When it has drawn its ends together, on Command::time's clock [s].
+};
+
+/// For each of a block's vertices, an entry of the constant matrix that no triangle accounts for [N/m].
+struct alignas(64) FarRow {
+  int neighbour[kBlock];
+  float value[kBlock];
 };
 
 /// A point, an edge or a triangle. Points and edges repeat their last node.
 struct alignas(16) Feature {
   int node[3];
   float depth;  ///< How far a solid reaches behind this face [m]; 0 for a surface with two sides.
+  int key[3];   ///< Features that share a key are neighbours and never touch. Stitched nodes share one.
+  float reach;  ///< The most that its nodes' radius, half thickness and leeway add up to [m].
+  int owner;    ///< Its shape or cloth. Bodies are numbered first, then shapes, then cloths.
+  float share;  ///< Of Search::stiffness: a mesh finer than the cloth must not be harder than a coarse one.
 };
 
 enum FeatureSet : int {
@@ -83,7 +108,8 @@ struct Model {
   int node_count;    ///< Padded to whole blocks.
   int hinge_count;   ///< Padded to whole blocks.
   int colour_count;
-  int body_count;  ///< Body 0 is the world itself.
+  int load_count;  ///< Bodies, of which 0 is the world itself, and shapes.
+  int owner_count;
   int search_count;
   int query_count;
   const int* colour_start;  ///< First vertex of each colour, and the end.
@@ -91,7 +117,12 @@ struct Model {
   const FanRow* fans;
   const HingeBlock* hinges;
   const int* hinge_row_start;
-  const HingeRow* hinge_rows;
+  const IndexRow* hinge_rows;  ///< Into State::hinge_forces.
+  /// For each fan row, if fabrics meet in a cloth or limit its strain. Else null, and `fabric_of` holds.
+  const IndexRow* fan_fabrics;
+  const int* stitch_start;  ///< Null if there are no stitches.
+  const StitchRow* stitches;
+  const uint8_t* ignored;       ///< By owner and owner; null if nothing is.
   const int* fabric_of;         ///< For each vertex.
   const Float4* rest_position;  ///< For each vertex; w tells the cloths apart.
   const Float4* rest_normal;
@@ -145,6 +176,7 @@ struct alignas(64) PairBlock {
   int node[4][kBlock];
   int partner[kBlock];  ///< The target's place in its tree.
   int body[kBlock];     ///< 0 for cloth on cloth.
+  int owner[kBlock];    ///< The target's.
   float kind[kBlock];
   float depth[kBlock];
   float radius[kBlock];      ///< The part of the features' distance that is solid body [m].
@@ -152,15 +184,18 @@ struct alignas(64) PairBlock {
   float friction[kBlock];
   float stiffness[kBlock];
 
-  // Of the current substep. All but the first three are set only in blocks with an active pair.
+  // Of the current substep. From `force` on, set only in packs with an active pair. Stiffnesses are per unit
+  // mass under VBD [1/s^2], and plain under projective dynamics [N/m].
   float clearance[kBlock];         ///< Gap between two planes that keep the sides apart [m].
-  float normal_stiffness[kBlock];  ///< [1/s^2]; 0 unless the pair is active.
+  float normal_stiffness[kBlock];  ///< 0 unless the pair is active.
   Float4 normal[kBlock];           ///< w is the gap.
   Float4 weights[kBlock];          ///< Closest points: positive on the first side, negative on the second.
-  Float4 force[kBlock];            ///< On the first side [N]; w is the tangential stiffness [1/s^2].
+  Float4 force[kBlock];            ///< On the first side [N]; w is the tangential stiffness.
   Float4 arm[kBlock];              ///< From the body's origin; w is the share of `stiffness` in use.
+  Float4 trial_image[kBlock];      ///< Its stiffness times LinearSystem::trial.
 
   Float4 memory[kBlock];  ///< Friction, and the normal force in w, of the substep before, per unit mass.
+  float sticks[kBlock];   ///< 1 if that friction was inside the cone.
   float stop[kBlock];     ///< The stop's part of that normal force.
   float load[6][kBlock];  ///< Not yet added to the body's load.
 };
@@ -168,11 +203,11 @@ struct alignas(64) PairBlock {
 /// What the next search hands on from a pair.
 struct KeptPair {
   Float4 memory;
-  float stop;
+  float sticks, stop;
   int partner;
 };
 
-enum Stage : int { kMotion, kSearch, kBending, kContact, kAssembly, kSweeps, kSeparation, kStageCount };
+enum Stage : int { kMotion, kSearch, kBending, kContact, kAssembly, kSolve, kSeparation, kStageCount };
 
 enum class Outcome : int { kDone, kPairsFull, kBlownUp };
 
@@ -184,21 +219,69 @@ struct Progress {
   int pair_count;
   int pairs_needed;
   int list_valid;
-  float horizon;  ///< The time for which the last search looked ahead [s].
-  float age;      ///< The time since that search [s].
-  uint32_t tick;  ///< Counts the phases that can raise a signal.
-  int searches;   ///< In this step.
-  int squeezed;   ///< One more than the first substep of this step that left a body in cloth, or 0.
+  float horizon;                                ///< The time for which the last search looked ahead [s].
+  float age;                                    ///< The time since that search [s].
+  uint32_t tick;                                ///< Counts the phases that can raise a signal.
+  int searches, iterations, linear_iterations;  ///< In this step.
+  int last_iterations;                          ///< In its last substep.
+  float residual;                               ///< Of its last substep [m/s^2].
 };
 inline constexpr int kBeforeSolve = -1;
 
-enum Signal : int { kStrayed, kBlownUp, kTooClose, kSqueezed, kSignalCount };
+enum Signal : int { kStrayed, kBlownUp, kTooClose, kSignalCount };
+
+/// What the separation stage had to resort to.
+enum Trouble : int { kPinYielded, kSqueezed, kStopped, kTroubleCount };
 
 struct Control {
   Progress progress;
   uint32_t signals[2][kSignalCount];  ///< The tick that last raised each, for even and odd ticks.
   uint32_t fastest;                   ///< Bits of the greatest squared (move / leeway) during a search.
+  uint32_t troubles[kTroubleCount];   ///< In this step: one more than a vertex where it happened, or 0.
+  uint32_t pin_lag;                   ///< Bits of the greatest squared lag of a pinned vertex.
   long long stage_nanoseconds[kStageCount];
+};
+
+struct alignas(64) MatrixRow {
+  float entry[3][3][kBlock];
+};
+
+struct alignas(64) SystemBlock {
+  float elastic[6][kBlock];  ///< Diagonal blocks: of the fabric,
+  float ambient[6][kBlock];  ///< of inertia and air,
+  float contact[6][kBlock];  ///< of the pairs,
+  float inverse[6][kBlock];  ///< and the inverse of their sum.
+  float force[3][kBlock];    ///< Unbalanced, on pinned vertices too.
+  float residual[3][kBlock], direction[3][kBlock], direction_image[3][kBlock], trial_image[3][kBlock];
+  float active_pairs[kBlock];
+};
+
+inline constexpr int kMaxCoarseLevels = 4;
+
+struct SymmetricRecord {
+  Float4 diagonal, off;
+};
+
+/// What projective dynamics works with; all null under VBD.
+struct LinearSystem {
+  // The constant part of the matrix, bending and stitches, is the same for x, y and z.
+  const float* own_constant;     ///< For each vertex.
+  const ValueRow* fan_constant;  ///< For each fan row.
+  const int* far_start;
+  const FarRow* far_rows;
+
+  MatrixRow* matrix;  ///< For each fan row: the block that couples a vertex to that neighbour.
+  SystemBlock* blocks;
+  Float4* trial;  ///< For each node: the preconditioned residual.
+
+  /// A patch on coarse level l is 4^l blocks of vertices.
+  int levels;
+  int level_start[kMaxCoarseLevels + 1];
+  const Float4* rim_share;  ///< For each vertex and level: the share of its neighbours in other patches.
+  SymmetricRecord* block_stiffness;  ///< For each level and block.
+  SymmetricRecord* patch_stiffness;
+  Float4* block_residual;
+  Float4* patch_correction;
 };
 
 struct State {
@@ -209,14 +292,18 @@ struct State {
   Float4* velocity;
   Float4* acceleration;  ///< w is the share of it that the next first guess may repeat.
   Float4* remainder;     ///< What rounding has left out of `position`.
+  Float4* aim;        ///< Where its anchor was at the start of the substep. A node that yields lags behind.
+  uint32_t* pressed;  ///< Whether a pair left it no room to catch up.
   const Anchor* anchors;
-  const float* mobility;  ///< 1 for a free vertex, else 0.
+  const Float4* anchor_travel;  ///< In this step, on meshes that deform; else null.
+  const float* mobility;        ///< 1 for a free vertex, else 0.
   const Surface* surfaces;
 
   // What follows from the fabrics.
   const Float4* fabric_moduli;  ///< Weft, warp, coupling and shear [N/m].
-  const Float4* fabric_rates;   ///< x is the damping time [s].
-  /// For each vertex: its mass [kg], and its membrane's and hinges' stiffness over that mass [1/s^2].
+  const Float4* fabric_limits;  ///< The three numbers of a StrainLimit, and the damping time [s].
+  /// For each vertex: its mass [kg], its membrane's and hinges' stiffness over that mass [1/s^2], and its
+  /// damping time [s].
   const Float4* vertex_material;
   const float* hinge_stiffness;  ///< [N m]
   const float* hinge_damping;    ///< [s]
@@ -225,7 +312,9 @@ struct State {
   VertexBlock* vertex_terms;
 
   const BodyMotion* motions;
-  BodyLoad* loads;
+  BodyLoad* loads;      ///< By owner: of each body's pins, then of each shape's contacts.
+  float* partial_sums;  ///< Two for each block of vertices.
+  LinearSystem system;
 
   // The contact search.
   BoxBlock* boxes;
@@ -236,9 +325,10 @@ struct State {
   KeptPair* kept;
   PairBlock* pairs;
   int pair_capacity;
-  int* incidence_start;  ///< For each vertex, and the end.
-  int* incidences;       ///< 4 * pair + slot, rising for each vertex.
-  int* sort_scratch;     ///< Twice as long as `incidences`.
+  int* incidence_start;  ///< For each node, and the end.
+  int* incidences;       ///< 4 * pair + slot, rising for each node.
+  int* sort_scratch;  ///< Twice as long as `incidences`. Between searches, the linear solve lists its active
+                      ///< ones here.
 
   Control* control;
 };
@@ -248,11 +338,18 @@ struct ContactTimes {
   float substep, cushion, stop;
 };
 
+enum class Method : int { kVbd, kProjective };
+
 /// One step.
 struct Command {
+  Method method;
   int substeps;
-  int sweeps;
-  float substep;  ///< [s]
+  int iterations;         ///< In each substep; 0 stops on the tolerance.
+  int linear_iterations;  ///< The same for each linear solve.
+  float tolerance;        ///< [m/s^2]
+  float mass;             ///< Of all cloth [kg].
+  float time;             ///< At the start of the step [s].
+  float substep;          ///< [s]
   ContactTimes contact;
   float drag;         ///< Half the air's density times the drag coefficient [kg/m^3].
   float air_damping;  ///< [1/s]

@@ -3,6 +3,7 @@
 //
 // An Executor has a lane type `Real`, and
 //   each(n, f), each_pack(n, f)  calls f(i) for each element, or the first of each pack, in any order;
+//   sum_packs(n, partials, f)    adds up f(i) over packs (see kSumStrands), and ends a phase;
 //   barrier()                    separates phases: loops in one phase must not depend on each other;
 //   leads()                      is true on exactly one thread;
 //   exclusive_scan(v, n)         turns n counts into n + 1 starts, returns the last, and ends a phase;
@@ -12,10 +13,9 @@
 #pragma once
 
 #include "kernels/search/search.h"
-#include "kernels/stages/assembly.h"
-#include "kernels/stages/bending.h"
+#include "kernels/solvers/projective.h"
+#include "kernels/solvers/vbd.h"
 #include "kernels/stages/separation.h"
-#include "kernels/stages/vbd.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -34,9 +34,14 @@ class StepProgram {
 
   MUSLIN_FN void run() {
     if (!job_.command.resume) {
-      progress_.substep = progress_.searches = progress_.squeezed = 0;
+      progress_.substep = progress_.searches = progress_.iterations = progress_.linear_iterations = 0;
       progress_.round = kBeforeSolve;
-      executor_.each(job_.model.body_count, [&](int body) { job_.state.loads[body] = {}; });
+      executor_.each(job_.model.load_count, [&](int owner) { job_.state.loads[owner] = {}; });
+      if (executor_.leads()) {
+        for (uint32_t& trouble : job_.state.control->troubles) trouble = 0;
+        job_.state.control->pin_lag = 0;
+      }
+      executor_.barrier();
       move_nodes(false);
     }
     progress_.outcome = Outcome::kDone;
@@ -99,19 +104,12 @@ class StepProgram {
   }
 
   MUSLIN_FN void solve() {
-    const Job& job = job_;
-    const int substep = progress_.substep;
-    executor_.each_pack(job.model.hinge_count, [&](int hinge) { bend<Real>(job, hinge); });
-    executor_.lap(kBending);
-    executor_.each_pack(whole_blocks(progress_.pair_count),
-                        [&](int pair) { evaluate_pairs<Real>(job, pair, substep); });
-    executor_.barrier();
-    executor_.lap(kContact);
-    executor_.each_pack(job.model.vertex_count, [&](int vertex) { assemble<Real>(job, vertex); });
-    executor_.barrier();
-    executor_.lap(kAssembly);
-    solve_by_descent(executor_, job, substep);
-    executor_.lap(kSweeps);
+    if (job_.command.method == Method::kVbd) {
+      solve_by_descent(executor_, job_, progress_);
+    } else {
+      solve_projectively(executor_, job_, progress_);
+    }
+    progress_.iterations += progress_.last_iterations;
   }
 
   /// Ends a phase that has checked the pairs, by checking the nodes. True if the substep can stand.
@@ -135,7 +133,7 @@ class StepProgram {
     const Signals signals = next_signals(*job.state.control, progress_);
     executor_.each_pack(whole_blocks(progress_.pair_count), [&](int pair) {
       for (uint32_t doubtful = settle_pairs<Real>(job, pair); doubtful != 0; doubtful &= doubtful - 1) {
-        if (comes_too_close(job.state, pair + lowest_bit(doubtful))) signals.raise(kTooClose);
+        if (needs_push(job.state, pair + lowest_bit(doubtful))) signals.raise(kTooClose);
       }
     });
     const bool clear = finish_check(signals);
@@ -143,18 +141,18 @@ class StepProgram {
     return clear;
   }
 
-  /// One round of corrections. The rounds end: after kPushRounds, each stops at least one more vertex.
+  /// One round of corrections. The rounds end: from kRoundOfStopping on, each stops at least one more node.
   MUSLIN_FN bool separate() {
     const Job& job = job_;
     const int round = progress_.round;
     const int substep = progress_.substep;
     const Signals signals = next_signals(*job.state.control, progress_);
     executor_.each_pack(whole_blocks(progress_.pair_count),
-                        [&](int pair) { plan_pushes<Real>(job.state, pair, round, signals); });
+                        [&](int pair) { plan_pushes<Real>(job, pair, round, signals); });
     const bool clear = finish_check(signals);
-    if (clear && signals.raised(kSqueezed) && progress_.squeezed == 0) progress_.squeezed = substep + 1;
+
     if (!clear && progress_.list_valid != 0) {
-      executor_.each(job.model.vertex_count, [&](int vertex) { apply_pushes(job, vertex, substep, round); });
+      executor_.each(job.model.node_count, [&](int node) { apply_pushes(job, node, substep, round); });
       executor_.barrier();
       ++progress_.round;
     }

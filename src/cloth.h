@@ -10,20 +10,40 @@
 namespace muslin {
 
 struct Pin {
-  int body;        ///< An index into the world's bodies.
-  Vector3 anchor;  ///< In that body's frame.
+  muslin_body_id body;  ///< 0 is the world.
+  Vector3 anchor;       ///< In that body's frame.
 };
 
 struct VertexMotion {
   Vector3 position, velocity;
 };
 
+/// What the fabrics around a vertex add up to. Where panels meet, the greater of their values holds.
+struct VertexMaterial {
+  double mass = 0;      ///< [kg]; 0 if no triangle uses the vertex.
+  double membrane = 0;  ///< Its own stiffness in its stiffest direction, stitches included [N/m].
+  double limited = 0;   ///< What strain limits add to that as they set in [N/m].
+  double bending = 0;   ///< Bounds its hinges' stiffness from above [N/m].
+  double damping = 0, thickness = 0, friction = 0;
+};
+
 struct Cloth {
+  /// `fabrics` has one entry for each panel. Throws if the definition is wrong.
+  Cloth(muslin_cloth_id cloth_id, const muslin_cloth_def& def, std::vector<Fabric> panel_fabrics);
+
+  [[nodiscard]] double stiffness_of(const RestHinge& hinge) const;  ///< [N m]
+  [[nodiscard]] double damping_of(const RestHinge& hinge) const;    ///< [s]
+
   muslin_cloth_id id;
   RestShape rest;
-  Fabric fabric;
-  std::vector<VertexMotion> start;  ///< Where the cloth was made. Once it is stepped, the backend knows.
+  std::vector<Fabric> fabrics;
+  std::vector<VertexMaterial> material;
+  std::vector<double> stitch_stiffness;  ///< [N/m]
+  std::vector<VertexMotion> motion;      ///< When it was last laid out. From then on, the backend knows.
   std::vector<std::optional<Pin>> pins;
+
+ private:
+  void add_up_material();
 };
 
 }  // namespace muslin

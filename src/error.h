@@ -35,6 +35,11 @@ template <class... Parts>
   throw Error(MUSLIN_INVALID_ARGUMENT, text(parts...));
 }
 
+template <class... Parts>
+[[noreturn]] void bad_mesh(const Parts&... parts) {
+  throw Error(MUSLIN_INVALID_MESH, text(parts...));
+}
+
 /// Rejects NaN too.
 inline void require_range(std::string_view name, double value, double low, double high) {
   if (!(value >= low && value <= high))

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/error.h"
+#include "src/geometry.h"
 
 namespace muslin {
 namespace {
@@ -19,7 +19,7 @@ Fabric::Fabric(const muslin_fabric& def)
     : density(checked("density", def.density, 1e-4, 1e3)),
       thickness(checked("thickness", def.thickness, 1e-5, 1)),
       damping(checked("damping", def.damping, 0, 10)),
-      friction(checked("friction", def.friction, 0, 100)),
+      friction(checked("friction", def.friction, 0, kMostFriction)),
       weft(checked("stretch_weft", def.stretch_weft, 1e-3, 1e8)),
       warp(checked("stretch_warp", def.stretch_warp, 1e-3, 1e8)),
       coupling(checked("poisson", def.poisson, 0, 0.9) * std::sqrt(weft * warp)),
@@ -34,6 +34,14 @@ Fabric::Fabric(const muslin_fabric& def)
   weft *= held_sideways;
   warp *= held_sideways;
   coupling *= held_sideways;
+
+  if (def.strain_limit == 0) return;
+  // Stiff enough to stop the fabric's own fall within the band; from there the pull steepens a hundredfold.
+  constexpr double kShareOfLimit = 0.25;
+  constexpr double kWaveSpeed = 50;  // [m/s]
+  limit_band = kShareOfLimit * checked("strain_limit", def.strain_limit, 0.005, 100);
+  limit_start = def.strain_limit - limit_band;
+  limit_stiffness = std::max({density * kWaveSpeed * kWaveSpeed, weft, warp});
 }
 
 double Fabric::bending_along(double cosine_squared) const {

@@ -15,6 +15,7 @@ struct Fabric {
   double density, thickness, damping, friction;
   double weft, warp, coupling, shear;  ///< The moduli of kernels/physics/membrane.h [N/m].
   double bend_warp, bend_weft, bend_bias;
+  double limit_start = 1e6, limit_band = 1, limit_stiffness = 0;  ///< See StrainLimit.
 };
 
 }  // namespace muslin

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <Eigen/Geometry>
+#include <array>
 #include <string>
+#include <vector>
 
 #include "kernels/buffers.h"
 #include "src/error.h"
@@ -15,6 +17,9 @@ using Quaternion = Eigen::Quaterniond;
 
 /// No coordinate, length or speed may be larger. It keeps their products finite in float.
 inline constexpr double kLargestValue = 1e6;
+
+inline constexpr double kShortestTime = 1e-9;
+inline constexpr double kMostFriction = 100;
 
 struct Pose {
   Vector3 position = Vector3::Zero();
@@ -39,6 +44,35 @@ inline Quaternion checked_orientation(const std::string& name, const double (&q)
 
 inline Pose checked_pose(const muslin_pose& pose) {
   return {checked_vector("position", pose.position), checked_orientation("orientation", pose.orientation)};
+}
+
+inline std::vector<Vector3> checked_points(const float* coordinates, size_t count) {
+  std::vector<Vector3> points(count);
+  for (size_t i = 0; i < count; ++i) {
+    points[i] = Eigen::Vector3f::Map(coordinates + 3 * i).cast<double>();
+    if (!(points[i].array().abs() <= kLargestValue).all()) {
+      bad_mesh("vertex ", i,
+               " has a position that is not finite or is out of range: ", points[i].transpose());
+    }
+  }
+  return points;
+}
+
+inline std::array<int, 3> checked_triangle(const uint32_t* triangles, size_t index, size_t vertex_count) {
+  std::array<int, 3> corners{};
+  for (size_t k = 0; k < 3; ++k) {
+    const uint32_t vertex = triangles[3 * index + k];
+    if (vertex >= vertex_count)
+      bad_mesh("triangle ", index, " uses vertex ", vertex, ", but there are only ", vertex_count);
+    corners[k] = static_cast<int>(vertex);
+  }
+  return corners;
+}
+
+/// To the millimetre, for messages.
+inline std::string place_text(const Vector3& place) {
+  const Vector3 rounded = (place * 1e3).array().round() / 1e3 + 0.0;
+  return text("(", rounded.x(), ", ", rounded.y(), ", ", rounded.z(), ")");
 }
 
 inline Float4 record(const Vector3& v, double w = 0) {

@@ -1,6 +1,7 @@
 #include "src/rest_shape.h"
 
 #include <algorithm>
+#include <numeric>
 #include <span>
 #include <tuple>
 
@@ -11,24 +12,7 @@ constexpr uint32_t kMostElements = 20'000'000;
 /// A triangle's least height [m]. Below it, strains are rounding noise in float.
 constexpr double kLeastHeight = 1e-7;
 
-template <class... Parts>
-[[noreturn]] void bad_mesh(const Parts&... parts) {
-  throw Error(MUSLIN_INVALID_MESH, text(parts...));
-}
-
 double cross(const Vector2& a, const Vector2& b) { return a.x() * b.y() - a.y() * b.x(); }
-
-std::vector<Vector3> read_points(const muslin_cloth_def& def) {
-  std::vector<Vector3> points(def.vertex_count);
-  for (size_t i = 0; i < points.size(); ++i) {
-    points[i] = Eigen::Vector3f::Map(def.positions + 3 * i).cast<double>();
-    if (!(points[i].array().abs() <= kLargestValue).all()) {
-      bad_mesh("vertex ", i,
-               " has a position that is not finite or is out of range: ", points[i].transpose());
-    }
-  }
-  return points;
-}
 
 /// Without a pattern, the warp follows Z, or Y on a level triangle.
 std::array<Vector2, 3> lay_flat(const Vector3& ab, const Vector3& ac) {
@@ -41,17 +25,18 @@ std::array<Vector2, 3> lay_flat(const Vector3& ab, const Vector3& ac) {
 
 RestTriangle read_triangle(const muslin_cloth_def& def, const std::vector<Vector3>& points, size_t index) {
   RestTriangle triangle{};
-  for (size_t k = 0; k < 3; ++k) {
-    const uint32_t vertex = def.triangles[3 * index + k];
-    if (vertex >= points.size()) {
-      bad_mesh("triangle ", index, " uses vertex ", vertex, ", but there are only ", points.size());
-    }
-    triangle.vertices[k] = static_cast<int>(vertex);
-  }
+  triangle.vertices = checked_triangle(def.triangles, index, points.size());
   const Vector3 ab = points[triangle.vertices[1]] - points[triangle.vertices[0]];
   const Vector3 ac = points[triangle.vertices[2]] - points[triangle.vertices[0]];
   if (!(ab.cross(ac).norm() > kLeastHeight * std::max(ab.norm(), ac.norm()))) {
     bad_mesh("triangle ", index, " has no area");
+  }
+  if (def.panel_count > 0) {
+    if (def.triangle_panels[index] >= def.panel_count) {
+      bad_mesh("triangle ", index, " is on panel ", def.triangle_panels[index], ", but there are only ",
+               def.panel_count);
+    }
+    triangle.panel = static_cast<int>(def.triangle_panels[index]);
   }
   triangle.flat = lay_flat(ab, ac);
   for (size_t k = 0; def.pattern != nullptr && k < 3; ++k) {
@@ -115,8 +100,9 @@ RestHinge make_hinge(const RestShape& shape, const std::array<Side, 2>& sides, b
     hinge.length += edge.norm() / 2;
     hinge.areas[k] = triangle.area;
     hinge.warp_cosine_squared[k] = edge.x() * edge.x() / edge.squaredNorm();
-    hinge.leverage[0] += std::abs(1 - foot) * at_tip;
-    hinge.leverage[1] += std::abs(foot) * at_tip;
+    hinge.panels[k] = triangle.panel;
+    hinge.leverage[0] -= (1 - foot) * at_tip;
+    hinge.leverage[1] -= foot * at_tip;
     hinge.leverage[2 + k] = at_tip;
   }
   return hinge;
@@ -133,6 +119,31 @@ void add_edge(RestShape& shape, std::span<const Side> sides, bool keep_angles) {
   }
 }
 
+void read_stitches(RestShape& shape, const muslin_cloth_def& def) {
+  std::vector<bool> used(shape.points.size());
+  for (const auto& [a, b] : shape.edges) used[a] = used[b] = true;
+  std::vector<int>& key = shape.seam_key;
+  key.resize(shape.points.size());
+  std::iota(key.begin(), key.end(), 0);
+  const auto root = [&](int vertex) {
+    while (key[vertex] != vertex) vertex = key[vertex] = key[key[vertex]];
+    return vertex;
+  };
+  for (size_t index = 0; index < def.stitch_count; ++index) {
+    for (const uint32_t end : std::span(def.stitches + 2 * index, 2)) {
+      if (end >= used.size() || !used[end])
+        bad_mesh("stitch ", index, " ends at vertex ", end, ", which is on no triangle");
+    }
+    const auto a = static_cast<int>(def.stitches[2 * index]);
+    const auto b = static_cast<int>(def.stitches[2 * index + 1]);
+    if (a == b) bad_mesh("stitch ", index, " joins vertex ", a, " to itself");
+    shape.stitches.push_back({a, b});
+    const std::array roots = {root(a), root(b)};
+    key[std::max(roots[0], roots[1])] = std::min(roots[0], roots[1]);
+  }
+  for (int& parent : key) parent = key[parent];  // parents come first, so they are final
+}
+
 }  // namespace
 
 Vector2 RestTriangle::gradient(int corner) const {
@@ -145,9 +156,12 @@ RestShape::RestShape(const muslin_cloth_def& def) {
   if (def.triangles == nullptr) reject("triangles is a null pointer");
   require_range("vertex_count", def.vertex_count, 3, kMostElements);
   require_range("triangle_count", def.triangle_count, 1, kMostElements);
+  require_range("stitch_count", def.stitch_count, 0, kMostElements);
+  if (def.stitch_count > 0 && def.stitches == nullptr) reject("stitches is a null pointer");
+  if (def.panel_count > 0 && def.triangle_panels == nullptr) reject("triangle_panels is a null pointer");
   require_range("rest_angles", def.rest_angles, MUSLIN_REST_FLAT, MUSLIN_REST_AS_MESH);
 
-  points = read_points(def);
+  points = checked_points(def.positions, def.vertex_count);
   triangles.reserve(def.triangle_count);
   for (size_t t = 0; t < def.triangle_count; ++t) triangles.push_back(read_triangle(def, points, t));
 
@@ -159,6 +173,8 @@ RestShape::RestShape(const muslin_cloth_def& def) {
     add_edge(*this, {&*first, static_cast<size_t>(last - first)}, def.rest_angles == MUSLIN_REST_AS_MESH);
     first = last;
   }
+
+  read_stitches(*this, def);
 
   std::vector<double> lengths;
   lengths.reserve(edges.size());

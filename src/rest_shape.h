@@ -12,6 +12,7 @@ struct RestTriangle {
   std::array<int, 3> vertices;
   std::array<Vector2, 3> flat;  ///< Its corners laid flat: weft, warp [m].
   double area;
+  int panel;
 
   /// The gradient, in the flat, of the function that is 1 at this corner and 0 at the others [1/m].
   [[nodiscard]] Vector2 gradient(int corner) const;
@@ -23,8 +24,9 @@ struct RestHinge {
   double angle;
   double length;
   std::array<double, 2> areas;
+  std::array<int, 2> panels;
   std::array<double, 2> warp_cosine_squared;  ///< Of the direction across the edge, in each triangle.
-  std::array<double, 4> leverage;             ///< The size of the angle's gradient at each vertex [1/m].
+  std::array<double, 4> leverage;  ///< The angle's gradient at each vertex, along the normal [1/m].
 };
 
 struct RestShape {
@@ -35,7 +37,9 @@ struct RestShape {
   std::vector<RestTriangle> triangles;
   std::vector<std::array<int, 2>> edges;
   std::vector<RestHinge> hinges;
-  double typical_edge = 0;  ///< The median length [m].
+  std::vector<std::array<int, 2>> stitches;
+  std::vector<int> seam_key;  ///< For each vertex, the least of those that stitches join it to.
+  double typical_edge = 0;    ///< The median length [m].
 };
 
 }  // namespace muslin

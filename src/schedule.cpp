@@ -7,88 +7,153 @@
 namespace muslin {
 namespace {
 
+/// This share of a cloth's vertices set the schedule. The rest, such as slivers, are stable but sluggish.
+constexpr double kShareOfVertices = 0.9;
+constexpr double kShortestSubstep = 1e-7;
+
 /// Leaves room below kMostErrorCarried for the stiffness of contacts.
 constexpr double kErrorWanted = 0.3;
-/// This share of a fabric's vertices must meet that. The rest, such as slivers, are stable but sluggish.
-constexpr double kShareOfVertices = 0.9;
 /// Soft fabrics would allow longer substeps, but contacts would then give way visibly [s].
-constexpr double kLongestSubstep = 1.0 / 1200;
-constexpr double kShortestSubstep = 1e-7;
-/// Shorter substeps do not make contacts harder, so that a fabric's stiffness does not change them [s].
-constexpr double kShortestContactTime = 1.0 / 3000;
-/// What the rest of a substep costs, in sweeps.
-constexpr double kOverhead = 2;
+constexpr double kLongestVbdSubstep = 1.0 / 1200;
+/// Shorter substeps do not make the cushion harder, so that a fabric's stiffness does not change it [s].
+constexpr double kShortestCushionTime = 1.0 / 3000;
 constexpr int kMostChosenSweeps = 8;
 constexpr int kMostSweepsForFixedSubstep = 1000;
 
-/// A fabric's stiffnesses over mass [1/s^2], and its damping time.
+/// Implicit Euler's own damping grows with the substep; at this one a swing loses 2% a period [s].
+constexpr double kLongestPdSubstep = 1.0 / 600;
+/// Stiffness over inertia beyond which the matrix's float entries swamp the mass.
+constexpr double kMostPdStiffness = 2e4;
+constexpr double kPdContactTime = 1.0 / 2400;
+constexpr double kPdTolerance = 0.5;
+/// A patch helps if its rim is this much stiffer than its inertia. Each level halves that ratio.
+constexpr double kStiffnessForPatches = 200;
+
+// Costs of a substep's parts, in VBD sweeps, as measured on the CPU.
+constexpr double kVbdOverhead = 2;
+constexpr double kPdOverhead = 12;
+constexpr double kPdIterationCost = 1.2;
+
+/// A cloth's stiffnesses over mass [1/s^2], and its damping time.
 struct Demand {
   double membrane, bending, damping;
+
+  /// Turns a stiffness into a multiple of the inertia in one substep.
+  [[nodiscard]] double scale(double substep) const { return substep * (substep + damping); }
 };
 
-double quantile(std::vector<float>& values) {
+template <class Value>
+double quantile(const Cloth& cloth, const Value& value) {
+  std::vector<double> values;
+  for (const VertexMaterial& vertex : cloth.material) {
+    if (vertex.mass > 0) values.push_back(value(vertex));
+  }
   const auto place =
       values.begin() + static_cast<std::ptrdiff_t>(kShareOfVertices * static_cast<double>(values.size() - 1));
   std::nth_element(values.begin(), place, values.end());
   return *place;
 }
 
-std::vector<Demand> demands_of(const Materials& materials) {
-  std::vector<std::vector<float>> membrane(materials.rates.size());
-  std::vector<std::vector<float>> bending(materials.rates.size());
-  for (size_t node = 0; node < materials.vertices.size(); ++node) {
-    if (materials.vertices[node].y == 0) continue;  // padding
-    membrane[materials.fabric_of[node]].push_back(materials.vertices[node].y);
-    bending[materials.fabric_of[node]].push_back(materials.vertices[node].z);
-  }
-  std::vector<Demand> demands;
-  for (size_t fabric = 0; fabric < membrane.size(); ++fabric) {
-    if (membrane[fabric].empty()) continue;
-    demands.push_back({quantile(membrane[fabric]), quantile(bending[fabric]), materials.rates[fabric].x});
-  }
-  return demands;
+Demand demand_of(const Cloth& cloth) {
+  return {quantile(cloth, [](const VertexMaterial& v) { return (v.membrane + v.limited) / v.mass; }),
+          quantile(cloth, [](const VertexMaterial& v) { return v.bending / v.mass; }),
+          quantile(cloth, [](const VertexMaterial& v) { return v.damping; })};
 }
 
-double worst_error(const std::vector<Demand>& demands, double substep, int sweeps) {
-  double worst = 0;
-  for (const Demand& demand : demands) {
-    const double scale = substep * (substep + demand.damping);
-    worst = std::max(worst, scalar::error_left(demand.membrane * scale, demand.bending * scale, sweeps));
+class Planner {
+ public:
+  Planner(const muslin_world_def& settings, const std::vector<Cloth>& cloths) : settings_(settings) {
+    for (const Cloth& cloth : cloths) demands_.push_back(demand_of(cloth));
   }
-  return worst;
-}
 
-double longest_substep(const std::vector<Demand>& demands, int sweeps, double bound) {
-  double substep = bound;
-  while (substep > kShortestSubstep && worst_error(demands, substep, sweeps) > kErrorWanted) substep *= 0.98;
-  return substep;
-}
+  [[nodiscard]] Schedule descent() const {
+    Schedule best{Method::kVbd, settings_.fixed_substep, static_cast<int>(settings_.iterations)};
+    const auto longest = [&](int sweeps) {
+      return longest_substep(kLongestVbdSubstep,
+                             [&](double h) { return sweep_error(h, sweeps) <= kErrorWanted; });
+    };
+    if (best.substep == 0 && best.iterations == 0) {
+      for (int sweeps = 1; sweeps <= kMostChosenSweeps; ++sweeps) {
+        const Schedule other{Method::kVbd, longest(sweeps), sweeps};
+        if (sweeps == 1 || cost(other) < cost(best)) best = other;
+      }
+    } else if (best.substep == 0) {
+      best.substep = longest(best.iterations);
+    } else if (best.iterations == 0) {
+      // Sweeps cannot take out the bending's share of the error, so stop when little else is left.
+      const double wanted =
+          std::max(kErrorWanted, sweep_error(best.substep, kMostSweepsForFixedSubstep) + 0.05);
+      for (best.iterations = 1; sweep_error(best.substep, best.iterations) > wanted;) ++best.iterations;
+    }
+    best.converges = sweep_error(best.substep, best.iterations) <= scalar::kMostErrorCarried;
+    best.cushion_time = std::max(best.substep, kShortestCushionTime);
+    best.stop_time = best.substep;
+    return best;
+  }
+
+  [[nodiscard]] Schedule projective() const {
+    Schedule plan{Method::kProjective, settings_.fixed_substep, static_cast<int>(settings_.iterations),
+                  static_cast<int>(settings_.linear_iterations),
+                  settings_.tolerance > 0 ? settings_.tolerance : kPdTolerance};
+    if (plan.substep == 0)
+      plan.substep =
+          longest_substep(kLongestPdSubstep, [&](double h) { return stiffness(h) <= kMostPdStiffness; });
+    while (plan.coarse_levels < kMaxCoarseLevels &&
+           stiffness(plan.substep) > std::ldexp(kStiffnessForPatches, plan.coarse_levels)) {
+      ++plan.coarse_levels;
+    }
+    plan.cushion_time = kPdContactTime;
+    plan.stop_time = std::min(plan.substep, kPdContactTime);
+    return plan;
+  }
+
+  /// Of a simulated second.
+  [[nodiscard]] double cost(const Schedule& schedule) const {
+    if (schedule.method == Method::kVbd) return (kVbdOverhead + schedule.iterations) / schedule.substep;
+    return (kPdOverhead + kPdIterationCost * std::sqrt(stiffness(schedule.substep))) / schedule.substep;
+  }
+
+ private:
+  template <class Fits>
+  [[nodiscard]] double longest_substep(double bound, const Fits& fits) const {
+    double substep = settings_.max_substep > 0 ? std::min(bound, settings_.max_substep) : bound;
+    while (substep > kShortestSubstep && !fits(substep)) substep *= 0.98;
+    return substep;
+  }
+
+  [[nodiscard]] double sweep_error(double substep, int sweeps) const {
+    double worst = 0;
+    for (const Demand& demand : demands_) {
+      worst = std::max(worst, scalar::error_left(demand.membrane * demand.scale(substep),
+                                                 demand.bending * demand.scale(substep), sweeps));
+    }
+    return worst;
+  }
+
+  /// The greatest, over inertia.
+  [[nodiscard]] double stiffness(double substep) const {
+    double most = 0;
+    for (const Demand& demand : demands_)
+      most = std::max(most, (demand.membrane + demand.bending) * demand.scale(substep));
+    return most;
+  }
+
+  const muslin_world_def& settings_;
+  std::vector<Demand> demands_;
+};
 
 }  // namespace
 
-Schedule choose_schedule(const muslin_world_def& settings, const Materials& materials) {
-  const std::vector<Demand> demands = demands_of(materials);
-  const auto bounded = [&](double substep) {
-    return settings.max_substep > 0 ? std::min(substep, settings.max_substep) : substep;
-  };
-  Schedule best{bounded(settings.fixed_substep), static_cast<int>(settings.iterations)};
-  if (best.substep == 0 && best.sweeps == 0) {
-    for (int sweeps = 1; sweeps <= kMostChosenSweeps; ++sweeps) {
-      const double substep = longest_substep(demands, sweeps, bounded(kLongestSubstep));
-      if (substep / (kOverhead + sweeps) > best.substep / (kOverhead + best.sweeps)) best = {substep, sweeps};
-    }
-  } else if (best.substep == 0) {
-    best.substep = longest_substep(demands, best.sweeps, bounded(kLongestSubstep));
-  } else if (best.sweeps == 0) {
-    // Sweeps cannot take out the bending's share of the error, so stop when little else is left.
-    const double wanted =
-        std::max(kErrorWanted, worst_error(demands, best.substep, kMostSweepsForFixedSubstep) + 0.05);
-    for (best.sweeps = 1; worst_error(demands, best.substep, best.sweeps) > wanted;) ++best.sweeps;
-  }
-  best.converges = worst_error(demands, best.substep, best.sweeps) <= scalar::kMostErrorCarried;
-  return best;
+Schedule choose_schedule(const muslin_world_def& settings, const std::vector<Cloth>& cloths) {
+  const Planner planner(settings, cloths);
+  const Schedule descent = planner.descent();
+  const Schedule projective = planner.projective();
+  if (settings.solver != MUSLIN_SOLVER_AUTO)
+    return settings.solver == MUSLIN_SOLVER_VBD ? descent : projective;
+  // A count of iterations means a different thing to each solver, so the caller's counts pick theirs.
+  if (settings.linear_iterations > 0) return projective;
+  if (settings.iterations > 0) return descent;
+  return descent.converges && planner.cost(descent) <= planner.cost(projective) ? descent : projective;
 }
-
-double contact_time(const Schedule& schedule) { return std::max(schedule.substep, kShortestContactTime); }
 
 }  // namespace muslin

@@ -1,24 +1,27 @@
-// Picks the length of a substep and the sweeps in it.
+// Picks the solver, the length of a substep and the iterations in it.
 #pragma once
 
 #include <muslin/muslin.h>
 
 #include <vector>
 
-#include "src/model/materials.h"
+#include "src/cloth.h"
 
 namespace muslin {
 
 struct Schedule {
+  Method method = Method::kVbd;
   double substep = 0;  ///< The longest [s].
-  int sweeps = 0;
-  bool converges = true;  ///< False if the caller's fixed values leave the cloth unsolved.
+  int iterations = 0;  ///< As in Command, like the next two.
+  int linear_iterations = 0;
+  double tolerance = 0;
+  int coarse_levels = 0;
+  double cushion_time = 0, stop_time = 0;  ///< See ContactTimes.
+  bool converges = true;                   ///< False if the caller's fixed values leave the cloth unsolved.
 };
 
 /// The cheapest schedule within the caller's settings that leaves little of the first guess's error.
-Schedule choose_schedule(const muslin_world_def& settings, const Materials& materials);
-
-/// The time scale that sets the stiffness of contacts [s].
-double contact_time(const Schedule& schedule);
+/// It does not depend on the backend, so that all give the same bits.
+Schedule choose_schedule(const muslin_world_def& settings, const std::vector<Cloth>& cloths);
 
 }  // namespace muslin

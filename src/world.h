@@ -1,5 +1,5 @@
-// A world: its cloths and bodies as the caller made them, its clock, and the simulation that moves them.
-// Every change is checked in full before any of it is made.
+// A world: its scene, its clock, and the simulation that moves it. Every change is checked in full before
+// any of it is made. world.cpp has the changes, and world_step.cpp the stepping.
 #pragma once
 
 #include <array>
@@ -12,57 +12,63 @@
 
 namespace muslin {
 
-inline constexpr muslin_environment kDefaultEnvironment = {
-    sizeof(muslin_environment), 0, {0, 0, -9.81}, {0, 0, 0}, 1.2, 1.2, 0};
-
 class World {
  public:
   explicit World(const muslin_world_def& settings);
 
   void set_environment(const muslin_environment& environment);
-  void step(double seconds);
+  void ignore_pair(uint32_t first, uint32_t second, bool ignore);
 
-  muslin_cloth_id add_cloth(const muslin_cloth_def& def, const muslin_fabric& fabric);
+  muslin_cloth_id add_cloth(const muslin_cloth_def& def, std::vector<Fabric> fabrics);
+  void remove_cloth(muslin_cloth_id cloth);
   void pin(muslin_cloth_id cloth, std::span<const uint32_t> vertices, muslin_body_id body);
   void unpin(muslin_cloth_id cloth, std::span<const uint32_t> vertices);
 
-  enum class Read { kPositions, kVelocities, kBoth };
-  /// Only what is asked for is up to date.
-  [[nodiscard]] std::vector<VertexMotion> cloth_motion(muslin_cloth_id cloth, Read what) const;
-
   muslin_body_id add_body(const muslin_body_def& def);
+  void remove_body(muslin_body_id body);
   muslin_shape_id add_shape(muslin_body_id body, const muslin_shape_def& def);
   void set_target(muslin_body_id body, const muslin_pose& pose);
-  [[nodiscard]] const Body& body(muslin_body_id id) const { return bodies_[body_index(id)]; }
+  void teleport(muslin_body_id body, const muslin_pose& pose);
+  void deform(muslin_shape_id shape, const float* vertices, uint32_t count);
 
+  void step(double seconds);
+
+  /// These bring the positions or the velocities in Cloth::motion up to date.
+  const Cloth& with_positions(muslin_cloth_id cloth);
+  const Cloth& with_velocities(muslin_cloth_id cloth);
+  std::vector<Vector3> crossings();
+  [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] std::vector<muslin_contact> contacts() const;
   [[nodiscard]] muslin_world_info info() const;
   [[nodiscard]] const std::deque<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] double stage_seconds(Stage stage) const;
 
  private:
-  [[nodiscard]] size_t cloth_index(muslin_cloth_id id) const;
-  [[nodiscard]] size_t body_index(muslin_body_id id) const;
+  /// What the next step has to do first. Each includes those before it.
+  enum class Stale { kNothing, kAnchors, kLayout, kStart };
+  void mark(Stale stale) { stale_ = std::max(stale_, stale); }
+
   Cloth& cloth_with(muslin_cloth_id id, std::span<const uint32_t> vertices);
   void prepare_simulation();
-  void run_substeps(double seconds, int substeps);
+  [[nodiscard]] int count_substeps(double seconds) const;
+  double attempt(double seconds, int substeps);
   void advance_clock(double seconds, double share);
+  void report_troubles();
+  void warn_once(int topic, const std::string& message);
 
   muslin_world_def settings_;
-  muslin_environment environment_ = kDefaultEnvironment;
   std::unique_ptr<Backend> backend_;
-  std::vector<Cloth> cloths_;
-  std::vector<Body> bodies_;  ///< The first is the world itself.
+  Scene scene_;
   uint32_t last_id_ = 0;
 
   std::unique_ptr<Simulation> simulation_;
-  bool layout_changed_ = false;
-  bool pins_changed_ = false;
+  Stale stale_ = Stale::kNothing;
 
   muslin_world_info totals_{};
   std::array<long long, kStageCount> earlier_nanoseconds_{};  ///< Of simulations that were replaced.
   std::deque<std::string> warnings_;
-  bool warned_unconverged_ = false;
-  bool warned_squeezed_ = false;
+  /// For each Trouble and then some: when it was last seen [s]. One that goes on is told only once.
+  std::array<std::optional<double>, kTroubleCount + 2> last_seen_{};
 };
 
 }  // namespace muslin

@@ -4,6 +4,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(generators)
+add_subdirectory(tangles)
 add_subdirectory(solver)
 if(MUSLIN_TOOLS)
   add_subdirectory(fabric)

@@ -22,6 +22,18 @@ class CpuExecutor {
   void each_pack(int count, const Body& body) {
     share_out(pool_, count, &run_range<Lanes<Pack>::kWidth, Body>, &body);
   }
+  template <class Term>
+  float sum_packs(int count, float* partials, const Term& term) {
+    const auto sum_block = [&](int first) {
+      float terms[kBlock];
+      for (int k = 0; k < kBlock; k += Lanes<Pack>::kWidth) Lanes<Pack>::store(terms + k, term(first + k));
+      partials[first / kBlock] = fold(terms);
+    };
+    share_out(pool_, count, &run_range<kBlock, decltype(sum_block)>, &sum_block);
+    float strands[kSumStrands] = {};
+    for (int block = 0; block < count / kBlock; ++block) strands[block % kSumStrands] += partials[block];
+    return fold(strands);
+  }
   static void barrier() {}
   static bool leads() { return true; }
 
@@ -54,6 +66,15 @@ class CpuExecutor {
   }
 
  private:
+  /// Adds in the order of a warp's shuffles.
+  template <int kCount>
+  static float fold(float (&values)[kCount]) {
+    for (int half = kCount / 2; half > 0; half /= 2) {
+      for (int k = 0; k < half; ++k) values[k] += values[k + half];
+    }
+    return values[0];
+  }
+
   template <int kStride, class Body>
   __attribute__((flatten)) static void run_range(const void* context, int begin, int end) {
     const Body& body = *static_cast<const Body*>(context);

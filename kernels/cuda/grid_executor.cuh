@@ -32,6 +32,29 @@ class GridExecutor {
   MUSLIN_FN void each_pack(int count, const Body& body) {
     each(count, body);
   }
+  /// Every block adds up the partial sums for itself, which saves a second barrier.
+  template <class Term>
+  MUSLIN_FN float sum_packs(int count, float* partials, const Term& term) {
+    static_assert(kSumStrands == 32 && kBlock == 16);
+    // A thread that is ahead must not overwrite what another has yet to add.
+    odd_sum_ = !odd_sum_;
+    float* const own = partials + (odd_sum_ ? count / kBlock : 0);
+    each(count, [&](int i) {
+      const float sum = fold(term(i), kBlock, 0xFFFFU << (threadIdx.x & 16U));
+      if (i % kBlock == 0) own[i / kBlock] = sum;
+    });
+    barrier();
+    __shared__ float total;
+    if (threadIdx.x < kSumStrands) {
+      float strand = 0;
+      for (int block = static_cast<int>(threadIdx.x); block < count / kBlock; block += kSumStrands)
+        strand += own[block];
+      strand = fold(strand, kSumStrands, ~0U);
+      if (threadIdx.x == 0) total = strand;
+    }
+    __syncthreads();
+    return total;
+  }
   MUSLIN_FN static void barrier() { cooperative_groups::this_grid().sync(); }
   MUSLIN_FN static bool leads() { return blockIdx.x == 0 && threadIdx.x == 0; }
 
@@ -106,6 +129,11 @@ class GridExecutor {
   }
 
  private:
+  MUSLIN_FN static float fold(float value, int width, unsigned lanes) {
+    for (int half = width / 2; half > 0; half /= 2) value += __shfl_down_sync(lanes, value, half, width);
+    return value;
+  }
+
   MUSLIN_FN static long long nanoseconds() {
     long long time = 0;
     asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
@@ -115,6 +143,7 @@ class GridExecutor {
   Control& control_;
   long long* block_sums_;
   long long last_lap_;
+  bool odd_sum_ = false;
 };
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -101,6 +101,48 @@ MUSLIN_FN Sym3<Real> outer(Vec3<Real> v, Real s) {
   return {{t.x * v.x, t.y * v.y, t.z * v.z}, {t.x * v.y, t.x * v.z, t.y * v.z}};
 }
 
+/// Six consecutive arrays of a block, from `lane` on.
+template <class Real>
+MUSLIN_FN Sym3<Real> load6(const float (*rows)[kBlock], int lane) {
+  return {load3<Real>(rows, lane), load3<Real>(rows + 3, lane)};
+}
+template <class Real>
+MUSLIN_FN void store6(float (*rows)[kBlock], int lane, Sym3<Real> a) {
+  store3(rows, lane, a.diagonal);
+  store3(rows + 3, lane, a.off);
+}
+
+template <class Real>
+struct Mat3 {
+  Vec3<Real> x, y, z;  ///< Rows.
+};
+
+template <class Real>
+MUSLIN_FN Mat3<Real> operator+(const Mat3<Real>& a, const Mat3<Real>& b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z};
+}
+template <class Real>
+MUSLIN_FN Mat3<Real> operator*(const Mat3<Real>& a, Real s) {
+  return {a.x * s, a.y * s, a.z * s};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> operator*(const Mat3<Real>& a, Vec3<Real> v) {
+  return {dot(a.x, v), dot(a.y, v), dot(a.z, v)};
+}
+template <class Real>
+MUSLIN_FN Mat3<Real> plus_identity(const Mat3<Real>& a, Real s) {
+  return {{a.x.x + s, a.x.y, a.x.z}, {a.y.x, a.y.y + s, a.y.z}, {a.z.x, a.z.y, a.z.z + s}};
+}
+/// a b^T
+template <class Real>
+MUSLIN_FN Mat3<Real> outer(Vec3<Real> a, Vec3<Real> b) {
+  return {b * a.x, b * a.y, b * a.z};
+}
+template <class Real>
+MUSLIN_FN Sym3<Real> upper_half(const Mat3<Real>& a) {
+  return {{a.x.x, a.y.y, a.z.z}, {a.x.y, a.x.z, a.y.z}};
+}
+
 /// Solves a positive definite system by L D L^T. Cramer's rule would lose digits with the square of the
 /// condition number, which a hard contact makes large.
 template <class Real>
@@ -115,6 +157,14 @@ MUSLIN_FN Vec3<Real> solve(Sym3<Real> a, Vec3<Real> b) {
   const Real z = (b.z - l20 * b.x - l21 * y1) / (a.diagonal.z - l20 * a.off.y - l21 * a21);
   const Real y = y1 * inverse1 - l21 * z;
   return {b.x * inverse0 - l10 * y - l20 * z, y, z};
+}
+
+template <class Real>
+MUSLIN_FN Sym3<Real> inverse(Sym3<Real> a) {
+  const Vec3<Real> x = solve(a, {Real(1), Real(0), Real(0)});
+  const Vec3<Real> y = solve(a, {Real(0), Real(1), Real(0)});
+  const Vec3<Real> z = solve(a, {Real(0), Real(0), Real(1)});
+  return upper_half(Mat3<Real>{x, y, z});
 }
 
 /// A force on one vertex [N], and a positive semi-definite stand-in for minus its derivative [N/m].

@@ -74,6 +74,8 @@ MUSLIN_FN Real saturate(Real a) {
   return min(max(a, Real(0)), Real(1));
 }
 
+MUSLIN_FN int whole_blocks(int count) { return (count + kBlock - 1) / kBlock * kBlock; }
+
 /// Loads and stores of kWidth consecutive elements.
 template <class Real>
 struct Lanes;

@@ -62,10 +62,11 @@ MUSLIN_FN Closest<Real> closest_point_triangle(const Quad<Real>& q, Real depth, 
   const Real face_b = dot(around, ac);
   const Real face_c = -dot(around, ab);
   const Real height = dot(up, ap);
-  // The slack closes the crack between two triangles of one face. A collapsed triangle has only a rim.
+  // The slack closes the crack between two triangles of one face. A sliver, whose normal is noise, has only a
+  // rim.
   const Real slack = Real(-1e-6F);
   const auto over = unbounded || (face_b > slack && face_c > slack && Real(1) - face_b - face_c > slack &&
-                                  norm_squared(up) > Real(0.999F));
+                                  norm_squared(face) > norm_squared(ab) * norm_squared(ac) * Real(1e-8F));
   const auto behind = height < -depth && !unbounded;
 
   const Real b = select(over, face_b, rim_b);

@@ -9,7 +9,13 @@ namespace muslin::MUSLIN_TARGET {
 /// The gap that a pair must keep throughout a substep that it starts with `gap`.
 template <class Real>
 MUSLIN_FN Real gap_to_keep(Real gap, Real separation) {
-  return min(gap * Real(0.5F), separation * Real(0.5F * kLeastGap));
+  return min(gap * Real(0.9F), separation * Real(0.5F * kLeastGap));
+}
+
+/// A pair that starts this close gets a push even if it keeps its gap, so that gaps cannot dwindle away.
+template <class Real>
+MUSLIN_FN auto has_dwindled(Real gap, Real separation) {
+  return gap < separation * Real(0.55F * kLeastGap);
 }
 
 /// A pair that starts a substep overlapping, or too close to tell, is left to the contact force.

@@ -67,7 +67,8 @@ MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift,
   const Real firm = contact.stiffness * Real(kStopStiffness / (times.stop * times.stop));
   const Real rest = r * Real(kStopRests * kCrushingLoad) / (Real(kCrushingLoad) + contact.memory.stop);
   const Real caught = min(start, r * Real(kStopCatches));
-  const Real stop = contact.memory.stop + firm * (caught + Real(kStopRecovery) * (rest - caught) - gap);
+  const Real carried = min(contact.memory.stop, Real(kCrushingLoad * (kStopRests / kLeastGap - 1)));
+  const Real stop = carried + firm * (caught + Real(kStopRecovery) * (rest - caught) - gap);
   const auto stopped = stop > Real(0);
 
   const Real grip = select(cushioned, spring, Real(0)) + select(stopped, firm, Real(0));

@@ -34,7 +34,11 @@ MUSLIN_FN Real hinge_moment(const Dihedral<Real>& hinge, const Vec3<Real> (&chan
                             Real stiffness, Real damping) {
   const Real turned = dot(hinge.gradient[0], change[0]) + dot(hinge.gradient[1], change[1]) +
                       dot(hinge.gradient[2], change[2]);
-  return stiffness * (hinge.angle - rest_angle + damping * turned);
+  // A fold that rests nearly shut may read as nearly shut the other way.
+  const Real bent = hinge.angle - rest_angle;
+  const Real wrapped = select(abs(bent) > Real(1.5F * kPi),
+                              select(bent > Real(0), bent - Real(2 * kPi), bent + Real(2 * kPi)), bent);
+  return stiffness * (wrapped + damping * turned);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -37,10 +37,10 @@ MUSLIN_FN uint32_t may_touch(const State& state, const Candidates<Real>& found, 
   return lane_bits(least < L::load(found.reach)) & filled;
 }
 
-MUSLIN_FN bool share_a_node(const Feature& a, const Feature& b) {
-  bool shared = false;
-  for (const int node : a.node) shared |= (node == b.node[0]) | (node == b.node[1]) | (node == b.node[2]);
-  return shared;
+MUSLIN_FN bool never_touch(const Model& model, const Feature& a, const Feature& b) {
+  bool never = model.ignored != nullptr && model.ignored[a.owner * model.owner_count + b.owner] != 0;
+  for (const int key : a.key) never |= (key == b.key[0]) | (key == b.key[1]) | (key == b.key[2]);
+  return never;
 }
 
 /// Calls keep(candidates, index) for each pair of one query, in the order of the targets' tree.
@@ -50,11 +50,6 @@ MUSLIN_FN void for_each_pair(const Job& job, const Search& search, int query, co
   const Tree& queries = job.model.trees[search.queries];
   const Tree& targets = job.model.trees[search.targets];
   const Feature own = queries.features[query];
-  const auto reach_of = [&](const Feature& feature) {
-    const Surface& surface = state.surfaces[feature.node[0]];
-    return surface.radius + surface.half_thickness + surface.leeway;
-  };
-  const float own_reach = reach_of(own);
 
   Candidates<Real> found{};
   const auto test = [&] {
@@ -79,8 +74,8 @@ MUSLIN_FN void for_each_pair(const Job& job, const Search& search, int query, co
     found.node[3][k] = b.node[2];
     found.partner[k] = slot;
     found.depth[k] = other.depth;
-    found.reach[k] = own_reach + reach_of(other);
-    found.count += share_a_node(own, other) ? 0 : 1;
+    found.reach[k] = own.reach + other.reach;
+    found.count += never_touch(job.model, own, other) ? 0 : 1;
     if (found.count == Candidates<Real>::kWidth) test();
   });
   if (found.count > 0) test();
@@ -109,7 +104,9 @@ MUSLIN_FN void write_pair(const Job& job, const Search& search, int pair, const 
   block.partner[lane] = found.partner[k];
   block.kind[lane] = static_cast<float>(search.kind);
   block.depth[lane] = found.depth[k];
-  block.stiffness[lane] = search.stiffness;
+  const Feature& target = job.model.trees[search.targets].features[found.partner[k]];
+  block.owner[lane] = target.owner;
+  block.stiffness[lane] = search.stiffness * target.share;
 
   const Surface& first = state.surfaces[found.node[0][k]];
   const Surface& second = state.surfaces[found.node[3][k]];
@@ -145,6 +142,7 @@ MUSLIN_FN void run_query(const Job& job, const Search& search, int query, bool w
       const KeptPair kept = known ? state.kept[old] : KeptPair{};
       state.pairs[next / kBlock].memory[next % kBlock] = kept.memory;
       state.pairs[next / kBlock].stop[next % kBlock] = kept.stop;
+      state.pairs[next / kBlock].sticks[next % kBlock] = kept.sticks;
     }
     ++next;
   });

@@ -5,15 +5,14 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-MUSLIN_FN int whole_blocks(int count) { return (count + kBlock - 1) / kBlock * kBlock; }
-
 /// Saves what the old list knows, and returns how far ahead the new one should look [s].
 template <class Executor>
 MUSLIN_FN float prepare_search(Executor& executor, const Job& job, int pair_count) {
   const State& state = job.state;
   executor.each(pair_count, [&](int pair) {
     const PairBlock& block = state.pairs[pair / kBlock];
-    state.kept[pair] = {block.memory[pair % kBlock], block.stop[pair % kBlock], block.partner[pair % kBlock]};
+    state.kept[pair] = {block.memory[pair % kBlock], block.sticks[pair % kBlock], block.stop[pair % kBlock],
+                        block.partner[pair % kBlock]};
     flush_load(state, pair);
   });
   executor.each(job.model.node_count, [&](int node) {
@@ -84,7 +83,7 @@ MUSLIN_FN bool search_pairs(Executor& executor, const Job& job, Progress& progre
   const auto node_of = [&](int entry) {
     return state.pairs[entry / (4 * kBlock)].node[entry % 4][entry / 4 % kBlock];
   };
-  executor.sort_by_key(4 * count, model.vertex_count, node_of, state.incidence_start, state.incidences,
+  executor.sort_by_key(4 * count, model.node_count, node_of, state.incidence_start, state.incidences,
                        state.sort_scratch);
   progress.pair_count = count;
   progress.list_valid = 1;

@@ -48,9 +48,8 @@ MUSLIN_FN Box swept_box(const State& state, const Feature& feature) {
     const Vec3<float> inwards = face * (-feature.depth / norm(face));
     box.add(box.low + inwards, box.high + inwards);
   }
-  const Surface& surface = state.surfaces[feature.node[0]];
-  const float reach = surface.radius + surface.half_thickness + surface.leeway;
-  return {box.low - Vec3<float>{reach, reach, reach}, box.high + Vec3<float>{reach, reach, reach}};
+  const Vec3<float> reach = {feature.reach, feature.reach, feature.reach};
+  return {box.low - reach, box.high + reach};
 }
 
 /// Sets one box from the feature or the block below it. Slots past the end get an empty box.

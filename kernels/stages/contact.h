@@ -25,6 +25,19 @@ MUSLIN_FN float weight_of(const Float4& weights, uint32_t slot) {
   return all[slot];
 }
 
+/// Calls visit(block, lane, weight, entry) for each active pair that the node is part of.
+template <class Visit>
+MUSLIN_FN void for_each_active_pair(const State& state, int node, const Visit& visit) {
+  const int end = state.incidence_start[node + 1];
+  for (int at = state.incidence_start[node]; at < end; ++at) {
+    const auto entry = static_cast<uint32_t>(state.incidences[at]);
+    const PairBlock& block = state.pairs[entry / (4 * kBlock)];
+    const uint32_t lane = entry / 4 % kBlock;
+    if (block.normal_stiffness[lane] != 0)
+      visit(block, lane, weight_of(block.weights[lane], entry % 4), entry);
+  }
+}
+
 /// How readily the closest points give way: the sum of weight^2 / mass.
 template <class Real>
 MUSLIN_FN Real inverse_mass(const Vec4<Real>& weights, const Vec4<Real>& of_nodes) {
@@ -32,9 +45,9 @@ MUSLIN_FN Real inverse_mass(const Vec4<Real>& weights, const Vec4<Real>& of_node
   return dot({w.x * w.x, w.y * w.y, w.z * w.z}, of_nodes.xyz) + weights.w * weights.w * of_nodes.w;
 }
 
-/// A pair's nodes move at once, so each must feel more than its own weight^2 of the pair's stiffness. It
-/// feels its |weight| times its mass times this factor, which by Cauchy and Schwarz is enough. A node that
-/// the pair does not touch stays free: held back, it would pump energy into a hard contact.
+/// Under VBD a pair's nodes move at once, so each must feel more than its own weight^2 of the pair's
+/// stiffness. It feels its |weight| times its mass times this factor, which by Cauchy and Schwarz is enough.
+/// A node that the pair does not touch stays free: held back, it would pump energy into a hard contact.
 template <class Real>
 MUSLIN_FN Real stiffness_factor(const Vec4<Real>& weights, const Vec4<Real>& inverse_masses, Real mass) {
   return (dot(abs(weights.xyz), inverse_masses.xyz) + abs(weights.w) * inverse_masses.w) * mass;
@@ -64,6 +77,16 @@ MUSLIN_FN bool touches_body(const PairBlock& block, int lane) {
   return block.body[lane + Lanes<Real>::kWidth - 1] != 0;
 }
 
+/// The closest point of the pair's first side that is cloth. `x` holds positions.
+template <class Real>
+MUSLIN_FN Vec3<Real> point_on_cloth(const Gathered<Real>& x, const Vec4<Real>& weights) {
+  const Vec3<Real>* at = x.xyz.at;
+  const Vec3<Real> on_first = at[0] + (at[1] - at[0]) * max(weights.xyz.y, Real(0));
+  const auto cloth_first = x.w.xyz.x > Real(0);
+  return select(cloth_first && x.w.xyz.y == Real(0), at[0],
+                select(cloth_first, on_first, on_first - combine(weights, x.xyz)));
+}
+
 /// From each pair's body to where it meets the cloth.
 template <class Real>
 MUSLIN_FN Vec3<Real> contact_arm(const Job& job, const PairBlock& block, int lane, int substep,
@@ -74,15 +97,10 @@ MUSLIN_FN Vec3<Real> contact_arm(const Job& job, const PairBlock& block, int lan
     const BodyMotion& motion = job.state.motions[block.body[lane + k]];
     Scalar::store(origins + k, body_origin(motion, share_of_step(job.command, substep - 1)));
   }
-  const Vec3<Real>* at = x.xyz.at;
-  const Vec3<Real> on_first = at[0] + (at[1] - at[0]) * max(weights.xyz.y, Real(0));
-  const auto cloth_first = x.w.xyz.x > Real(0);
-  return select(cloth_first && x.w.xyz.y == Real(0), at[0],
-                select(cloth_first, on_first, on_first - combine(weights, x.xyz))) -
-         L::load(origins).xyz;
+  return point_on_cloth(x, weights) - L::load(origins).xyz;
 }
 
-/// Finds the closest points at the start of the substep, and the force that the first guess would give.
+/// Finds the closest points at the start of the substep, and the force at the present displacements.
 template <class Real>
 MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   using L = Lanes<Real>;
@@ -109,7 +127,8 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   }
   const Response<Real> response = respond(contact, shift, job.command.contact);
   const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
-  const Real factor = stiffness_factor(nearest.weights, x.w, mass);
+  const Real factor =
+      job.command.method == Method::kVbd ? stiffness_factor(nearest.weights, x.w, mass) : mass;
   L::store(block.normal_stiffness + lane, response.normal_stiffness * factor);
   L::store(block.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
            response.tangential_stiffness * factor);
@@ -138,14 +157,14 @@ MUSLIN_FN void account_loads(const Job& job, PairBlock& block, int lane, const Q
          load3<Real>(block.load + 3, lane) + cross(L::load(block.arm + lane).xyz, mean));
 }
 
-/// Moves what a pair has added up to its body's load.
+/// Moves what a pair has added up to its shape's load.
 MUSLIN_FN void flush_load(const State& state, int pair) {
   PairBlock& block = state.pairs[pair / kBlock];
   const int lane = pair % kBlock;
   if (block.body[lane] == 0) return;
   const Vec3<float> force = load3<float>(block.load, lane);
   if (norm_squared(force) == 0) return;
-  add_load(state.loads[block.body[lane]], force, load3<float>(block.load + 3, lane));
+  add_load(state.loads[block.owner[lane]], force, load3<float>(block.load + 3, lane));
   store3(block.load, lane, zero3<float>());
   store3(block.load + 3, lane, zero3<float>());
 }
@@ -159,7 +178,17 @@ MUSLIN_FN uint32_t doubtful_lanes(const PairBlock& block, int lane, const Vec4<R
   const Real change = select(is_kind(kind, PairKind::kPointPlane), dot(normal.xyz, shift),
                              slab_width(moves, normal.xyz, kind));
   const Real least = clearance + min(change, Real(0));
-  return lane_bits(starts_clear(normal.w, separation) && least < gap_to_keep(normal.w, separation));
+  return lane_bits(starts_clear(normal.w, separation) &&
+                   (least < gap_to_keep(normal.w, separation) || has_dwindled(normal.w, separation)));
+}
+
+/// Tells the nodes of pairs that are squeezed this thin, as a share of the separation, not to catch up.
+inline constexpr float kPressedGap = 0.4F;
+
+MUSLIN_FN void mark_pressed(const State& state, const PairBlock& block, int lane) {
+  for (const auto& nodes : block.node) {
+    if (state.mobility[nodes[lane]] == 0) atomic_store(state.pressed[nodes[lane]], 1);
+  }
 }
 
 /// Keeps each pair's friction for the next substep and its load for the caller. Returns the doubtful lanes.
@@ -180,6 +209,11 @@ MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
     L::store(block.memory + lane, select(active, response.force.tangential, zero3<Real>()),
              select(active, response.force.normal, Real(0)));
     L::store(block.stop + lane, select(active, response.force.stop, Real(0)));
+    L::store(block.sticks + lane, response.sticks);
+    for (uint32_t thin = lane_bits(active && normal.w < contact.separation * Real(kPressedGap)); thin != 0;
+         thin &= thin - 1) {
+      mark_pressed(job.state, block, lane + lowest_bit(thin));
+    }
     if (touches_body<Real>(block, lane)) account_loads(job, block, lane, moves, normal.xyz, normal_stiffness);
   } else {
     for (int k = 0; k < L::kWidth; ++k) block.memory[lane + k] = {};

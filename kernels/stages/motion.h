@@ -17,25 +17,46 @@ MUSLIN_FN Vec3<float> body_origin(const BodyMotion& motion, float share) {
   return spread<float>(motion.start) + spread<float>(motion.travel) * share;
 }
 
-/// Adds to a body's load a force that acts at `point` for one substep.
-MUSLIN_FN void load_body(const Job& job, int body, int substep, Vec3<float> point, Vec3<float> force) {
+/// Adds a force that acts on `body` at `point` for one substep to the load of `owner`.
+MUSLIN_FN void load_body(const Job& job, int body, int owner, int substep, Vec3<float> point,
+                         Vec3<float> force) {
   const Vec3<float> arm =
       point - body_origin(job.state.motions[body], share_of_step(job.command, substep - 1));
   const Vec3<float> mean = force * (1.0F / static_cast<float>(job.command.substeps));
-  add_load(job.state.loads[body], mean, cross(arm, mean));
+  add_load(job.state.loads[owner], mean, cross(arm, mean));
 }
 
-/// Sends a node that a body carries to its place at the end of the substep.
-MUSLIN_FN void follow_body(const Job& job, int node, float share) {
+/// In leeways: a lag below the first is rounding; of any other, a substep makes up at most the second.
+inline constexpr float kNegligibleLag = 1e-3F;
+inline constexpr float kCatchUp = 0.25F;
+
+/// Moves a node that a body carries as its anchor moves. One that had to yield catches up once it has room.
+MUSLIN_FN void follow_body(const Job& job, int node, int substep) {
   const State& state = job.state;
   const Anchor anchor = state.anchors[node];
   if (anchor.body == kFree) return;
+  const float share = share_of_step(job.command, substep);
   const BodyMotion& motion = state.motions[anchor.body];
-  const Vec3<float> at_start =
-      rotate(spread<float>(motion.orientation), motion.orientation.w, {anchor.x, anchor.y, anchor.z});
-  const Vec3<float> target =
-      body_origin(motion, share) + rotate_about(spread<float>(motion.turn), motion.turn.w * share, at_start);
-  Scalar::store(state.move + node, target - spread<float>(state.position[node]));
+  Vec3<float> local = {anchor.x, anchor.y, anchor.z};
+  if (state.anchor_travel != nullptr) local = local + spread<float>(state.anchor_travel[node]) * share;
+  Vec3<float> turned = rotate(spread<float>(motion.orientation), motion.orientation.w, local);
+  if (motion.turn.w != 0) turned = rotate_about(spread<float>(motion.turn), motion.turn.w * share, turned);
+  const Vec3<float> target = body_origin(motion, share) + turned;
+
+  const Vec3<float> position = spread<float>(state.position[node]);
+  const Vec3<float> lag = spread<float>(state.aim[node]) - position;
+  const float leeway = state.surfaces[node].leeway;
+  Vec3<float> move = target - position;
+  if (norm_squared(lag) > kNegligibleLag * kNegligibleLag * leeway * leeway) {
+    const float made_up = state.pressed[node] != 0 ? 0 : min(kCatchUp * leeway / norm(lag), 1.0F);
+    move = move - lag * (1 - made_up);
+    if (node < job.model.vertex_count && substep == job.command.substeps - 1) {
+      atomic_max(state.control->pin_lag, bits_of(norm_squared(lag)));
+    }
+  }
+  state.pressed[node] = 0;
+  Scalar::store(state.aim + node, target);
+  Scalar::store(state.move + node, move);
 }
 
 /// Whether a node ends the substep outside the tube that the last search assumed for it, or is not finite.
@@ -66,9 +87,25 @@ MUSLIN_FN void predict(const Job& job, int node, int substep) {
   const Real mobility = L::load(state.mobility + node);
   L::store(state.move + node, (L::load(state.velocity + node).xyz + acceleration * h) * (h * mobility));
   for (uint32_t held = lane_bits(mobility == Real(0)); held != 0; held &= held - 1) {
-    follow_body(job, node + lowest_bit(held), share_of_step(job.command, substep));
+    follow_body(job, node + lowest_bit(held), substep);
   }
   L::store(state.guess + node, L::load(state.move + node).xyz, L::load(state.guess + node).w);
+}
+
+/// What is left unbalanced at a pinned vertex is the force on the body that holds it.
+template <class Real>
+MUSLIN_FN void load_holders(const Job& job, int vertex, int substep, Vec3<Real> force) {
+  uint32_t held = lane_bits(Lanes<Real>::load(job.state.mobility + vertex) == Real(0));
+  if (held == 0) return;
+  Float4 forces[Lanes<Real>::kWidth];
+  Lanes<Real>::store(forces, force);
+  for (; held != 0; held &= held - 1) {
+    const int node = vertex + lowest_bit(held);
+    const int body = job.state.anchors[node].body;
+    if (body <= 0) continue;
+    load_body(job, body, body, substep, spread<float>(job.state.position[node]),
+              spread<float>(forces[node - vertex]));
+  }
 }
 
 /// Takes velocity from the displacement, not from positions, and carries their rounding error forward:

@@ -1,90 +1,99 @@
-// Corrects the displacements of the rare pairs that the contact force did not keep apart: first by pushing
-// them apart, as inelastic impacts, and at last by stopping their vertices for this substep.
+// Corrects the displacements of the rare pairs that the contact force did not keep apart. Each round pushes
+// them apart, as inelastic impacts. As the rounds go on, more gives way: free vertices, then pinned ones,
+// then the nodes of moving bodies. At last, whatever is still in trouble stands still for this substep.
 #pragma once
 
 #include "kernels/stages/contact.h"
 
 namespace muslin::MUSLIN_TARGET {
 
-inline constexpr int kRoundsBeforePinsYield = 8;
-inline constexpr int kPushRounds = 48;
+inline constexpr int kRoundOfPins = 6;
+inline constexpr int kRoundOfBodies = 96;
+inline constexpr int kRoundOfStopping = 160;
 
 struct PairMotion {
   Gathered<float> x;
   Quad<float> moves;
-  float kind, radius, separation, gap;
+  float gap;
   Approach approach;
 };
 
-MUSLIN_FN PairMotion follow_pair(const State& state, const PairBlock& block, int lane) {
+MUSLIN_COLD PairMotion follow_pair(const State& state, const PairBlock& block, int lane, int round) {
+  const float kind = block.kind[lane];
+  const float separation = block.separation[lane];
   PairMotion pair{gather_nodes<float>(state.position, block.node, lane),
                   gather_nodes<float>(state.move, block.node, lane).xyz,
-                  block.kind[lane],
-                  block.radius[lane],
-                  block.separation[lane],
                   0,
                   {}};
-  pair.gap = closest(pair.x.xyz, pair.kind, block.depth[lane]).distance - pair.radius;
-  if (!starts_clear(pair.gap, pair.separation)) return pair;
-  const float keep = gap_to_keep(pair.gap, pair.separation);
-  pair.approach =
-      find_approach(pair.x.xyz, pair.moves, pair.kind, block.depth[lane], pair.radius + keep, keep / 4);
-  // Sides that move as one keep their gap, whatever rounding makes of the test.
+  pair.approach.at = closest(pair.x.xyz, kind, block.depth[lane]);
+  pair.gap = pair.approach.at.distance - block.radius[lane];
+  if (!starts_clear(pair.gap, separation)) return pair;
+
+  // Sides that move as one keep their gap, whatever rounding would make of the test.
   const Quad<float> relative = moved(Quad<float>{}, pair.moves, 1.0F);
-  if (norm_squared(relative.at[0]) + norm_squared(relative.at[1]) + norm_squared(relative.at[2]) == 0) {
-    pair.approach.too_close = false;
+  if (norm_squared(relative.at[0]) + norm_squared(relative.at[1]) + norm_squared(relative.at[2]) > 0) {
+    const float keep = gap_to_keep(pair.gap, separation);
+    pair.approach = find_approach(pair.x.xyz, pair.moves, kind, block.depth[lane], block.radius[lane] + keep,
+                                  min(keep, pair.gap - keep) / 4);
   }
+  if (round == 0 && has_dwindled(pair.gap, separation)) pair.approach.too_close = true;
   return pair;
 }
 
-MUSLIN_COLD bool comes_too_close(const State& state, int pair) {
-  return follow_pair(state, state.pairs[pair / kBlock], pair % kBlock).approach.too_close;
+MUSLIN_FN bool needs_push(const State& state, int pair) {
+  return follow_pair(state, state.pairs[pair / kBlock], pair % kBlock, 0).approach.too_close;
 }
 
-/// 1 / mass as the pushes see it.
-MUSLIN_FN float give_of(const State& state, int node, int round) {
-  return state.position[node].w * (round < kRoundsBeforePinsYield ? state.mobility[node] : 1.0F);
+/// 1 / mass as the pushes see it. A body's node that yields counts as a vertex of mean mass. One that stands
+/// still never yields, and one that lags is known to have no room.
+MUSLIN_FN float give_of(const Job& job, int node, int round) {
+  const State& state = job.state;
+  if (node < job.model.vertex_count)
+    return state.position[node].w * (round < kRoundOfPins ? state.mobility[node] : 1.0F);
+  const Vec3<float> move = spread<float>(state.move[node]);
+  if (round < kRoundOfPins || norm_squared(move) == 0) return 0;
+  const float lag = norm(spread<float>(state.aim[node]) - spread<float>(state.position[node]) - move);
+  const bool yields = round >= kRoundOfBodies || lag > kNegligibleLag * state.surfaces[node].leeway;
+  return yields ? static_cast<float>(job.model.vertex_count) / job.command.mass : 0;
 }
 
-MUSLIN_FN bool body_moves(const State& state, const PairBlock& block, int lane) {
-  for (const auto& nodes : block.node) {
-    const int node = nodes[lane];
-    if (state.position[node].w == 0 && norm_squared(spread<float>(state.move[node])) > 0) return true;
-  }
-  return false;
+MUSLIN_FN void report(const State& state, Trouble trouble, int vertex) {
+  atomic_max(state.control->troubles[trouble], static_cast<uint32_t>(vertex) + 1);
 }
 
 /// Leaves in the pair's `force` the push [kg m] that would open it to a safe gap, and marks it active.
-MUSLIN_COLD void plan_push(const State& state, int pair, int round, Signals signals) {
+MUSLIN_COLD void plan_push(const Job& job, int pair, int round, Signals signals) {
+  const State& state = job.state;
   PairBlock& block = state.pairs[pair / kBlock];
   const int lane = pair % kBlock;
-  const PairMotion motion = follow_pair(state, block, lane);
+  const PairMotion motion = follow_pair(state, block, lane, round);
   if (!motion.approach.too_close) return;
 
-  if (round >= kPushRounds && body_moves(state, block, lane)) {
-    signals.raise(kSqueezed);  // stopping the cloth cannot help against a body that moves
-    return;
-  }
   const Closest<float>& at = motion.approach.at;
   const float end_gap =
-      dot(at.normal, combine(at.weights, moved(motion.x.xyz, motion.moves, 1.0F))) - motion.radius;
-  const float safe_gap = max(min(motion.gap, motion.separation) / 2, motion.separation * kLeastGap);
+      dot(at.normal, combine(at.weights, moved(motion.x.xyz, motion.moves, 1.0F))) - block.radius[lane];
+  const float safe_gap =
+      max(min(motion.gap, block.separation[lane]) / 2, block.separation[lane] * 2 * kLeastGap);
   const float opening = max(safe_gap - end_gap, safe_gap / 4);
-  const Vec4<float> give = {
-      {give_of(state, block.node[0][lane], round), give_of(state, block.node[1][lane], round),
-       give_of(state, block.node[2][lane], round)},
-      give_of(state, block.node[3][lane], round)};
+  float give[4];
+  for (int k = 0; k < 4; ++k) give[k] = give_of(job, block.node[k][lane], round);
   // The floor stops a free vertex from being levered far by a pair that is nearly all pinned.
-  const float inverse = max(inverse_mass(at.weights, give), inverse_mass(at.weights, motion.x.w) / 4);
+  const float inverse = max(inverse_mass(at.weights, {{give[0], give[1], give[2]}, give[3]}),
+                            inverse_mass(at.weights, motion.x.w) / 4);
   Scalar::store(block.weights + lane, at.weights.xyz, at.weights.w);
   Scalar::store(block.force + lane, at.normal * (opening / inverse));
   block.normal_stiffness[lane] = 1;
   signals.raise(kTooClose);
+
+  const bool cloth_first = block.node[0][lane] < job.model.vertex_count;
+  if (block.body[lane] != 0 && give[cloth_first ? 3 : 0] > 0)
+    report(state, kSqueezed, block.node[cloth_first ? 0 : 3][lane]);
 }
 
 template <class Real>
-MUSLIN_FN void plan_pushes(const State& state, int pair, int round, Signals signals) {
+MUSLIN_FN void plan_pushes(const Job& job, int pair, int round, Signals signals) {
   using L = Lanes<Real>;
+  const State& state = job.state;
   PairBlock& block = state.pairs[pair / kBlock];
   const int lane = pair % kBlock;
   const Quad<Real> x = gather_nodes<Real>(state.position, block.node, lane).xyz;
@@ -96,43 +105,40 @@ MUSLIN_FN void plan_pushes(const State& state, int pair, int round, Signals sign
   uint32_t doubtful =
       doubtful_lanes(block, lane, {nearest.normal, nearest.distance - radius},
                      slab_width(x, nearest.normal, kind) - radius, moves, combine(nearest.weights, moves));
-  for (; doubtful != 0; doubtful &= doubtful - 1)
-    plan_push(state, pair + lowest_bit(doubtful), round, signals);
+  for (; doubtful != 0; doubtful &= doubtful - 1) plan_push(job, pair + lowest_bit(doubtful), round, signals);
 }
 
-/// Calls visit(body, push) for each push on the vertex.
-template <class Visit>
-MUSLIN_FN void for_each_push(const State& state, int vertex, const Visit& visit) {
-  for (int at = state.incidence_start[vertex]; at < state.incidence_start[vertex + 1]; ++at) {
-    const auto entry = static_cast<uint32_t>(state.incidences[at]);
-    const PairBlock& block = state.pairs[entry / (4 * kBlock)];
-    const uint32_t lane = entry / 4 % kBlock;
-    if (block.normal_stiffness[lane] == 0) continue;
-    visit(block.body[lane], spread<float>(block.force[lane]) * weight_of(block.weights[lane], entry % 4));
-  }
-}
-
-/// Moves a vertex by the mean of its pushes, each weighted by its size: their sum would overshoot.
-MUSLIN_COLD void apply_pushes(const Job& job, int vertex, int substep, int round) {
+/// Moves a node by the mean of its pushes, each weighted by its size: their sum would overshoot.
+MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) {
   const State& state = job.state;
   float total = 0;
-  for_each_push(state, vertex, [&](int, Vec3<float> push) { total += norm(push); });
+  for_each_active_pair(state, node, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t) {
+    total += norm(spread<float>(block.force[lane]) * weight);
+  });
   if (total == 0) return;
-  state.acceleration[vertex].w = 0;  // an impact does not repeat
-  if (round >= kPushRounds) {
-    state.move[vertex] = {};
+  const bool is_vertex = node < job.model.vertex_count;
+  state.acceleration[node].w = 0;  // an impact does not repeat
+  if (round >= kRoundOfStopping) {
+    state.move[node] = {};
+    if (is_vertex) report(state, kStopped, node);
     return;
   }
-  const float give = give_of(state, vertex, round);
+  const float give = give_of(job, node, round);
   if (give == 0) return;
-  Vec3<float> move = spread<float>(state.move[vertex]);
-  const float to_force = -1 / (job.command.substep * job.command.substep);
-  for_each_push(state, vertex, [&](int body, Vec3<float> push) {
+
+  Vec3<float> pushed = zero3<float>();
+  const Vec3<float> position = spread<float>(state.position[node]);
+  const float to_force = 1 / (job.command.substep * job.command.substep);
+  for_each_active_pair(state, node, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t) {
+    const Vec3<float> push = spread<float>(block.force[lane]) * weight;
     const Vec3<float> applied = push * (norm(push) / total);
-    move = move + applied * give;
-    if (body != 0) load_body(job, body, substep, spread<float>(state.position[vertex]), applied * to_force);
+    pushed = pushed + applied;
+    if (is_vertex && block.body[lane] != 0)
+      load_body(job, block.body[lane], block.owner[lane], substep, position, applied * -to_force);
   });
-  Scalar::store(state.move + vertex, move);
+  Scalar::store(state.move + node, spread<float>(state.move[node]) + pushed * give);
+  if (state.mobility[node] == 0) state.pressed[node] = 1;
+  if (is_vertex && state.mobility[node] == 0) report(state, kPinYielded, node);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -1,6 +1,7 @@
 #include "src/model/fans.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace muslin {
 namespace {
@@ -10,6 +11,7 @@ struct Wedge {
   int from, to;
   Eigen::Vector2f from_gradient, to_gradient;
   float area;
+  int fabric;
 
   void flip() {
     std::swap(from, to);
@@ -38,7 +40,7 @@ std::vector<Wedge> walk_around(std::vector<Wedge> wedges) {
         std::find_if(next, wedges.end(), [&](const Wedge& w) { return w.from == at || w.to == at; });
     if (joined == wedges.end()) {
       start_at_open_end(next, wedges.end());
-      walk.push_back({next->from, next->from, Eigen::Vector2f::Zero(), Eigen::Vector2f::Zero(), 0});
+      walk.push_back({next->from, next->from, Eigen::Vector2f::Zero(), Eigen::Vector2f::Zero(), 0, 0});
     } else {
       std::iter_swap(next, joined);
       if (next->to == at) next->flip();
@@ -50,37 +52,39 @@ std::vector<Wedge> walk_around(std::vector<Wedge> wedges) {
 
 }  // namespace
 
-Fans::Fans(const std::vector<Cloth>& cloths, const Numbering& numbering) : start{0} {
+Fans::Fans(const std::vector<Cloth>& cloths, const Numbering& numbering) {
   std::vector<std::vector<Wedge>> wedges(numbering.vertex_count());
+  int first_fabric = 0;
   for (size_t cloth = 0; cloth < cloths.size(); ++cloth) {
     for (const RestTriangle& triangle : cloths[cloth].rest.triangles) {
       const auto node = [&](int corner) { return numbering.node_of[cloth][triangle.vertices[corner % 3]]; };
       for (int k = 0; k < 3; ++k) {
         wedges[node(k)].push_back({node(k + 1), node(k + 2), triangle.gradient((k + 1) % 3).cast<float>(),
                                    triangle.gradient((k + 2) % 3).cast<float>(),
-                                   static_cast<float>(triangle.area)});
+                                   static_cast<float>(triangle.area), first_fabric + triangle.panel});
       }
     }
+    first_fabric += static_cast<int>(cloths[cloth].fabrics.size());
   }
-  for (int first = 0; first < numbering.vertex_count(); first += kBlock) {
-    FanRow idle{};
-    for (int lane = 0; lane < kBlock; ++lane) idle.neighbour[lane] = first + lane;
-    for (int lane = 0; lane < kBlock; ++lane) {
-      const std::vector<Wedge> walk = walk_around(std::move(wedges[first + lane]));
-      rows.resize(std::max(rows.size(), start.back() + walk.size()), idle);
-      auto row = rows.begin() + start.back();
-      for (const Wedge& wedge : walk) {
-        row->neighbour[lane] = wedge.to;
-        row->area[lane] = wedge.area;
-        row->u_previous[lane] = wedge.from_gradient.x();
-        row->u_current[lane] = wedge.to_gradient.x();
-        row->v_previous[lane] = wedge.from_gradient.y();
-        row->v_current[lane] = wedge.to_gradient.y();
-        ++row;
-      }
-    }
-    start.push_back(static_cast<int>(rows.size()));
-  }
+  for (std::vector<Wedge>& around : wedges) around = walk_around(std::move(around));
+
+  const auto idle = [](int first) {
+    FanRow row{};
+    std::iota(row.neighbour, row.neighbour + kBlock, first);
+    return row;
+  };
+  triangles = {wedges, idle, [](FanRow& row, int lane, const Wedge& wedge) {
+                 row.neighbour[lane] = wedge.to;
+                 row.area[lane] = wedge.area;
+                 row.u_previous[lane] = wedge.from_gradient.x();
+                 row.u_current[lane] = wedge.to_gradient.x();
+                 row.v_previous[lane] = wedge.from_gradient.y();
+                 row.v_current[lane] = wedge.to_gradient.y();
+               }};
+  const auto set_fabric = [](IndexRow& row, int lane, const Wedge& wedge) { row.index[lane] = wedge.fabric; };
+  fabrics = Rows<IndexRow>(
+                wedges, [](int) { return IndexRow{}; }, set_fabric)
+                .rows;
 }
 
 }  // namespace muslin

@@ -8,8 +8,8 @@ namespace muslin {
 struct Fans {
   Fans(const std::vector<Cloth>& cloths, const Numbering& numbering);
 
-  std::vector<int> start;
-  std::vector<FanRow> rows;
+  Rows<FanRow> triangles;
+  std::vector<IndexRow> fabrics;  ///< For each row; the fabrics of all cloths are numbered in order.
 };
 
 }  // namespace muslin

@@ -22,80 +22,96 @@ constexpr std::array<Search, kMaxSearches> kSearches = {{
     {kClothPoints, kPlanes, PairKind::kPointPlane, 0, 1.0F / 4},
 }};
 
-float leeway_of(const Cloth& cloth) { return static_cast<float>(kLeewayPerEdge * cloth.rest.typical_edge); }
+/// The least share of its stiffness that a part of a fine, smooth mesh keeps.
+constexpr double kLeastShare = 1.0 / 256;
 
 }  // namespace
 
-Features::Features(const std::vector<Cloth>& cloths, const std::vector<Body>& bodies,
-                   const Numbering& numbering, const Vector3& origin) {
+Features::Features(const Scene& scene, const Numbering& numbering) {
   const Surface padding = {0, 0, 0, 1};
   surfaces.assign(numbering.vertex_count(), padding);
+  owner_of.resize(surfaces.size());
   rest_position.resize(surfaces.size());
   rest_normal.resize(surfaces.size());
-  float leeway = 0;
-  for (int index = 0; index < std::ssize(cloths); ++index) {
-    add_cloth(cloths[index], index, numbering.node_of[index]);
-    leeway = std::max(leeway, leeway_of(cloths[index]));
+  const std::vector<Owner> owners = scene.owners();
+  const size_t first_cloth = owners.size() - scene.cloths.size();
+  double cloth_edge = 0;
+  for (size_t index = 0; index < scene.cloths.size(); ++index) {
+    add_cloth(scene.cloths[index], static_cast<int>(first_cloth + index), numbering.node_of[index]);
+    cloth_edge = std::max(cloth_edge, scene.cloths[index].rest.typical_edge);
   }
-  for (int index = 0; index < std::ssize(bodies); ++index) {
-    const Body& body = bodies[index];
-    for (const Shape& shape : body.shapes) {
-      add_shape(shape, index,
-                {static_cast<float>(shape.radius), 0, static_cast<float>(body.friction), leeway},
-                body.pose.to_local(origin));
-    }
+  auto owner = static_cast<int>(scene.bodies.size());
+  for (const Body& body : scene.bodies) {
+    for (const Shape& shape : body.shapes)
+      add_shape(shape, owner++, shape.friction.value_or(body.friction), cloth_edge);
   }
   surfaces.resize(padded(surfaces.size()), padding);
+
+  if (scene.ignored.empty()) return;
+  for (const Owner& cloth : owners) {
+    for (const Owner& other : owners) ignored.push_back(scene.ignores(cloth, other) ? 1 : 0);
+  }
 }
 
-void Features::add_cloth(const Cloth& cloth, int index, const std::vector<int>& node_of) {
+Feature& Features::add_feature(FeatureSet set, const std::array<int, 3>& nodes, int owner) {
+  Feature& feature = sets[set].emplace_back();
+  feature.owner = owner;
+  feature.share = 1;
+  for (int k = 0; k < 3; ++k) {
+    const Surface& surface = surfaces[nodes[k]];
+    feature.node[k] = feature.key[k] = nodes[k];
+    feature.reach = std::max(feature.reach, surface.radius + surface.half_thickness + surface.leeway);
+  }
+  return feature;
+}
+
+void Features::add_cloth(const Cloth& cloth, int owner, const std::vector<int>& node_of) {
   const RestShape& rest = cloth.rest;
+  const auto add = [&](FeatureSet set, const std::array<int, 3>& vertices) {
+    Feature& feature =
+        add_feature(set, {node_of[vertices[0]], node_of[vertices[1]], node_of[vertices[2]]}, owner);
+    for (int k = 0; k < 3; ++k) feature.key[k] = node_of[rest.seam_key[vertices[k]]];
+  };
   std::vector<Vector3> normals(rest.points.size(), Vector3::Zero());
   for (const RestTriangle& triangle : rest.triangles) {
     const auto [a, b, c] = triangle.vertices;
-    sets[kClothTriangles].push_back({{node_of[a], node_of[b], node_of[c]}, 0});
     const Vector3 face = (rest.points[b] - rest.points[a]).cross(rest.points[c] - rest.points[a]);
     for (const int vertex : triangle.vertices)
       normals[vertex] += face * (face.dot(normals[vertex]) < 0 ? -1 : 1);
   }
-  for (const auto& [a, b] : rest.edges)
-    sets[kClothEdges].push_back({{node_of[a], node_of[b], node_of[b]}, 0});
-  for (size_t vertex = 0; vertex < node_of.size(); ++vertex) {
+  for (int vertex = 0; vertex < std::ssize(node_of); ++vertex) {
     const int node = node_of[vertex];
     if (node == Numbering::kUnused) continue;
-    sets[kClothPoints].push_back({{node, node, node}, 0});
-    surfaces[node] = {0, static_cast<float>(cloth.fabric.thickness / 2),
-                      static_cast<float>(cloth.fabric.friction), leeway_of(cloth)};
-    rest_position[node] = record(rest.points[vertex] - rest.points[rest.edges[0][0]], index);
+    const VertexMaterial& material = cloth.material[vertex];
+    surfaces[node] = {0, static_cast<float>(material.thickness / 2), static_cast<float>(material.friction),
+                      static_cast<float>(kLeewayPerEdge * rest.typical_edge)};
+    owner_of[node] = owner;
+    rest_position[node] = record(rest.points[vertex] - rest.points[rest.edges[0][0]], owner);
     rest_normal[node] = record(normals[vertex].normalized());
+    add(kClothPoints, {vertex, vertex, vertex});
   }
+  for (const auto& [a, b] : rest.edges) add(kClothEdges, {a, b, b});
+  for (const RestTriangle& triangle : rest.triangles) add(kClothTriangles, triangle.vertices);
 }
 
-void Features::add_shape(const Shape& shape, int body, const Surface& surface, const Vector3& near) {
+void Features::add_shape(const Shape& shape, int owner, double friction, double cloth_edge) {
   const int first = static_cast<int>(surfaces.size());
-  const auto append = [&](FeatureSet set, const std::vector<Feature>& features) {
-    for (Feature feature : features) {
-      for (int& node : feature.node) node += first;
-      sets[set].push_back(feature);
-    }
+  surfaces.resize(first + shape.points.size(),
+                  {static_cast<float>(shape.radius + shape.margin), 0, static_cast<float>(friction),
+                   static_cast<float>(kLeewayPerEdge * cloth_edge)});
+  const auto add = [&](FeatureSet set, const Shape::Part& part) -> Feature& {
+    return add_feature(set, {first + part.points[0], first + part.points[1], first + part.points[2]}, owner);
   };
-  append(kBodyPoints, shape.corners);
-  append(kBodyEdges, shape.edges);
-  append(kBodyTriangles, shape.faces);
-
-  Vector3 shift = Vector3::Zero();
-  if (shape.is_plane) {
-    append(kPlanes, {{{0, 1, 2}, std::numeric_limits<float>::max()}});
-    // Slide the plane's nodes to near the cloth, where their rounding tilts it least.
-    for (const int k : {1, 2}) {
-      const Vector3 along = shape.points[k] - shape.points[0];
-      shift += along * along.dot(near - shape.points[0]);
-    }
-  }
-  for (const Vector3& point : shape.points) {
-    surfaces.push_back(surface);
-    body_nodes.push_back({body, point + shift});
-  }
+  // Where many parts lie under one cloth triangle they share its load, unless one stands out.
+  const auto share = [&](const Shape::Part& part, int dimensions) {
+    return static_cast<float>(
+        std::clamp(std::pow(part.spacing / cloth_edge, dimensions) + part.sharpness, kLeastShare, 1.0));
+  };
+  for (const Shape::Part& corner : shape.corners) add(kBodyPoints, corner).share = share(corner, 2);
+  for (const Shape::Part& edge : shape.edges) add(kBodyEdges, edge).share = share(edge, 1);
+  for (const Shape::Part& face : shape.faces)
+    add(kBodyTriangles, face).depth = static_cast<float>(shape.depth);
+  if (shape.type == MUSLIN_SHAPE_PLANE) add(kPlanes, {{0, 1, 2}}).depth = std::numeric_limits<float>::max();
 }
 
 int Features::plan_searches(Model& model) const {

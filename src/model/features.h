@@ -3,27 +3,28 @@
 
 #include <array>
 
-#include "src/body.h"
 #include "src/model/numbering.h"
+#include "src/scene.h"
 
 namespace muslin {
 
 struct Features {
-  /// `origin` is where the kernels' coordinates start.
-  Features(const std::vector<Cloth>& cloths, const std::vector<Body>& bodies, const Numbering& numbering,
-           const Vector3& origin);
+  /// The nodes that follow the vertices are the points of all shapes, in order.
+  Features(const Scene& scene, const Numbering& numbering);
 
   /// Sets the model's searches, and all of its trees but their features. Returns the number of BoxBlocks.
   int plan_searches(Model& model) const;
 
   std::array<std::vector<Feature>, kFeatureSetCount> sets;
   std::vector<Surface> surfaces;  ///< For each node.
-  std::vector<Pin> body_nodes;    ///< For the nodes that follow the vertices, without the padding.
+  std::vector<int> owner_of;      ///< For each vertex.
   std::vector<Float4> rest_position, rest_normal;
+  std::vector<uint8_t> ignored;  ///< Empty if nothing is.
 
  private:
-  void add_cloth(const Cloth& cloth, int index, const std::vector<int>& node_of);
-  void add_shape(const Shape& shape, int body, const Surface& surface, const Vector3& near);
+  void add_cloth(const Cloth& cloth, int owner, const std::vector<int>& node_of);
+  void add_shape(const Shape& shape, int owner, double friction, double cloth_edge);
+  Feature& add_feature(FeatureSet set, const std::array<int, 3>& nodes, int owner);
 };
 
 }  // namespace muslin

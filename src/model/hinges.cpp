@@ -4,7 +4,12 @@
 
 namespace muslin {
 
-Hinges::Hinges(const std::vector<Cloth>& cloths, const Numbering& numbering) : row_start{0} {
+Hinges::Hinges(const std::vector<Cloth>& cloths, const Numbering& numbering) {
+  struct Source {
+    int cloth;
+    const RestHinge* rest;
+  };
+  std::vector<Source> sources;
   for (int cloth = 0; cloth < std::ssize(cloths); ++cloth) {
     for (const RestHinge& hinge : cloths[cloth].rest.hinges) sources.push_back({cloth, &hinge});
   }
@@ -19,28 +24,27 @@ Hinges::Hinges(const std::vector<Cloth>& cloths, const Numbering& numbering) : r
   HingeBlock idle{};
   std::fill_n(idle.least_normal_squared, kBlock, 1.0F);
   blocks.assign(count / kBlock, idle);
-  std::vector<std::vector<int>> forces(numbering.vertex_count());
+  stiffness.resize(count);
+  damping.resize(count);
+  std::vector<std::vector<int>> slots(numbering.vertex_count());
   for (int i = 0; i < std::ssize(sources); ++i) {
     const RestHinge& rest = *sources[i].rest;
     HingeBlock& block = blocks[i / kBlock];
     for (int slot = 0; slot < 4; ++slot) {
       block.node[slot][i % kBlock] = node(sources[i], slot);
-      forces[node(sources[i], slot)].push_back(slot * count + i);
+      slots[node(sources[i], slot)].push_back(slot * count + i);
     }
+    stiffness[i] = static_cast<float>(cloths[sources[i].cloth].stiffness_of(rest));
+    damping[i] = static_cast<float>(cloths[sources[i].cloth].damping_of(rest));
     block.rest_angle[i % kBlock] = static_cast<float>(rest.angle);
     const double half_normal = std::min(rest.areas[0], rest.areas[1]);
     block.least_normal_squared[i % kBlock] = static_cast<float>(half_normal * half_normal);
   }
 
-  HingeRow no_force{};
-  std::fill_n(no_force.force, kBlock, 4 * count);
-  for (int vertex = 0; vertex < numbering.vertex_count(); ++vertex) {
-    const size_t first = row_start.back();
-    rows.resize(std::max(rows.size(), first + forces[vertex].size()), no_force);
-    for (size_t k = 0; k < forces[vertex].size(); ++k)
-      rows[first + k].force[vertex % kBlock] = forces[vertex][k];
-    if (vertex % kBlock == kBlock - 1) row_start.push_back(static_cast<int>(rows.size()));
-  }
+  IndexRow no_force{};
+  std::fill_n(no_force.index, kBlock, 4 * count);
+  forces = {slots, [&](int) { return no_force; },
+            [](IndexRow& row, int lane, int slot) { row.index[lane] = slot; }};
 }
 
 }  // namespace muslin

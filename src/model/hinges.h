@@ -8,15 +8,9 @@ namespace muslin {
 struct Hinges {
   Hinges(const std::vector<Cloth>& cloths, const Numbering& numbering);
 
-  struct Source {
-    int cloth;
-    const RestHinge* rest;
-  };
-
-  std::vector<Source> sources;  ///< For each hinge, without the padding.
   std::vector<HingeBlock> blocks;
-  std::vector<int> row_start;
-  std::vector<HingeRow> rows;
+  std::vector<float> stiffness, damping;
+  Rows<IndexRow> forces;
 };
 
 }  // namespace muslin

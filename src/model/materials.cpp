@@ -2,58 +2,60 @@
 
 #include <numeric>
 
+#include "kernels/physics/stitch.h"
+
 namespace muslin {
 namespace {
 
-struct VertexSums {
-  double mass = 0;
-  Vector2 membrane = Vector2::Zero();  ///< Along weft and warp [N/m].
-  double bending = 0;                  ///< Bounds the hinges' stiffness from above [N/m].
-};
-
-/// With this stiffness, hinges on equilateral triangles bend as a plate of the fabric's stiffness does.
-double stiffness_of(const RestHinge& hinge, const Fabric& fabric) {
-  const double bending = (fabric.bending_along(hinge.warp_cosine_squared[0]) +
-                          fabric.bending_along(hinge.warp_cosine_squared[1])) /
-                         2;
-  return bending * hinge.length * hinge.length / (hinge.areas[0] + hinge.areas[1]);
+Rows<StitchRow> stitch_rows(const std::vector<Cloth>& cloths, const Numbering& numbering) {
+  struct End {
+    int partner;
+    double stiffness, closed_at;
+  };
+  std::vector<std::vector<End>> ends(numbering.vertex_count());
+  for (size_t index = 0; index < cloths.size(); ++index) {
+    const Cloth& cloth = cloths[index];
+    const std::vector<int>& node_of = numbering.node_of[index];
+    for (size_t k = 0; k < cloth.rest.stitches.size(); ++k) {
+      const auto [a, b] = cloth.rest.stitches[k];
+      const double closed_at =
+          (cloth.motion[a].position - cloth.motion[b].position).norm() / scalar::kStitchSpeed;
+      ends[node_of[a]].push_back({node_of[b], cloth.stitch_stiffness[k], closed_at});
+      ends[node_of[b]].push_back({node_of[a], cloth.stitch_stiffness[k], closed_at});
+    }
+  }
+  const auto idle = [](int first) {
+    StitchRow row{};
+    std::iota(row.partner, row.partner + kBlock, first);
+    return row;
+  };
+  return {ends, idle, [](StitchRow& row, int lane, const End& end) {
+            row.partner[lane] = end.partner;
+            row.stiffness[lane] = static_cast<float>(end.stiffness);
+            row.closed_at[lane] = static_cast<float>(end.closed_at);
+          }};
 }
 
 }  // namespace
 
-Materials::Materials(const std::vector<Cloth>& cloths, const Numbering& numbering, const Hinges& hinges)
-    : fabric_of(numbering.vertex_count()) {
-  std::vector<VertexSums> sums(numbering.vertex_count());
-  for (int cloth = 0; cloth < std::ssize(cloths); ++cloth) {
-    const Fabric& fabric = cloths[cloth].fabric;
-    moduli.push_back(record({fabric.weft, fabric.warp, fabric.coupling}, fabric.shear));
-    rates.push_back(record({fabric.damping, 0, 0}));
-    for (const RestTriangle& triangle : cloths[cloth].rest.triangles) {
-      for (int k = 0; k < 3; ++k) {
-        const int node = numbering.node_of[cloth][triangle.vertices[k]];
-        const Vector2 g = triangle.gradient(k).cwiseAbs2();
-        fabric_of[node] = cloth;
-        sums[node].mass += fabric.density * triangle.area / 3;
-        sums[node].membrane += triangle.area * Vector2(fabric.weft * g.x() + fabric.shear * g.y(),
-                                                       fabric.warp * g.y() + fabric.shear * g.x());
-      }
+Materials::Materials(const std::vector<Cloth>& cloths, const Numbering& numbering)
+    : fabric_of(numbering.vertex_count()), stitches(stitch_rows(cloths, numbering)) {
+  constexpr Float4 kPadding = {1e-12F, 0, 0, 0};  // a system that can be solved, and that adds to no patch
+  vertices.assign(numbering.vertex_count(), kPadding);
+  for (size_t index = 0; index < cloths.size(); ++index) {
+    const Cloth& cloth = cloths[index];
+    numbering.for_each_node(index, [&](size_t vertex, int node) {
+      const VertexMaterial& own = cloth.material[vertex];
+      vertices[node] = record({own.mass, own.membrane / own.mass, own.bending / own.mass}, own.damping);
+      fabric_of[node] = static_cast<int>(moduli.size());
+      mass += own.mass;
+    });
+    for (const Fabric& fabric : cloth.fabrics) {
+      moduli.push_back(record({fabric.weft, fabric.warp, fabric.coupling}, fabric.shear));
+      limits.push_back(
+          record({fabric.limit_start, fabric.limit_band, fabric.limit_stiffness}, fabric.damping));
+      general |= cloth.fabrics.size() > 1 || fabric.limit_stiffness > 0;
     }
-  }
-  for (const auto& [cloth, hinge] : hinges.sources) {
-    const double stiffness = stiffness_of(*hinge, cloths[cloth].fabric);
-    const double all = std::accumulate(hinge->leverage.begin(), hinge->leverage.end(), 0.0);
-    for (int k = 0; k < 4; ++k) {
-      sums[numbering.node_of[cloth][hinge->vertices[k]]].bending += stiffness * hinge->leverage[k] * all;
-    }
-    hinge_stiffness.push_back(static_cast<float>(stiffness));
-    hinge_damping.push_back(static_cast<float>(cloths[cloth].fabric.damping));
-  }
-  hinge_stiffness.resize(padded(hinge_stiffness.size()));
-  hinge_damping.resize(hinge_stiffness.size());
-
-  for (const VertexSums& sum : sums) {
-    const double mass = sum.mass > 0 ? sum.mass : 1;  // padding gets a system that can be solved
-    vertices.push_back(record({mass, sum.membrane.maxCoeff() / mass, sum.bending / mass}));
   }
 }
 

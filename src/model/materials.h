@@ -1,17 +1,19 @@
-// What the fabrics make of the mesh: masses and stiffnesses, as State describes them.
+// Masses, fabrics and stitches in the kernels' order, as State and Model describe them.
 #pragma once
 
-#include "src/model/hinges.h"
+#include "src/model/numbering.h"
 
 namespace muslin {
 
 struct Materials {
-  Materials(const std::vector<Cloth>& cloths, const Numbering& numbering, const Hinges& hinges);
+  Materials(const std::vector<Cloth>& cloths, const Numbering& numbering);
 
   std::vector<int> fabric_of;
-  std::vector<Float4> moduli, rates;
+  std::vector<Float4> moduli, limits;
   std::vector<Float4> vertices;
-  std::vector<float> hinge_stiffness, hinge_damping;
+  Rows<StitchRow> stitches;  ///< Their clock starts now.
+  double mass = 0;
+  bool general = false;  ///< Whether the kernels need Model::fan_fabrics.
 };
 
 }  // namespace muslin

@@ -1,6 +1,7 @@
 #include "src/model/numbering.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "src/model/colouring.h"
@@ -26,17 +27,20 @@ void sort_in_space(std::span<Vertex> vertices) {  // NOLINT(misc-no-recursion): 
   box.sizes().maxCoeff(&axis);
   std::stable_sort(vertices.begin(), vertices.end(),
                    [&](const Vertex& a, const Vertex& b) { return a.point[axis] < b.point[axis]; });
-  sort_in_space(vertices.first(vertices.size() / 2));
-  sort_in_space(vertices.subspan(vertices.size() / 2));
+  const size_t half = std::bit_floor(vertices.size() - 1);
+  sort_in_space(vertices.first(half));
+  sort_in_space(vertices.subspan(half));
 }
 
-void append_vertices(const RestShape& rest, int cloth, std::vector<Vertex>& vertices) {
+void append_vertices(const RestShape& rest, int cloth, bool coloured, std::vector<Vertex>& vertices) {
   std::vector<std::vector<int>> neighbours(rest.points.size());
-  for (const auto& [a, b] : rest.edges) {
-    neighbours[a].push_back(b);
-    neighbours[b].push_back(a);
+  for (const auto* links : {&rest.edges, &rest.stitches}) {
+    for (const auto& [a, b] : *links) {
+      neighbours[a].push_back(b);
+      neighbours[b].push_back(a);
+    }
   }
-  const std::vector<int> colours = colour_graph(neighbours);
+  const std::vector<int> colours = coloured ? colour_graph(neighbours) : std::vector<int>(neighbours.size());
   const size_t first = vertices.size();
   for (int i = 0; i < std::ssize(neighbours); ++i) {
     if (!neighbours[i].empty())
@@ -47,10 +51,10 @@ void append_vertices(const RestShape& rest, int cloth, std::vector<Vertex>& vert
 
 }  // namespace
 
-Numbering::Numbering(const std::vector<Cloth>& cloths) : colour_start{0} {
+Numbering::Numbering(const std::vector<Cloth>& cloths, bool coloured) : colour_start{0} {
   std::vector<Vertex> vertices;
   for (int cloth = 0; cloth < std::ssize(cloths); ++cloth) {
-    append_vertices(cloths[cloth].rest, cloth, vertices);
+    append_vertices(cloths[cloth].rest, cloth, coloured, vertices);
     node_of.emplace_back(cloths[cloth].rest.points.size(), kUnused);
   }
   std::vector<std::vector<Vertex>> colours;
@@ -61,7 +65,7 @@ Numbering::Numbering(const std::vector<Cloth>& cloths) : colour_start{0} {
     colours[vertex.colour].push_back(vertex);
   }
   for (std::vector<Vertex>& colour : colours) {
-    for (size_t first = 0; first < colour.size(); first += kTile) {
+    for (size_t first = 0; coloured && first < colour.size(); first += kTile) {
       const std::span tile = std::span(colour).subspan(first, std::min(kTile, colour.size() - first));
       std::stable_sort(tile.begin(), tile.end(),
                        [](const Vertex& a, const Vertex& b) { return a.valence > b.valence; });

@@ -1,0 +1,137 @@
+// The global system of projective dynamics: building it at the present displacements, and multiplying by it.
+#pragma once
+
+#include "kernels/stages/forces.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// Also lists the vertex's active pairs for the products to come, and counts them in `first`.
+MUSLIN_FN ContactSum<float> list_contacts(const State& state, int vertex) {
+  ContactSum<float> sum{};
+  int* listed = state.sort_scratch + state.incidence_start[vertex];
+  for_each_active_pair(
+      state, vertex, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t entry) {
+        if (weight == 0) return;
+        const Vec4<float> force = Scalar::load(block.force + lane);
+        const Sym3<float> stiffness =
+            pair_stiffness(spread<float>(block.normal[lane]), block.normal_stiffness[lane], force.w);
+        sum.term = sum.term + VertexTerm<float>{force.xyz * weight, stiffness * (weight * weight)};
+        sum.first += 1;
+        *listed++ = static_cast<int>(entry);
+      });
+  return sum;
+}
+
+/// The local step: writes a vertex's rows of the matrix, and returns its triangles' term.
+template <bool kGeneral, class Real>
+MUSLIN_FN VertexTerm<Real> project_triangles(const Job& job, int vertex, const Centre<Real>& centre) {
+  const LinearSystem& system = job.state.system;
+  const int lane = vertex % kBlock;
+  const auto write = [&](int row, const Mat3<Real>& membrane) {
+    const Mat3<Real> block =
+        plus_identity(membrane, Lanes<Real>::load(system.fan_constant[row].value + lane));
+    store3(system.matrix[row].entry[0], lane, block.x);
+    store3(system.matrix[row].entry[1], lane, block.y);
+    store3(system.matrix[row].entry[2], lane, block.z);
+  };
+  VertexTerm<Real> sum{};
+  Mat3<Real> pending{};  // a neighbour's block comes from the triangles on both sides of it
+  walk_fan<kGeneral>(job, vertex, centre, [&](int row, const auto&... triangle) {
+    const CornerRow<Real> corner = membrane_row<kGeneral>(triangle...);
+    write(row - 1, pending + corner.with_first);
+    pending = corner.with_second;
+    sum = sum + VertexTerm<Real>{corner.force, upper_half(corner.with_first + corner.with_second) * Real(-1)};
+  });
+  write(job.model.fan_start[vertex / kBlock + 1] - 1, pending);
+  return sum;
+}
+
+template <class Real>
+MUSLIN_FN void build_system(const Job& job, int vertex, int substep) {
+  using L = Lanes<Real>;
+  const State& state = job.state;
+  const Centre<Real> centre(state, vertex);
+  const Real mass = L::load(state.vertex_material + vertex).xyz.x;
+  const VertexTerm<Real> membrane = job.model.fan_fabrics != nullptr
+                                        ? project_triangles<true>(job, vertex, centre)
+                                        : project_triangles<false>(job, vertex, centre);
+  const VertexTerm<Real> ambient = ambient_term(job, vertex, mass, centre.move);
+  const ContactSum<Real> contacts =
+      sum_contacts<Real>(state, vertex, [&](int i) { return list_contacts(state, i); });
+  Vec3<Real> force = membrane.force + sum_hinges<Real>(job, vertex) + ambient.force + contacts.term.force;
+  if (job.model.stitch_start != nullptr) force = force + sum_stitches(job, vertex, substep, centre).xyz;
+  const Sym3<Real> elastic = plus_identity(membrane.stiffness, L::load(state.system.own_constant + vertex));
+
+  SystemBlock& out = state.system.blocks[vertex / kBlock];
+  const int lane = vertex % kBlock;
+  store6(out.elastic, lane, elastic);
+  store6(out.ambient, lane, ambient.stiffness);
+  store6(out.contact, lane, contacts.term.stiffness);
+  store6(out.inverse, lane, inverse(elastic + ambient.stiffness + contacts.term.stiffness));
+  store3(out.force, lane, force);
+  store3(out.residual, lane, force * L::load(state.mobility + vertex));
+  L::store(out.active_pairs + lane, contacts.first);
+}
+
+/// Each pair's whole stiffness times the trial vector. Its diagonal blocks alone would drag layers that
+/// move together.
+template <class Real>
+MUSLIN_FN void multiply_pairs(const State& state, int pair) {
+  using L = Lanes<Real>;
+  PairBlock& block = state.pairs[pair / kBlock];
+  const int lane = pair % kBlock;
+  const Real along = L::load(block.normal_stiffness + lane);
+  if (!any(along > Real(0))) return;
+  const Vec3<Real> shift =
+      combine(L::load(block.weights + lane), gather_nodes<Real>(state.system.trial, block.node, lane).xyz);
+  const Vec3<Real> normal = L::load(block.normal + lane).xyz;
+  const Real across = L::load(block.force + lane).w;
+  L::store(block.trial_image + lane, shift * across + normal * ((along - across) * dot(normal, shift)));
+}
+
+template <class Real>
+MUSLIN_FN Vec3<Real> sum_pair_images(const State& state, int vertex, const float* counts) {
+  using L = Lanes<Real>;
+  if (!any(L::load(counts) > Real(0))) return zero3<Real>();
+  Float4 images[L::kWidth];
+  for (int k = 0; k < L::kWidth; ++k) {
+    const int* listed = state.sort_scratch + state.incidence_start[vertex + k];
+    Vec3<float> sum = zero3<float>();
+    for (int n = 0; n < static_cast<int>(counts[k]); ++n) {
+      const auto entry = static_cast<uint32_t>(listed[n]);
+      const PairBlock& block = state.pairs[entry / (4 * kBlock)];
+      const uint32_t lane = entry / 4 % kBlock;
+      sum = sum + spread<float>(block.trial_image[lane]) * weight_of(block.weights[lane], entry % 4);
+    }
+    Scalar::store(images + k, sum);
+  }
+  return L::load(images).xyz;
+}
+
+/// Stores the matrix times the trial vector, and returns their dot product.
+template <class Real>
+MUSLIN_FN Real multiply(const Job& job, int vertex) {
+  using L = Lanes<Real>;
+  const LinearSystem& system = job.state.system;
+  SystemBlock& own = system.blocks[vertex / kBlock];
+  const int lane = vertex % kBlock;
+  const Vec3<Real> trial = L::load(system.trial + vertex).xyz;
+  Vec3<Real> image = (load6<Real>(own.elastic, lane) + load6<Real>(own.ambient, lane)) * trial +
+                     sum_pair_images<Real>(job.state, vertex, own.active_pairs + lane);
+  for (int row = job.model.fan_start[vertex / kBlock]; row < job.model.fan_start[vertex / kBlock + 1];
+       ++row) {
+    const auto& entry = system.matrix[row].entry;
+    const Mat3<Real> block = {load3<Real>(entry[0], lane), load3<Real>(entry[1], lane),
+                              load3<Real>(entry[2], lane)};
+    image = image + block * L::gather(system.trial, job.model.fans[row].neighbour + lane).xyz;
+  }
+  for (int row = system.far_start[vertex / kBlock]; row < system.far_start[vertex / kBlock + 1]; ++row) {
+    const FarRow& far = system.far_rows[row];
+    image = image + L::gather(system.trial, far.neighbour + lane).xyz * L::load(far.value + lane);
+  }
+  image = image * L::load(job.state.mobility + vertex);
+  store3(own.trial_image, lane, image);
+  return dot(trial, image);
+}
+
+}  // namespace muslin::MUSLIN_TARGET

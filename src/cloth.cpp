@@ -1,0 +1,64 @@
+#include "src/cloth.h"
+
+#include <algorithm>
+
+namespace muslin {
+
+Cloth::Cloth(muslin_cloth_id cloth_id, const muslin_cloth_def& def, std::vector<Fabric> panel_fabrics)
+    : id(cloth_id),
+      rest(def),
+      fabrics(std::move(panel_fabrics)),
+      material(rest.points.size()),
+      pins(rest.points.size()) {
+  const Pose pose = checked_pose(def.pose);
+  const Vector3 velocity = checked_vector("velocity", def.velocity);
+  add_up_material();
+  for (size_t vertex = 0; vertex < rest.points.size(); ++vertex) {
+    motion.push_back(
+        {pose.to_world(rest.points[vertex]), material[vertex].mass > 0 ? velocity : Vector3::Zero()});
+  }
+}
+
+/// With this stiffness, hinges on equilateral triangles bend as a plate of the fabric's stiffness does.
+double Cloth::stiffness_of(const RestHinge& hinge) const {
+  const auto side = [&](int k) {
+    return fabrics[hinge.panels[k]].bending_along(hinge.warp_cosine_squared[k]);
+  };
+  return (side(0) + side(1)) / 2 * hinge.length * hinge.length / (hinge.areas[0] + hinge.areas[1]);
+}
+
+double Cloth::damping_of(const RestHinge& hinge) const {
+  return (fabrics[hinge.panels[0]].damping + fabrics[hinge.panels[1]].damping) / 2;
+}
+
+void Cloth::add_up_material() {
+  std::vector<Vector2> along_threads(material.size(), Vector2::Zero());
+  for (const RestTriangle& triangle : rest.triangles) {
+    const Fabric& fabric = fabrics[triangle.panel];
+    for (int k = 0; k < 3; ++k) {
+      VertexMaterial& sum = material[triangle.vertices[k]];
+      const Vector2 g = triangle.gradient(k).cwiseAbs2() * triangle.area;
+      along_threads[triangle.vertices[k]] +=
+          Vector2(fabric.weft * g.x() + fabric.shear * g.y(), fabric.warp * g.y() + fabric.shear * g.x());
+      sum.mass += fabric.density * triangle.area / 3;
+      sum.membrane = along_threads[triangle.vertices[k]].maxCoeff();
+      sum.limited += fabric.limit_stiffness * g.mean();
+      sum.damping = std::max(sum.damping, fabric.damping);
+      sum.thickness = std::max(sum.thickness, fabric.thickness);
+      sum.friction = std::max(sum.friction, fabric.friction);
+    }
+  }
+  for (const RestHinge& hinge : rest.hinges) {
+    const Eigen::Array4d leverage = Eigen::Array4d(hinge.leverage.data()).abs();
+    const double stiffness = stiffness_of(hinge) * leverage.sum();
+    for (int k = 0; k < 4; ++k) material[hinge.vertices[k]].bending += stiffness * leverage[k];
+  }
+  // A stitch is about as stiff as the cloth beside it, so a seam opens by less than an edge stretches.
+  for (const auto& [a, b] : rest.stitches) {
+    stitch_stiffness.push_back(std::min(along_threads[a].maxCoeff() + material[a].limited,
+                                        along_threads[b].maxCoeff() + material[b].limited));
+    for (const int end : {a, b}) material[end].membrane += stitch_stiffness.back();
+  }
+}
+
+}  // namespace muslin

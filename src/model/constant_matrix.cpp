@@ -1,0 +1,91 @@
+#include "src/model/constant_matrix.h"
+
+#include <numeric>
+
+namespace muslin {
+namespace {
+
+struct Entry {
+  int column;
+  double value;
+};
+
+auto find_column(std::vector<Entry>& row, int column) {
+  return std::find_if(row.begin(), row.end(), [&](const Entry& entry) { return entry.column == column; });
+}
+
+/// Removes an entry and returns its value; 0 if there is none.
+float take(std::vector<Entry>& row, int column) {
+  const auto found = find_column(row, column);
+  if (found == row.end()) return 0;
+  const auto value = static_cast<float>(found->value);
+  row.erase(found);
+  return value;
+}
+
+std::vector<std::vector<Entry>> assemble(const std::vector<Cloth>& cloths, const Numbering& numbering,
+                                         double substep) {
+  std::vector<std::vector<Entry>> rows(numbering.vertex_count());
+  for (size_t index = 0; index < cloths.size(); ++index) {
+    const Cloth& cloth = cloths[index];
+    const auto add_outer = [&](const auto& vertices, const auto& weights, double stiffness) {
+      for (size_t i = 0; i < vertices.size(); ++i) {
+        std::vector<Entry>& row = rows[numbering.node_of[index][vertices[i]]];
+        for (size_t j = 0; j < vertices.size(); ++j) {
+          const int column = numbering.node_of[index][vertices[j]];
+          auto entry = find_column(row, column);
+          if (entry == row.end()) entry = row.insert(entry, {column, 0});
+          entry->value += stiffness * weights[i] * weights[j];
+        }
+      }
+    };
+    for (const RestHinge& hinge : cloth.rest.hinges) {
+      add_outer(hinge.vertices, hinge.leverage,
+                cloth.stiffness_of(hinge) * (1 + cloth.damping_of(hinge) / substep));
+    }
+    for (size_t k = 0; k < cloth.rest.stitches.size(); ++k) {
+      add_outer(cloth.rest.stitches[k], std::array{1.0, -1.0}, cloth.stitch_stiffness[k]);
+    }
+  }
+  return rows;
+}
+
+Float4 rim_shares(const Rows<FanRow>& fans, int vertex) {
+  Eigen::Array4f outside = Eigen::Array4f::Zero();
+  float all = 0;
+  for (int row = fans.start[vertex / kBlock]; row < fans.start[vertex / kBlock + 1]; ++row) {
+    if (fans.rows[row].area[vertex % kBlock] == 0) continue;
+    ++all;
+    const int apart = (fans.rows[row].neighbour[vertex % kBlock] ^ vertex) / kBlock;
+    for (int level = 0; level < kMaxCoarseLevels; ++level)
+      outside[level] += apart >> (2 * level) != 0 ? 1.0F : 0.0F;
+  }
+  outside /= std::max(all, 1.0F);
+  return {outside[0], outside[1], outside[2], outside[3]};
+}
+
+}  // namespace
+
+ConstantMatrix::ConstantMatrix(const std::vector<Cloth>& cloths, const Numbering& numbering,
+                               const Rows<FanRow>& fans, double substep)
+    : along_fans(fans.rows.size()) {
+  std::vector<std::vector<Entry>> rows = assemble(cloths, numbering, substep);
+  for (int vertex = 0; vertex < numbering.vertex_count(); ++vertex) {
+    own.push_back(take(rows[vertex], vertex));
+    for (int row = fans.start[vertex / kBlock]; row < fans.start[vertex / kBlock + 1]; ++row) {
+      along_fans[row].value[vertex % kBlock] = take(rows[vertex], fans.rows[row].neighbour[vertex % kBlock]);
+    }
+    rim_share.push_back(rim_shares(fans, vertex));
+  }
+  const auto idle = [](int first) {
+    FarRow row{};
+    std::iota(row.neighbour, row.neighbour + kBlock, first);
+    return row;
+  };
+  far = {rows, idle, [](FarRow& row, int lane, const Entry& entry) {
+           row.neighbour[lane] = entry.column;
+           row.value[lane] = static_cast<float>(entry.value);
+         }};
+}
+
+}  // namespace muslin

@@ -1,0 +1,57 @@
+#include "src/scene.h"
+
+#include <algorithm>
+
+namespace muslin {
+namespace {
+
+template <class Item>
+size_t find(const std::vector<Item>& items, uint32_t id) {
+  if (id == 0) return items.size();
+  return std::find_if(items.begin(), items.end(), [&](const Item& item) { return item.id == id; }) -
+         items.begin();
+}
+
+[[noreturn]] void no_such(const char* kind, uint32_t id) {
+  reject("this world has no ", kind, " with id ", id);
+}
+
+}  // namespace
+
+size_t Scene::cloth_index(muslin_cloth_id id) const {
+  const size_t index = find(cloths, id);
+  if (index == cloths.size()) no_such("cloth", id);
+  return index;
+}
+
+size_t Scene::body_index(muslin_body_id id) const {
+  const size_t index = find(bodies, id);
+  if (index == bodies.size()) no_such("body", id);
+  return index;
+}
+
+std::pair<size_t, size_t> Scene::shape_index(muslin_shape_id id) const {
+  for (size_t body = 0; body < bodies.size(); ++body) {
+    const size_t index = find(bodies[body].shapes, id);
+    if (index < bodies[body].shapes.size()) return {body, index};
+  }
+  no_such("shape", id);
+}
+
+std::vector<Owner> Scene::owners() const {
+  std::vector<Owner> all;
+  all.reserve(bodies.size() + cloths.size());
+  for (const Body& body : bodies) all.push_back({body.id, 0, 0});
+  for (const Body& body : bodies) {
+    for (const Shape& shape : body.shapes) all.push_back({body.id, shape.id, 0});
+  }
+  for (const Cloth& cloth : cloths) all.push_back({0, 0, cloth.id});
+  return all;
+}
+
+bool Scene::ignores(const Owner& cloth, const Owner& other) const {
+  const auto listed = [&](uint32_t id) { return ignored.contains(std::minmax(cloth.cloth, id)); };
+  return listed(other.body) || listed(other.shape) || listed(other.cloth);
+}
+
+}  // namespace muslin
