@@ -123,6 +123,7 @@ class Command : public Scratch {
     EXPECT_EQ(array<float>("positions").shape.at(0), frames);
     EXPECT_EQ(array<double>("poses").shape.at(0), frames);
     EXPECT_EQ(array<double>("wrenches").shape.at(0), frames);
+    EXPECT_EQ(array<double>("shape_wrenches").shape.at(0), frames);
   }
 
  private:

@@ -98,6 +98,48 @@ TEST_F(Command, RangeErrorsUseTheScenesKeys) {
   EXPECT_TRUE(mentions(error("", R"({"stretch": [5, -2]})"), {"cloths[0]", "stretch along the weft", "-2"}));
 }
 
+TEST_F(Command, ClothFallsThroughWhatItIgnoresAndLoadsTheShapeThatHoldsIt) {
+  write("shelf.obj", "v -50 -50 -2\nv 50 -50 -2\nv 50 50 -2\nv -50 50 -2\nf 1 2 3 4\n");
+  const Outcome outcome = run(R"({"duration": 1, "fps": 10, "air": {"damping": 10},
+      "cloths": [{"name": "patch", "mesh": "square.obj", "fabric": {"density": 0.2, "thickness": 0.002}}],
+      "bodies": [{"name": "lid", "shapes": [{"type": "plane", "point": [0, 0, -0.005]}]},
+                 {"shapes": [{"name": "disc", "type": "cylinder", "a": [0, 0, -0.01], "b": [0, 0, -0.012], "radius": 1},
+                             {"type": "mesh", "file": "shelf.obj", "unit": "cm", "margin": 0.003}]}],
+      "ignore": [["lid", "patch"], ["patch", "disc"]]})");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_NEAR(array<float>("positions").values.back(), -0.02 + 0.003 + 0.001, 3e-4);
+  const NpyArray<double> wrenches = array<double>("shape_wrenches");
+  ASSERT_EQ(wrenches.shape, (Shape{11, 3, 6}));
+  const auto load = [&](size_t shape) { return -wrenches.values[6 * (30 + shape) + 2]; };
+  EXPECT_EQ((std::vector{load(0), load(1)}), std::vector(2, 0.0));
+  EXPECT_NEAR(load(2), 0.2 * 0.01 * 9.81, 4e-4);  // 2% of the weight
+}
+
+TEST_F(Command, PanelsWeighWhatTheirFabricsDoAndStitchesCarryThem) {
+  // Two triangles of 0.005 m^2 in the XZ plane. The lower hangs from the upper by stitches alone.
+  write("pair.obj",
+        "v 0 0 0\nv 0.1 0 0\nv 0.05 0 0.1\nv 0 0 -0.01\nv 0.1 0 -0.01\nv 0.05 0 -0.11\n"
+        "f 1 2 3\ng lower\nf 4 5 6\n");
+  const Outcome outcome =
+      run(R"({"duration": 1, "fps": 10, "air": {"damping": 10}, "bodies": [{"name": "hand"}],
+      "cloths": [{"mesh": "pair.obj", "fabric": {"density": 0.1}, "pins": [{"vertices": [2], "body": "hand"}],
+                  "panels": [{"groups": ["lower"], "fabric": {"density": 0.5}}], "stitches": [[0, 3], [1, 4]]}]})");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_NEAR(-array<double>("wrenches").values.at(6 * 10 + 2), 0.6 * 0.005 * 9.81, 6e-4);  // 2%
+  EXPECT_NEAR(array<float>("positions").values.back(), -0.1, 0.004);
+}
+
+TEST_F(Command, ReportSaysHowHardTheSolverWorked) {
+  const Outcome outcome = run(R"({"duration": 0.1, "solver": {"method": "vbd", "iterations": 3},
+      "cloths": [{"mesh": "square.obj", "pins": [{"vertices": [0, 1]}]}]})");
+  EXPECT_TRUE(mentions(outcome.out, {"vbd, ", "3 iterations each", "Residual: "}));
+  const nlohmann::json json = report();
+  EXPECT_EQ(json["mean_iterations"], 3);
+  EXPECT_EQ(json["mean_linear_iterations"], 0);
+  EXPECT_GE(json["worst_residual"], json["mean_residual"]);
+  EXPECT_EQ(json["greatest_pin_lag"], 0);
+}
+
 TEST_F(Command, SliversThatTheLibraryWouldRefuseAreDropped) {
   write("sliver.obj", "v 0 0 0\nv 10 0 0\nv 0 10 0\nv 5 -0.00005 0\nf 1 2 3\nf 1 4 2\n");
   const Outcome outcome = run(R"({"duration": 0, "cloths": [{"mesh": "sliver.obj", "unit": "mm"}]})");

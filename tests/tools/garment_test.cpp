@@ -168,6 +168,14 @@ TEST_F(Command, InspectMeasuresAGarment) {
   EXPECT_TRUE(read("fold-pattern.png").starts_with("\x89PNG"));
 }
 
+TEST_F(Command, InspectCountsCrossings) {
+  // Two edges of a spike pass through a level triangle, at x = 0.2 and 0.3.
+  write("spike.obj",
+        "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0.25 0.2 0.1\nv 0.15 0.2 -0.1\nv 0.35 0.2 -0.1\nf 1 2 3\nf 4 5 6\n");
+  EXPECT_TRUE(mentions(invoke({"inspect", "spike.obj"}).out,
+                       {"Pieces:    2", "Crossings: 2, between (0.200, 0.200, ", "and (0.300, "}));
+}
+
 TEST_F(Command, InspectTellsAnAtlasFromAPattern) {
   write("atlas.obj", obj_text(tshirt(), 1, 0.6));
   const Outcome outcome = invoke({"inspect", "atlas.obj", "--picture", "none"});

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "tools/common/units.h"
+#include "tools/garment/crossings.h"
 #include "tools/scene/pattern.h"
 
 namespace muslin::tools {
@@ -152,6 +153,15 @@ std::string describe_quality(const Mesh& mesh) {
                                    " under ", kSliverDegrees, "°"));
 }
 
+std::string describe_crossings(const Garment& garment) {
+  const std::vector<Vec3> points = find_crossings(garment.mesh, garment.path.string());
+  if (points.empty()) return labelled("Crossings", "0");
+  Bounds box;
+  for (const Vec3& point : points) box.add(point);
+  return labelled("Crossings",
+                  concat(points.size(), ", between ", point_text(box.low), " and ", point_text(box.high)));
+}
+
 }  // namespace
 
 std::string labelled(std::string_view label, std::string_view text) {
@@ -177,7 +187,7 @@ std::string describe_placement(const Garment& garment) {
 std::string describe_garment(const Garment& garment, std::string_view fabric, double density) {
   return labelled("File", garment.path.string()) + describe_placement(garment) + describe_counts(garment) +
          describe_openings(garment) + describe_pattern(garment) + describe_mass(garment, fabric, density) +
-         describe_quality(garment.mesh);
+         describe_quality(garment.mesh) + describe_crossings(garment);
 }
 
 }  // namespace muslin::tools

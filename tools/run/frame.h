@@ -15,7 +15,8 @@ struct Frame {
   double time = 0;               ///< [s]
   std::vector<float> positions;  ///< xyz of each vertex [m]
   std::vector<Pose> poses;
-  std::vector<Wrench> wrenches;  ///< Means since the frame before.
+  std::vector<Wrench> wrenches;        ///< Means since the frame before.
+  std::vector<Wrench> shape_wrenches;  ///< Likewise, for the shapes of one body after another.
 };
 
 }  // namespace muslin::tools

@@ -40,6 +40,12 @@ void write_triangles(const std::filesystem::path& path, const Scene& scene) {
   file.commit();
 }
 
+std::vector<double> flatten(const std::vector<Wrench>& wrenches) {
+  std::vector<double> values;
+  for (const Wrench& wrench : wrenches) values.insert(values.end(), wrench.begin(), wrench.end());
+  return values;
+}
+
 }  // namespace
 
 RunFolder::RunFolder(const std::filesystem::path& path, const Scene& scene)
@@ -48,7 +54,8 @@ RunFolder::RunFolder(const std::filesystem::path& path, const Scene& scene)
       times_(path / "times.npy", {}),
       positions_(path / "positions.npy", {count_vertices(scene), 3}),
       poses_(path / "poses.npy", {scene.bodies.size(), kPoseSize}),
-      wrenches_(path / "wrenches.npy", {scene.bodies.size(), Wrench().size()}) {
+      wrenches_(path / "wrenches.npy", {scene.bodies.size(), Wrench().size()}),
+      shape_wrenches_(path / "shape_wrenches.npy", {scene.shape_count(), Wrench().size()}) {
   write_triangles(path / "triangles.npy", scene);
 }
 
@@ -56,17 +63,17 @@ void RunFolder::append(const Frame& frame) {
   std::vector<double> poses;
   for (const auto& [p, q] : frame.poses)
     poses.insert(poses.end(), {p.x, p.y, p.z, q.w, q.xyz.x, q.xyz.y, q.xyz.z});
-  std::vector<double> wrenches;
-  for (const Wrench& wrench : frame.wrenches) wrenches.insert(wrenches.end(), wrench.begin(), wrench.end());
 
   positions_.append(frame.positions);
   poses_.append(poses);
-  wrenches_.append(wrenches);
+  wrenches_.append(flatten(frame.wrenches));
+  shape_wrenches_.append(flatten(frame.shape_wrenches));
   times_.append({&frame.time, 1});
   // Only a frame that is whole in every file counts. Times come last, so each one listed has its data.
   positions_.commit();
   poses_.commit();
   wrenches_.commit();
+  shape_wrenches_.commit();
   times_.commit();
 }
 

@@ -30,6 +30,7 @@ class RunFolder {
   NpyWriter<float> positions_;
   NpyWriter<double> poses_;
   NpyWriter<double> wrenches_;
+  NpyWriter<double> shape_wrenches_;
 };
 
 }  // namespace muslin::tools

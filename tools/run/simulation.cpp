@@ -1,6 +1,7 @@
 #include "tools/run/simulation.h"
 
 #include <chrono>
+#include <utility>
 
 #include "tools/scene/library_errors.h"
 #include "tools/scene/names.h"
@@ -19,10 +20,33 @@ muslin_world* create_world(const Scene& scene) {
   return world;
 }
 
+using WrenchGetter = muslin_status (*)(const muslin_world*, uint32_t, double*);
+
+void add_impulses(const muslin_world* world, WrenchGetter get, std::span<const uint32_t> ids, double seconds,
+                  std::vector<Wrench>& impulses) {
+  for (size_t k = 0; k < ids.size(); ++k) {
+    Wrench mean{};
+    check(get(world, ids[k], mean.data()));
+    for (size_t i = 0; i < mean.size(); ++i) impulses[k][i] += mean[i] * seconds;
+  }
+}
+
+/// Leaves the impulses at zero.
+std::vector<Wrench> take_means(std::vector<Wrench>& impulses, double seconds) {
+  std::vector<Wrench> means = std::exchange(impulses, std::vector<Wrench>(impulses.size()));
+  for (Wrench& mean : means) {
+    for (double& value : mean) value = seconds > 0 ? value / seconds : 0;
+  }
+  return means;
+}
+
 }  // namespace
 
 Simulation::Simulation(const Scene& scene)
-    : scene_(scene), world_(create_world(scene), muslin_world_destroy), impulses_(scene.bodies.size()) {
+    : scene_(scene),
+      world_(create_world(scene), muslin_world_destroy),
+      impulses_(scene.bodies.size()),
+      shape_impulses_(scene.shape_count()) {
   check_input(muslin_world_set_environment(world_.get(), &scene.environment), scene.file.string(),
               {{"air_density", "air.density"},
                {"air_damping", "air.damping"},
@@ -30,6 +54,7 @@ Simulation::Simulation(const Scene& scene)
                {"wind", "air.wind"}});
   for (const Body& body : scene.bodies) add_body(body);
   for (const Cloth& cloth : scene.cloths) add_cloth(cloth);
+  for (const IgnoredPair& pair : scene.ignored) ignore(pair);
 }
 
 void Simulation::add_body(const Body& body) {
@@ -39,7 +64,7 @@ void Simulation::add_body(const Body& body) {
   muslin_body_id& id = bodies_.emplace_back();
   check_input(muslin_body_create(world_.get(), &def, &id), body.place);
   for (const Shape& shape : body.shapes) {
-    check_input(muslin_body_add_shape(world_.get(), id, &shape.def, nullptr), shape.place,
+    check_input(muslin_body_add_shape(world_.get(), id, &shape.def, &shapes_.emplace_back()), shape.place,
                 {{"center", shape.def.type == MUSLIN_SHAPE_PLANE ? "point" : "center"}});
   }
 }
@@ -81,6 +106,14 @@ void Simulation::add_cloth(const Cloth& cloth) {
   }
 }
 
+void Simulation::ignore(const IgnoredPair& pair) {
+  using Kind = IgnoredPair::Kind;
+  const std::vector<uint32_t>& others = pair.kind == Kind::kCloth  ? cloths_
+                                        : pair.kind == Kind::kBody ? bodies_
+                                                                   : shapes_;
+  check(muslin_world_ignore_pair(world_.get(), cloths_[pair.cloth], others[pair.other], 1));
+}
+
 void Simulation::step_to(double end) {
   for (size_t b = 0; b < bodies_.size(); ++b) {
     const Body& body = scene_.bodies[b];
@@ -101,11 +134,8 @@ void Simulation::step_to(double end) {
   worst_residual_ = std::max(worst_residual_, world.residual);
   greatest_pin_lag_ = std::max(greatest_pin_lag_, world.pin_lag);
 
-  for (size_t b = 0; b < bodies_.size(); ++b) {
-    Wrench mean{};
-    check(muslin_body_get_wrench(world_.get(), bodies_[b], mean.data()));
-    for (size_t i = 0; i < mean.size(); ++i) impulses_[b][i] += mean[i] * seconds;
-  }
+  add_impulses(world_.get(), muslin_body_get_wrench, bodies_, seconds, impulses_);
+  add_impulses(world_.get(), muslin_shape_get_wrench, shapes_, seconds, shape_impulses_);
 }
 
 Frame Simulation::take_frame() {
@@ -117,14 +147,13 @@ Frame Simulation::take_frame() {
     frame.positions.resize(first + mesh.positions.size());
     check(muslin_cloth_get_positions(world_.get(), cloths_[c], &frame.positions[first], mesh.vertex_count()));
   }
-  const double elapsed = time_ - last_frame_time_;
-  for (size_t b = 0; b < bodies_.size(); ++b) {
+  for (const muslin_body_id body : bodies_) {
     muslin_pose pose{};
-    check(muslin_body_get_pose(world_.get(), bodies_[b], &pose));
+    check(muslin_body_get_pose(world_.get(), body, &pose));
     frame.poses.push_back(from_library(pose));
-    for (double& value : frame.wrenches.emplace_back(impulses_[b])) value = elapsed > 0 ? value / elapsed : 0;
-    impulses_[b] = {};
   }
+  frame.wrenches = take_means(impulses_, time_ - last_frame_time_);
+  frame.shape_wrenches = take_means(shape_impulses_, time_ - last_frame_time_);
   last_frame_time_ = time_;
   return frame;
 }

@@ -55,13 +55,16 @@ class Simulation {
  private:
   void add_body(const Body& body);
   void add_cloth(const Cloth& cloth);
+  void ignore(const IgnoredPair& pair);
   [[nodiscard]] muslin_world_info info() const;
 
   const Scene& scene_;
   std::unique_ptr<muslin_world, decltype(&muslin_world_destroy)> world_;
   std::vector<muslin_body_id> bodies_;
+  std::vector<muslin_shape_id> shapes_;
   std::vector<muslin_cloth_id> cloths_;
   std::vector<Wrench> impulses_;  ///< Each body's wrench integrated since the last frame.
+  std::vector<Wrench> shape_impulses_;
   double time_ = 0;
   double last_frame_time_ = 0;
   double step_seconds_ = 0;

@@ -13,6 +13,7 @@ namespace muslin::tools {
 
 Body read_body(const JsonField& field, Warnings& warnings);
 Cloth read_cloth(const JsonField& field, std::span<const Body> bodies, Warnings& warnings);
+std::vector<IgnoredPair> read_ignored(const JsonField& root, const Scene& scene);
 muslin_fabric read_fabric(const JsonField& field);
 
 /// A cloth's mesh in metres with Z up.

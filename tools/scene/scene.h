@@ -54,6 +54,14 @@ struct Body {
   std::vector<Shape> shapes;
 };
 
+/// A cloth, and something that it passes through.
+struct IgnoredPair {
+  enum class Kind { kCloth, kBody, kShape };
+  size_t cloth;
+  Kind kind;
+  size_t other;  ///< Index among its kind. Shapes count through all bodies.
+};
+
 struct Scene {
   std::filesystem::path file;
   double duration = 0;  ///< [s]
@@ -62,7 +70,14 @@ struct Scene {
   muslin_environment environment = defaults(muslin_environment_init);
   std::vector<Cloth> cloths;
   std::vector<Body> bodies;
+  std::vector<IgnoredPair> ignored;
   Warnings warnings;  ///< From reading the files.
+
+  [[nodiscard]] size_t shape_count() const {
+    size_t count = 0;
+    for (const Body& body : bodies) count += body.shapes.size();
+    return count;
+  }
 };
 
 }  // namespace muslin::tools

@@ -93,7 +93,8 @@ void warn_of_clock_times(Scene& scene) {
 Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overrides) {
   const JsonField root = JsonField::read_file(path);
   check_format(root);
-  root.allow_keys({"format", "duration", "fps", "gravity", "air", "solver", "cloths", "bodies", "grippers"});
+  root.allow_keys(
+      {"format", "duration", "fps", "gravity", "air", "solver", "cloths", "bodies", "ignore", "grippers"});
   if (!root.elements_of("grippers").empty()) refuse_unsupported(root, "grippers");
 
   Scene scene;
@@ -113,6 +114,7 @@ Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overri
     return read_cloth(field, scene.bodies, scene.warnings);
   });
   if (scene.cloths.empty()) root.at("cloths").fail("a scene needs at least one cloth");
+  scene.ignored = read_ignored(root, scene);
   warn_of_clock_times(scene);
   return scene;
 }
