@@ -138,6 +138,12 @@ TEST_F(Command, ReportSaysHowHardTheSolverWorked) {
   EXPECT_EQ(json["mean_linear_iterations"], 0);
   EXPECT_GE(json["worst_residual"], json["mean_residual"]);
   EXPECT_EQ(json["greatest_pin_lag"], 0);
+
+  const Outcome pd = run(R"({"duration": 0.1, "solver": {"iterations": 4, "linear_iterations": 2},
+      "cloths": [{"mesh": {"generator": "sheet", "cell": 0.1}, "pins": [{"vertices": [0, 1]}]}]})",
+                         {"--solver", "pd"});
+  EXPECT_TRUE(mentions(pd.out, {"pd, ", "4 iterations and 8 linear iterations each"}));
+  EXPECT_GT(report()["worst_residual"], 0);
 }
 
 TEST_F(Command, SliversThatTheLibraryWouldRefuseAreDropped) {

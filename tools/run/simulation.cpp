@@ -90,8 +90,7 @@ void Simulation::add_cloth(const Cloth& cloth) {
   muslin_cloth_id& id = cloths_.emplace_back();
   const muslin_status status = muslin_cloth_create(world_.get(), &def, &id);
   check_input(status, status == MUSLIN_INVALID_MESH ? cloth.mesh.place : cloth.place,
-              {{"panel_fabrics", "panels"},
-               {"stretch_warp", "stretch along the warp"},
+              {{"stretch_warp", "stretch along the warp"},
                {"stretch_weft", "stretch along the weft"},
                {"bend_warp", "bend along the warp"},
                {"bend_weft", "bend along the weft"},
