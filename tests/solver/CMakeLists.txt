@@ -1,16 +1,27 @@
+add_library(
+  solver_support OBJECT
+  support/clearance.cpp support/mesh.cpp support/sweep.cpp support/world.cpp
+  ../generators/proximity.cpp ../generators/surface.cpp)
+target_include_directories(solver_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(solver_support PUBLIC Eigen3::Eigen GTest::gtest_main Threads::Threads)
+
 add_executable(
   solver_tests
-  support/clearance.cpp support/mesh.cpp support/world.cpp
-  ../generators/proximity.cpp ../generators/surface.cpp
-  contact_test.cpp determinism_test.cpp fabric_test.cpp hanger_test.cpp input_test.cpp
-  kernel_forces_test.cpp kernel_geometry_test.cpp motion_test.cpp world_test.cpp)
-target_include_directories(solver_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(solver_tests PRIVATE muslin::muslin Eigen3::Eigen GTest::gtest_main Threads::Threads)
+  changes_test.cpp contact_test.cpp determinism_test.cpp fabric_test.cpp garment_test.cpp hanger_test.cpp
+  input_test.cpp kernel_forces_test.cpp kernel_geometry_test.cpp layers_test.cpp motion_test.cpp
+  shapes_test.cpp solvers_test.cpp throw_test.cpp trouble_test.cpp world_test.cpp)
+target_link_libraries(solver_tests PRIVATE solver_support muslin::muslin)
+
+# The static library, because the shared one exports only the C interface.
+add_executable(memory_tests memory_test.cpp)
+target_link_libraries(memory_tests PRIVATE solver_support muslin::static)
 
 # A test's name starts with its tier; see support/suite.h. Discovery cannot pass on a list of labels, so a
 # script sets them afterwards.
-gtest_discover_tests(solver_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
-                     TEST_LIST solver_test_names)
+foreach(program solver memory)
+  gtest_discover_tests(${program}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+                       TEST_LIST ${program}_test_names)
+endforeach()
 set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_SOURCE_DIR}/labels.cmake)
 
 # -Wpadded refuses any padding in the header's structs. A field added in the padding at a struct's end would

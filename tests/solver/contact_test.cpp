@@ -199,12 +199,14 @@ TEST_P(Crossing, ATablesEdgeCutsThroughNoTriangle) {
   EXPECT_TRUE(std::ranges::none_of(end, [](Vector p) { return p.x < 0 && p.z < 0; }));
 }
 
-TEST_P(Support, ClothKeepsItsThicknessOverASharpEdge) {
+TEST_P(Support, ClothOverASharpEdgeRestsOnTheStopAtWorst) {
   World world(def());
   const Cloth cloth = lay_over_table(world);
   world.run(0.8);
-  // Twice what flat layers are allowed, since the overhang's weight rests on a line.
-  EXPECT_NEAR(gap_to_table_edge(cloth), kThickness / 2, 0.2 * kThickness / 2);
+  // The overhang's weight rests on a line, which is more than the cushion carries. The stop then rests at
+  // 0.65 of the separation, less a share of load / 2e4 m/s^2, and 100 g would make that 5%.
+  EXPECT_GT(gap_to_table_edge(cloth), 0.95 * 0.65 * kThickness / 2);
+  EXPECT_LT(gap_to_table_edge(cloth), kThickness / 2);
 }
 
 TEST_P(Crossing, AStripDroppedOnItsEndFoldsWithoutCrossing) {

@@ -9,7 +9,12 @@ namespace {
 
 using Bits = std::vector<uint64_t>;
 
-/// Every shape type, cloth on cloth, friction, both kinds of pin, air, and an impact too fast for the contact
+void append_state(Bits& history, const World& world) {
+  const Bits now = world.state_bits();
+  history.insert(history.end(), now.begin(), now.end());
+}
+
+/// Simple shapes, cloth on cloth, friction, both kinds of pin, air, and an impact too fast for the contact
 /// force alone. The upper sheet lands after the first search, so the list of pairs grows with pairs in it.
 Bits run_busy_scene(const muslin_world_def& def, double cell, int steps) {
   constexpr double kStep = 0.002;
@@ -31,8 +36,7 @@ Bits run_busy_scene(const muslin_world_def& def, double cell, int steps) {
     if (i == steps - 1) upper.pin({0});
     world.step(kStep);
     most_pairs = std::max(most_pairs, world.info().pair_count);
-    const Bits now = world.state_bits();
-    history.insert(history.end(), now.begin(), now.end());
+    append_state(history, world);
   }
   // The list starts with room for about one pair for each vertex.
   EXPECT_GT(most_pairs, 3 * (lower.mesh.points.size() + upper.mesh.points.size()));
@@ -46,6 +50,77 @@ Bits run_busy_scene(const muslin_world_def& def, double cell, int steps) {
 Bits run_small_scene(const muslin_world_def& def) { return run_busy_scene(def, 0.024, 8); }
 /// Large enough for the sweeps to be shared among threads, and on CUDA among blocks.
 Bits run_large_scene(const muslin_world_def& def) { return run_busy_scene(def, 0.005, 5); }
+
+/// Two panels, one stretched past its strain limit, whose stitches close while a mesh bulges into them. They
+/// rest on a cylinder and ignore a ball.
+Bits run_garment_scene(const muslin_world_def& def) {
+  World world(def);
+  const Mesh skin = sheet(0.1, 0.1, 0.05).moved(kZ * -0.003);
+  const Body body = world.add_body({cylinder({0, 0.04, -0.01}, {0, 0.04, -0.0009}, 0.005)});
+  const Shape deforming = body.add(skin);
+  const Shape ball = body.add(sphere({}, 0.02));
+  const Mesh panel = sheet(0.06, 0.04, 0.02);
+  const Mesh stretched = panel.mapped([](Vector p) { return Vector{1.1 * p.x, p.y + 0.042, 0}; });
+  ClothOptions options{.panel_fabrics = {plain_fabric(), plain_fabric(40)}};
+  options.panel_fabrics[1].strain_limit = 0.1;
+  options.triangle_panels.assign(panel.triangles.size() / 3, 0);
+  options.triangle_panels.resize(2 * options.triangle_panels.size(), 1);
+  uint32_t partner = panel.points.size();
+  for (const uint32_t vertex : panel.where([](Vector p) { return p.y > 0.019; }))
+    options.stitches.insert(options.stitches.end(), {vertex, partner++});
+  world.ignore(world.add_cloth(panel.joined(stretched), options).id, ball.id);
+
+  Bits history;
+  for (int i = 1; i <= 4; ++i) {
+    deforming.deform(skin.mapped([&](Vector p) { return p + kZ * (0.02 * i * (0.07 - norm(p))); }).points);
+    world.step(0.002);
+    append_state(history, world);
+  }
+  EXPECT_GT(norm(deforming.wrench().force), 0);
+  EXPECT_EQ(norm(ball.wrench().force), 0);
+  return history;
+}
+
+/// A pin drives one sheet into the floor, and a mesh presses another into it. Then both draw back.
+Bits run_yielding_scene(const muslin_world_def& def) {
+  World world(def);
+  world.add_body({plane()});
+  const Body press = world.add_body();
+  press.add(brick({0.02, 0.02, 0.01}).moved(kZ * 0.0075));
+  const Mesh mesh = sheet(0.05, 0.05, 0.025).moved(kZ * 0.001);
+  world.add_cloth(mesh);
+  world.add_cloth(mesh.moved(kX * 0.1)).pin({0}, press);
+
+  Bits history;
+  for (const double depth : {0.002, 0.004, 0.004, 0.0}) {
+    press.move_to(pose(kZ * -depth));
+    world.step(1.0 / 600);
+    append_state(history, world);
+  }
+  EXPECT_NE(world.warning_about("a pin"), "");
+  EXPECT_NE(world.warning_about("no room"), "");
+  return history;
+}
+
+/// A weave so stiff for its mesh that projective dynamics needs its coarse levels, landing on a ball.
+Bits run_weave_scene(muslin_world_def def) {
+  if (def.solver == MUSLIN_SOLVER_VBD) def.fixed_substep = 1.0 / 3000;  // many sweeps
+  World world(def);
+  world.add_body({sphere(kZ * -0.0212, 0.02)});
+  const Cloth cloth =
+      world.add_cloth(sheet(0.1, 0.1, 0.01), {.fabric = plain_fabric(5000), .velocity = kZ * -0.3});
+  cloth.pin({0});
+  world.step(2.0 / 600);
+  EXPECT_FALSE(world.contacts().empty());
+  return world.state_bits();
+}
+
+Bits run_feature_scenes(const muslin_world_def& def) {
+  Bits history;
+  for (const Bits& bits : {run_garment_scene(def), run_yielding_scene(def), run_weave_scene(def)})
+    history.insert(history.end(), bits.begin(), bits.end());
+  return history;
+}
 
 MUSLIN_SUITE(Repeat, Quick, Quick);
 
@@ -73,10 +148,12 @@ TEST_P(Processor, EveryInstructionSetGivesTheSameBits) {
   muslin_world_def settings = def();
   settings.simd = MUSLIN_SIMD_BASELINE;
   const Bits expected = run_busy_scene(settings, 0.015, 30);
+  const Bits features = run_feature_scenes(settings);
   for (const muslin_simd simd : {MUSLIN_SIMD_AUTO, MUSLIN_SIMD_AVX2, MUSLIN_SIMD_AVX512}) {
     settings.simd = simd;
     if (simd != MUSLIN_SIMD_AUTO && is_unavailable(settings)) continue;
     EXPECT_EQ(run_busy_scene(settings, 0.015, 30), expected) << "instruction set " << simd;
+    EXPECT_EQ(run_feature_scenes(settings), features) << "instruction set " << simd;
   }
 }
 
@@ -85,6 +162,18 @@ MUSLIN_ON_CUDA(SmallGrid, Quick);
 
 TEST_P(SmallGrid, GivesTheBitsOfTheCpu) {
   EXPECT_EQ(run_small_scene(def()), run_small_scene(world_def(MUSLIN_BACKEND_CPU, def().solver)));
+}
+
+TEST_P(SmallGrid, GivesTheBitsOfTheCpuForAGarment) {
+  EXPECT_EQ(run_garment_scene(def()), run_garment_scene(world_def(MUSLIN_BACKEND_CPU, def().solver)));
+}
+
+TEST_P(SmallGrid, GivesTheBitsOfTheCpuWhenPinsAndBodiesYield) {
+  EXPECT_EQ(run_yielding_scene(def()), run_yielding_scene(world_def(MUSLIN_BACKEND_CPU, def().solver)));
+}
+
+TEST_P(SmallGrid, GivesTheBitsOfTheCpuForAFineWeave) {
+  EXPECT_EQ(run_weave_scene(def()), run_weave_scene(world_def(MUSLIN_BACKEND_CPU, def().solver)));
 }
 
 using LargeGrid = SolverTest;

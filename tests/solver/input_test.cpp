@@ -14,6 +14,7 @@ constexpr uint32_t kNoSuchId = 999;
 struct Scene {
   World world{world_def(MUSLIN_BACKEND_CPU)};
   Body body = world.add_body({sphere(kZ * -0.0315, 0.03)});
+  Shape mesh = body.add(brick({0.1, 0.1, 0.1}).moved(kY));
   Cloth cloth = world.add_cloth(sheet(0.1, 0.1, 0.05));
 
   Scene() {
@@ -38,6 +39,7 @@ class BadInput : public ::testing::Test {
   muslin_world* const world_ = scene_.world.handle();
   const muslin_cloth_id cloth_ = scene_.cloth.id;
   const muslin_body_id body_ = scene_.body.id;
+  const muslin_shape_id mesh_ = scene_.mesh.id;
 };
 
 void expect_refused(muslin_status status, const char* named,
@@ -124,6 +126,9 @@ TEST_F(BadInput, WorldSettings) {
                        {"solver", [](auto& d) { d.solver = 99; }},
                        {"thread_count", [](auto& d) { d.thread_count = 1025; }},
                        {"iterations", [](auto& d) { d.iterations = 10001; }},
+                       {"linear_iterations", [](auto& d) { d.linear_iterations = 10001; }},
+                       {"tolerance", [](auto& d) { d.tolerance = -1; }},
+                       {"tolerance", [](auto& d) { d.tolerance = kNan; }},
                        {"max_substep", [](auto& d) { d.max_substep = -1; }},
                        {"fixed_substep", [](auto& d) { d.fixed_substep = kNan; }}});
 }
@@ -162,6 +167,9 @@ TEST_F(BadInput, Fabrics) {
                        {"bend_weft", [](auto& f) { f.bend_weft = HUGE_VAL; }},
                        {"bend_bias", [](auto& f) { f.bend_bias = -1; }},
                        {"damping", [](auto& f) { f.damping = -1; }},
+                       {"strain_limit", [](auto& f) { f.strain_limit = -0.1; }},
+                       {"strain_limit", [](auto& f) { f.strain_limit = 0.004; }},
+                       {"strain_limit", [](auto& f) { f.strain_limit = kNan; }},
                        {"friction", [](auto& f) { f.friction = kNan; }}});
 
   muslin_fabric fabric = plain_fabric();
@@ -199,6 +207,95 @@ TEST_F(BadInput, Meshes) {
                        {"pattern", [](auto& s) { s.pattern = {}; }, MUSLIN_INVALID_MESH}});
 }
 
+TEST_F(BadInput, PanelsAndStitches) {
+  struct Sewn {
+    muslin_fabric second = plain_fabric();
+    std::array<uint32_t, 2> panels = {0, 1};
+    std::array<uint32_t, 2> stitch = {1, 3};
+    void (*change)(muslin_cloth_def&) = [](muslin_cloth_def&) {};
+  };
+  const auto create = [&](const Sewn& sewn) {
+    const Square square;
+    const std::array<const muslin_fabric*, 2> fabrics = {nullptr, &sewn.second};
+    muslin_cloth_def def = square.def();
+    def.panel_count = 2;
+    def.panel_fabrics = fabrics.data();
+    def.triangle_panels = sewn.panels.data();
+    def.stitch_count = 1;
+    def.stitches = sewn.stitch.data();
+    sewn.change(def);
+    return try_cloth(world_, def);
+  };
+  expect_each_refused(
+      Sewn{}, create,
+      {{"panel 1: density", [](auto& s) { s.second.density = 0; }},
+       {"struct_size", [](auto& s) { s.second.struct_size = 0; }},
+       {"panel 2", [](auto& s) { s.panels[1] = 2; }, MUSLIN_INVALID_MESH},
+       {"vertex 4", [](auto& s) { s.stitch[1] = 4; }, MUSLIN_INVALID_MESH},
+       {"itself", [](auto& s) { s.stitch[1] = 1; }, MUSLIN_INVALID_MESH},
+       {"no triangle", [](auto& s) { s.change = [](muslin_cloth_def& d) { d.triangle_count = 1; }; },
+        MUSLIN_INVALID_MESH},
+       {"panel_count", [](auto& s) { s.change = [](muslin_cloth_def& d) { d.panel_count = UINT32_MAX; }; }},
+       {"panel_fabrics", [](auto& s) { s.change = [](muslin_cloth_def& d) { d.panel_fabrics = nullptr; }; }},
+       {"triangle_panels",
+        [](auto& s) { s.change = [](muslin_cloth_def& d) { d.triangle_panels = nullptr; }; }},
+       {"stitch_count", [](auto& s) { s.change = [](muslin_cloth_def& d) { d.stitch_count = UINT32_MAX; }; }},
+       {"stitches", [](auto& s) { s.change = [](muslin_cloth_def& d) { d.stitches = nullptr; }; }}});
+}
+
+TEST_F(BadInput, MeshShapes) {
+  static constexpr std::array<float, 9> kVertices = {0, 0, 1, 1, 0, 1, 0, 1, 1};
+  static constexpr std::array<float, 9> kNotFinite = {0, 0, 1, 1, 0, 1, 0, NAN, 1};
+  static constexpr std::array<uint32_t, 6> kGoodThenBad = {0, 1, 2, 0, 1, 3};
+  auto good = initialised(muslin_shape_def_init);
+  good.type = MUSLIN_SHAPE_MESH;
+  good.vertex_count = 3;
+  good.triangle_count = 1;
+  good.vertices = kVertices.data();
+  good.triangles = kGoodThenBad.data();
+  expect_each_refused(good,
+                      [&](const auto& def) { return muslin_body_add_shape(world_, body_, &def, nullptr); },
+                      {{"vertices", [](auto& s) { s.vertices = nullptr; }},
+                       {"triangles", [](auto& s) { s.triangles = nullptr; }},
+                       {"vertex_count", [](auto& s) { s.vertex_count = 0; }},
+                       {"triangle_count", [](auto& s) { s.triangle_count = 0; }},
+                       {"triangle 1", [](auto& s) { s.triangle_count = 2; }, MUSLIN_INVALID_MESH},
+                       {"vertex 2", [](auto& s) { s.vertices = kNotFinite.data(); }, MUSLIN_INVALID_MESH}});
+
+  std::array<float, 24> xyz{};
+  expect_refused(muslin_shape_set_vertices(nullptr, mesh_, xyz.data(), 8), "world");
+  expect_refused(muslin_shape_set_vertices(world_, mesh_, nullptr, 8), "vertices");
+  expect_refused(muslin_shape_set_vertices(world_, mesh_, xyz.data(), 7), "vertex_count");
+  const Shape ball = scene_.body.add(sphere(kZ, 0.1));
+  twin_.body.add(sphere(kZ, 0.1));
+  expect_refused(muslin_shape_set_vertices(world_, ball.id, xyz.data(), 8), "not a mesh");
+  xyz[23] = INFINITY;
+  expect_refused(muslin_shape_set_vertices(world_, mesh_, xyz.data(), 8), "vertex 7", MUSLIN_INVALID_MESH);
+}
+
+TEST_F(BadInput, IgnoredPairs) {
+  expect_refused(muslin_world_ignore_pair(nullptr, cloth_, body_, 1), "world");
+  expect_refused(muslin_world_ignore_pair(world_, cloth_, kNoSuchId, 1), "id 999");
+  expect_refused(muslin_world_ignore_pair(world_, 0, cloth_, 0), "id 0");
+  expect_refused(muslin_world_ignore_pair(world_, body_, mesh_, 1), "cloth");
+}
+
+TEST_F(BadInput, ListsOfContactsAndCrossings) {
+  constexpr size_t kSize = sizeof(muslin_contact);
+  muslin_contact contact{};
+  uint32_t count = kNoSuchId;
+  expect_refused(muslin_world_get_contacts(nullptr, &contact, kSize, 1, &count), "world");
+  expect_refused(muslin_world_get_contacts(world_, nullptr, kSize, 1, &count), "out_contacts");
+  expect_refused(muslin_world_get_contacts(world_, &contact, kSize, 1, nullptr), "out_count");
+  for (const size_t size : {size_t{0}, kSize - 8, kSize + 8})
+    expect_refused(muslin_world_get_contacts(world_, &contact, size, 1, &count), "contact_size");
+  expect_refused(muslin_world_find_crossings(nullptr, contact.position, 1, &count), "world");
+  expect_refused(muslin_world_find_crossings(world_, nullptr, 1, &count), "out_points");
+  expect_refused(muslin_world_find_crossings(world_, contact.position, 1, nullptr), "out_count");
+  EXPECT_EQ(count, kNoSuchId);
+  EXPECT_EQ(contact.cloth, 0U);
+}
+
 TEST_F(BadInput, BodiesAndPoses) {
   muslin_body_id id = kNoSuchId;
   expect_each_refused(initialised(muslin_body_def_init),
@@ -207,11 +304,12 @@ TEST_F(BadInput, BodiesAndPoses) {
                        {"friction", [](auto& d) { d.friction = -0.1; }},
                        {"position", [](auto& d) { d.pose.position[0] = HUGE_VAL; }}});
   EXPECT_EQ(id, kNoSuchId);
-  expect_each_refused(pose(kY),
-                      [&](const auto& target) { return muslin_body_set_pose(world_, body_, &target); },
-                      {{"position", [](auto& p) { p.position[2] = kNan; }},
-                       {"orientation", [](auto& p) { p.orientation[0] = 0; }},
-                       {"orientation", [](auto& p) { p.orientation[3] = kNan; }}});
+  for (const auto move : {muslin_body_set_pose, muslin_body_teleport}) {
+    expect_each_refused(pose(kY), [&](const auto& target) { return move(world_, body_, &target); },
+                        {{"position", [](auto& p) { p.position[2] = kNan; }},
+                         {"orientation", [](auto& p) { p.orientation[0] = 0; }},
+                         {"orientation", [](auto& p) { p.orientation[3] = kNan; }}});
+  }
 }
 
 TEST_F(BadInput, Shapes) {
@@ -223,7 +321,15 @@ TEST_F(BadInput, Shapes) {
                       {{"struct_size", [](auto& s) { s.struct_size = 0; }},
                        {"type", [](auto& s) { s.type = 99; }},
                        {"radius", [](auto& s) { s.radius = 0; }},
+                       {"friction", [](auto& s) { s.friction = -1; }},
+                       {"friction", [](auto& s) { s.friction = kNan; }},
+                       {"margin", [](auto& s) { s.margin = -1e-3; }},
+                       {"margin", [](auto& s) { s.margin = HUGE_VAL; }},
                        {"center", [](auto& s) { s.center[0] = kNan; }}});
+  expect_each_refused(cylinder({}, kX, 1), add,
+                      {{"radius", [](auto& s) { s.radius = 0; }},
+                       {"a must", [](auto& s) { s.a[2] = kNan; }},
+                       {"from a to b", [](auto& s) { s.b[0] = 0; }}});
   expect_each_refused(
       capsule({}, kX, 1), add,
       {{"radius", [](auto& s) { s.radius = -1; }}, {"b must", [](auto& s) { s.b[1] = kNan; }}});
@@ -240,6 +346,7 @@ TEST_F(BadInput, IdsThatAreUnknownOrOfAnotherKind) {
   for (const uint32_t id : {0U, kNoSuchId, body_}) {
     const std::string named = "cloth with id " + std::to_string(id);
     expect_refused(muslin_cloth_pin(world_, id, &vertex, 1, 0), named.c_str());
+    expect_refused(muslin_cloth_destroy(world_, id), named.c_str());
     expect_refused(muslin_cloth_unpin(world_, id, &vertex, 1), named.c_str());
     expect_refused(muslin_cloth_get_positions(world_, id, xyz.data(), 100), named.c_str());
     expect_refused(muslin_cloth_get_velocities(world_, id, xyz.data(), 100), named.c_str());
@@ -251,8 +358,15 @@ TEST_F(BadInput, IdsThatAreUnknownOrOfAnotherKind) {
     const std::string named = "body with id " + std::to_string(id);
     expect_refused(muslin_body_add_shape(world_, id, &shape, nullptr), named.c_str());
     expect_refused(muslin_body_set_pose(world_, id, &place), named.c_str());
+    expect_refused(muslin_body_teleport(world_, id, &place), named.c_str());
+    expect_refused(muslin_body_destroy(world_, id), named.c_str());
     expect_refused(muslin_body_get_pose(world_, id, &place), named.c_str());
     expect_refused(muslin_body_get_wrench(world_, id, wrench.data()), named.c_str());
+  }
+  for (const uint32_t id : {0U, kNoSuchId, body_}) {
+    const std::string named = "shape with id " + std::to_string(id);
+    expect_refused(muslin_shape_get_wrench(world_, id, wrench.data()), named.c_str());
+    expect_refused(muslin_shape_set_vertices(world_, id, xyz.data(), 8), named.c_str());
   }
   expect_refused(muslin_cloth_pin(world_, cloth_, &vertex, 1, kNoSuchId), "body with id 999");
 }
@@ -327,6 +441,12 @@ TEST_F(BadInput, NullPointers) {
   expect_refused(muslin_body_get_pose(world_, body_, nullptr), "out_pose");
   expect_refused(muslin_body_get_wrench(nullptr, body_, values.data()), "world");
   expect_refused(muslin_body_get_wrench(world_, body_, nullptr), "out_wrench");
+  expect_refused(muslin_shape_get_wrench(nullptr, mesh_, values.data()), "world");
+  expect_refused(muslin_shape_get_wrench(world_, mesh_, nullptr), "out_wrench");
+  expect_refused(muslin_body_teleport(nullptr, body_, &place), "world");
+  expect_refused(muslin_body_teleport(world_, body_, nullptr), "pose");
+  expect_refused(muslin_body_destroy(nullptr, body_), "world");
+  expect_refused(muslin_cloth_destroy(nullptr, cloth_), "world");
 }
 
 TEST_F(BadInput, EachThreadHasItsOwnLastError) {

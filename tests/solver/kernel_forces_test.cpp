@@ -8,6 +8,7 @@
 #include "kernels/physics/contact_law.h"
 #include "kernels/physics/hinge.h"
 #include "kernels/physics/membrane.h"
+#include "kernels/physics/stitch.h"
 #include "tests/solver/support/kernel_values.h"
 
 namespace muslin::test {
@@ -130,9 +131,110 @@ TEST(Membrane, ALargeRigidTurnIsNotDamped) {
 }
 
 TEST(Membrane, PaddingContributesNothing) {
-  const auto term = membrane_term<double>({}, {}, {}, kFabric);
+  const auto term = membrane_term<false, double>({}, {}, {}, kFabric);
   EXPECT_EQ(plain(term.force), Vector{});
   EXPECT_EQ(plain(term.stiffness.diagonal), Vector{});
+}
+
+constexpr scalar::StrainLimit<double> kLimit = {.start = 0.1, .band = 0.2, .stiffness = 500};
+
+/// The integral of the limit's tension: s / (1 - s) up to s = 0.9, and its tangent from there.
+double limit_energy(double strain) {
+  const double used = std::max(strain - kLimit.start, 0.0) / kLimit.band;
+  const double curved = std::min(used, double{0.9F});
+  const double beyond = (used - curved) / (1 - curved);
+  return kArea * kLimit.stiffness * kLimit.band * kLimit.band *
+         (-std::log(1 - curved) - curved + curved * beyond + beyond * beyond / 2);
+}
+
+/// For vertex 0 of a triangle at rest, with the strain limit.
+scalar::CornerRow<double> limited_row(const Triangle& x) {
+  scalar::Membrane<double> fabric = kFabric;
+  fabric.limit = kLimit;
+  return scalar::membrane_row<true, double>({lane(x[1] - x[0]), {}}, {lane(x[2] - x[0]), {}}, kCorner,
+                                            fabric);
+}
+
+TEST(StrainLimit, ForceIsMinusTheEnergyGradientBelowInAndPastTheBand) {
+  Random random;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const Triangle x = shaken(kPattern, random, 0.005);
+    const auto energy = [&](Vector p) {
+      const Vector e = strains({p, x[1], x[2]});
+      return membrane_energy(e) + limit_energy(e.x) + limit_energy(e.y);
+    };
+    const Vector force = plain(limited_row(x).force);
+    EXPECT_LT(norm(force + gradient(energy, x[0], 1e-8)), 1e-7 * (1 + norm(force)));
+  }
+}
+
+TEST(MembraneRow, UnderTensionItIsMinusTheSlopeOfTheForce) {
+  Random random;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const Vector scale{random.between(1.04, 1.4), random.between(1.04, 1.4), 0};
+    const Vector axis = random.direction();
+    Triangle x = kPattern;
+    for (Vector& p : x) p = turn({scale.x * p.x + 0.03 * p.y, scale.y * p.y, 0}, axis, 2);
+    const scalar::CornerRow<double> row = limited_row(x);
+    const Vector probe = random.direction();
+    const auto slope = [&](int k) {
+      const auto force_at = [&](double step) {
+        Triangle moved = x;
+        moved[k] = x[k] + probe * step;
+        return plain(limited_row(moved).force);
+      };
+      return (force_at(1e-9) - force_at(-1e-9)) * (1 / 2e-9);
+    };
+    // The row counts a thread's tension over its length as stiffness along the thread too, where the true
+    // slope has none. That errs on the stiff side, by less than the strain.
+    const double strain = std::max(scale.x, scale.y) - 1;
+    const Vector normal = turn(kZ, axis, 2);
+    for (const int k : {1, 2}) {
+      const scalar::Mat3<double>& block = k == 1 ? row.with_first : row.with_second;
+      const Vector error = plain(block * lane(probe)) + slope(k);
+      const double size = norm(plain(block.x)) + norm(plain(block.y)) + norm(plain(block.z));
+      EXPECT_LT(std::abs(dot(error, normal)), 1e-6 * size);
+      EXPECT_LT(norm(error), strain * size);
+    }
+  }
+}
+
+TEST(MembraneRow, AtRestItIsExact) {
+  Random random;
+  const scalar::CornerRow<double> row = limited_row(kPattern);
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const Vector first = random.within(1e-9);
+    const Vector second = random.within(1e-9);
+    const Vector force = plain(limited_row({kPattern[0], kPattern[1] + first, kPattern[2] + second}).force);
+    // Forces are about 5e-8 N, and the second order is 1e-7 of that.
+    EXPECT_LT(norm(force + plain(row.with_first * lane(first) + row.with_second * lane(second))), 1e-13);
+  }
+}
+
+TEST(MembraneRow, TheCornersOwnBlockIsPositiveSemidefiniteHoweverItIsCrushed) {
+  Random random;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const scalar::CornerRow<double> row = limited_row(shaken(kPattern, random, 0.01));
+    EXPECT_TRUE(is_positive_semidefinite(upper_half((row.with_first + row.with_second) * -1.0)));
+  }
+}
+
+// ---- Stitch ----
+
+TEST(Stitch, ForceIsMinusTheGradientOfAThreadThatOnlyPulls) {
+  constexpr double kStiffness = 200;
+  Random random;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    const Vector other = random.within(0.02);
+    const double time_left = random.between(-0.03, 0.06);  // closed, taut and slack
+    const auto energy = [&](Vector p) {
+      return kStiffness / 2 * std::pow(std::max(distance(p, other) - 0.5 * std::max(time_left, 0.0), 0.0), 2);
+    };
+    EXPECT_LT(
+        norm(plain(scalar::stitch_force(lane(other), kStiffness, time_left)) + gradient(energy, {}, 1e-8)),
+        1e-7);
+  }
+  EXPECT_EQ(plain(scalar::stitch_force(lane(Vector{}), kStiffness, 0.0)), Vector{});
 }
 
 // ---- Hinge ----

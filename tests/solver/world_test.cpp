@@ -10,8 +10,6 @@ namespace {
 MUSLIN_SUITE(Stepping, Quick, Quick);
 MUSLIN_SUITE(Robustness, Quick, Full);
 
-bool mentions(const std::string& text, const char* part) { return text.find(part) != std::string::npos; }
-
 TEST(Backend, AutoTakesAGpuIfThereIsOneAndCudaSaysWhyNot) {
   const bool has_gpu = !is_unavailable(world_def(MUSLIN_BACKEND_CUDA));
   EXPECT_TRUE(has_gpu || mentions(muslin_last_error(), "CUDA")) << muslin_last_error();
@@ -68,9 +66,10 @@ TEST_P(Stepping, KeepsUnderTheLongestSubstep) {
 TEST_P(Stepping, WarnsOnceOfTooFewIterations) {
   muslin_world_def settings = def();
   settings.fixed_substep = 0.005;
-  settings.iterations = 1;
+  settings.iterations = settings.linear_iterations = 1;
   World world(settings);
-  world.add_cloth(sheet(0.05, 0.05, 0.01), {.fabric = plain_fabric(5000)});
+  const Cloth cloth = world.add_cloth(hanging_sheet(0.05, 0.05, 0.01), {.fabric = plain_fabric(5000)});
+  cloth.pin(top_edge(cloth.mesh));
   world.run(0.02);
   ASSERT_EQ(world.warnings().size(), 1U);
   EXPECT_PRED2(mentions, world.warnings()[0], "iterations");

@@ -38,6 +38,20 @@ Mesh Mesh::turned(Vector axis, double angle) const {
   return mapped([&](Vector point) { return turn(point, axis, angle); });
 }
 
+Mesh Mesh::inside_out() const {
+  Mesh result{points, triangles, {}};
+  std::ranges::reverse(result.triangles);
+  return result;
+}
+
+Mesh Mesh::joined(const Mesh& other) const {
+  Mesh result = *this;
+  result.points.insert(result.points.end(), other.points.begin(), other.points.end());
+  result.pattern.insert(result.pattern.end(), other.pattern.begin(), other.pattern.end());
+  for (const uint32_t vertex : other.triangles) result.triangles.push_back(vertex + points.size());
+  return result;
+}
+
 Mesh Mesh::with_grain(double angle) const {
   Mesh result = *this;
   for (size_t i = 0; i < pattern.size(); i += 2) {
@@ -110,6 +124,45 @@ Mesh hanging_sheet(double width, double length, double cell) {
 
 Indices top_edge(const Mesh& hanging) {
   return hanging.where([](Vector p) { return p.z > -1e-9; });
+}
+
+Mesh lathe(const Points& profile, uint32_t sides) {
+  Mesh mesh;
+  Indices below;
+  for (const Vector& point : profile) {
+    const bool on_axis = point.x < 1e-12;
+    Indices ring;
+    for (uint32_t k = 0; k < sides; ++k) {
+      if (k == 0 || !on_axis) mesh.points.push_back(turn(point, kZ, 2 * kPi * k / sides));
+      ring.push_back(mesh.points.size() - 1);
+    }
+    for (uint32_t k = 0; k < below.size(); ++k) {
+      const uint32_t next = (k + 1) % sides;
+      if (below[k] != below[next])
+        mesh.triangles.insert(mesh.triangles.end(), {below[k], below[next], ring[k]});
+      if (!on_axis) mesh.triangles.insert(mesh.triangles.end(), {below[next], ring[next], ring[k]});
+    }
+    below = ring;
+  }
+  return mesh;
+}
+
+Mesh globe(double radius, uint32_t rings, uint32_t sides, double angle) {
+  Points profile;
+  for (uint32_t k = 0; k <= rings; ++k) profile.push_back(turn(kZ * -radius, kY, -angle * k / rings));
+  return lathe(profile, sides);
+}
+
+Mesh brick(Vector size) {
+  Mesh mesh{{},
+            {0, 2, 3, 0, 3, 1, 4, 5, 7, 4, 7, 6, 0, 1, 5, 0, 5, 4,
+             2, 6, 7, 2, 7, 3, 0, 4, 6, 0, 6, 2, 1, 3, 7, 1, 7, 5},
+            {}};
+  for (int i = 0; i < 8; ++i) {
+    mesh.points.push_back(
+        {size.x * ((i & 1) - 0.5), size.y * ((i >> 1 & 1) - 0.5), size.z * ((i >> 2) - 0.5)});
+  }
+  return mesh;
 }
 
 Mesh tshirt() {

@@ -21,6 +21,10 @@ struct Mesh {
   [[nodiscard]] Mesh moved(Vector by) const;
   [[nodiscard]] Mesh turned(Vector axis, double angle) const;
 
+  [[nodiscard]] Mesh inside_out() const;
+  /// Two pieces in one mesh. The other's vertices come last.
+  [[nodiscard]] Mesh joined(const Mesh& other) const;
+
   /// The same shape, cut from the fabric at another angle.
   [[nodiscard]] Mesh with_grain(double angle) const;
 
@@ -41,6 +45,13 @@ Mesh sheet(double width, double length, double cell);
 /// The same, upright in the XZ plane, with its top edge on the X axis.
 Mesh hanging_sheet(double width, double length, double cell);
 Indices top_edge(const Mesh& hanging);
+
+/// The surface that a profile of (radius, 0, height) sweeps about Z. Points on the axis are single vertices.
+Mesh lathe(const Points& profile, uint32_t sides);
+/// A sphere about the origin, from its lowest point up to `angle` from there: pi / 2 is a bowl.
+Mesh globe(double radius, uint32_t rings, uint32_t sides, double angle = kPi);
+/// A closed box around the origin.
+Mesh brick(Vector size);
 
 /// The library's default T-shirt.
 Mesh tshirt();

@@ -12,7 +12,11 @@ struct Solver {
   const char* name;
 };
 
-inline constexpr Solver kSolvers[] = {{MUSLIN_SOLVER_VBD, "vbd"}};
+inline constexpr Solver kSolvers[] = {{MUSLIN_SOLVER_VBD, "vbd"}, {MUSLIN_SOLVER_PD, "pd"}};
+
+inline bool mentions(const std::string& text, const char* part) {
+  return text.find(part) != std::string::npos;
+}
 
 inline bool is_unavailable(const muslin_world_def& def) {
   muslin_world* world = nullptr;

@@ -43,6 +43,8 @@ inline void assign(double (&to)[3], Vector from) {
   to[2] = from.z;
 }
 
+inline Vector vector_of(const double* xyz) { return {xyz[0], xyz[1], xyz[2]}; }
+
 inline muslin_pose pose(Vector position = {}, Vector axis = kZ, double angle = 0) {
   const Vector v = axis * std::sin(angle / 2);
   return {{position.x, position.y, position.z}, {std::cos(angle / 2), v.x, v.y, v.z}};

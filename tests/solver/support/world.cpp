@@ -12,6 +12,14 @@ muslin_shape_def shape_at(muslin_shape_type type, Vector center) {
   return shape;
 }
 
+std::vector<float> flatten(const Points& points) {
+  std::vector<float> xyz;
+  for (const Vector& point : points) {
+    for (const double value : {point.x, point.y, point.z}) xyz.push_back(static_cast<float>(value));
+  }
+  return xyz;
+}
+
 Points read(const Cloth& cloth, decltype(muslin_cloth_get_positions)* get) {
   std::vector<float> xyz(3 * cloth.mesh.points.size());
   check(get(cloth.world, cloth.id, xyz.data(), cloth.mesh.points.size()));
@@ -49,6 +57,12 @@ muslin_shape_def capsule(Vector a, Vector b, double radius) {
   return shape;
 }
 
+muslin_shape_def cylinder(Vector a, Vector b, double radius) {
+  muslin_shape_def shape = capsule(a, b, radius);
+  shape.type = MUSLIN_SHAPE_CYLINDER;
+  return shape;
+}
+
 muslin_shape_def box(Vector center, Vector size) {
   muslin_shape_def shape = shape_at(MUSLIN_SHAPE_BOX, center);
   assign(shape.size, size);
@@ -61,18 +75,45 @@ muslin_shape_def plane(Vector point, Vector normal) {
   return shape;
 }
 
+void Shape::deform(const Points& target) const {
+  check(muslin_shape_set_vertices(world, id, flatten(target).data(), target.size()));
+}
+
+Wrench Shape::wrench() const {
+  double w[6];
+  check(muslin_shape_get_wrench(world, id, w));
+  return {vector_of(w), vector_of(w + 3)};
+}
+
+Shape Body::add(const muslin_shape_def& shape) const {
+  Shape added{world, 0};
+  check(muslin_body_add_shape(world, id, &shape, &added.id));
+  return added;
+}
+
+Shape Body::add(const Mesh& mesh) const {
+  const std::vector<float> vertices = flatten(mesh.points);
+  muslin_shape_def shape = shape_at(MUSLIN_SHAPE_MESH, {});
+  shape.vertex_count = mesh.points.size();
+  shape.triangle_count = mesh.triangles.size() / 3;
+  shape.vertices = vertices.data();
+  shape.triangles = mesh.triangles.data();
+  return add(shape);
+}
+
+void Body::teleport(const muslin_pose& target) const { check(muslin_body_teleport(world, id, &target)); }
 void Body::move_to(const muslin_pose& target) const { check(muslin_body_set_pose(world, id, &target)); }
 
 Vector Body::position() const {
   muslin_pose now;
   check(muslin_body_get_pose(world, id, &now));
-  return {now.position[0], now.position[1], now.position[2]};
+  return vector_of(now.position);
 }
 
 Wrench Body::wrench() const {
   double w[6];
   check(muslin_body_get_wrench(world, id, w));
-  return {{w[0], w[1], w[2]}, {w[3], w[4], w[5]}};
+  return {vector_of(w), vector_of(w + 3)};
 }
 
 void Cloth::pin(const Indices& vertices, const Body& holder) const {
@@ -112,10 +153,10 @@ void World::set_environment(const Environment& environment) const {
 }
 
 Cloth World::add_cloth(const Mesh& mesh, const ClothOptions& options) {
-  std::vector<float> positions;
-  for (const Vector& point : mesh.points) {
-    for (const double value : {point.x, point.y, point.z}) positions.push_back(static_cast<float>(value));
-  }
+  const std::vector<float> positions = flatten(mesh.points);
+  std::vector<const muslin_fabric*> panel_fabrics;
+  panel_fabrics.reserve(options.panel_fabrics.size());
+  for (const muslin_fabric& fabric : options.panel_fabrics) panel_fabrics.push_back(&fabric);
   auto def = initialised(muslin_cloth_def_init);
   def.vertex_count = mesh.points.size();
   def.triangle_count = mesh.triangles.size() / 3;
@@ -126,6 +167,11 @@ Cloth World::add_cloth(const Mesh& mesh, const ClothOptions& options) {
   def.fabric = &options.fabric;
   def.pose = options.placement;
   assign(def.velocity, options.velocity);
+  def.panel_count = panel_fabrics.size();
+  def.panel_fabrics = panel_fabrics.data();
+  def.triangle_panels = options.triangle_panels.data();
+  def.stitch_count = options.stitches.size() / 2;
+  def.stitches = options.stitches.data();
   muslin_cloth_id id = 0;
   check(muslin_cloth_create(handle(), &def, &id));
   const double area = mesh.pattern.empty() ? std::nan("") : mesh.area();
@@ -139,10 +185,23 @@ Body World::add_body(const std::vector<muslin_shape_def>& shapes, double frictio
   def.friction = friction;
   Body body{handle(), 0};
   check(muslin_body_create(handle(), &def, &body.id));
-  for (const muslin_shape_def& shape : shapes)
-    check(muslin_body_add_shape(handle(), body.id, &shape, nullptr));
+  for (const muslin_shape_def& shape : shapes) body.add(shape);
   bodies_.push_back(body);
   return body;
+}
+
+void World::remove(const Cloth& cloth) {
+  check(muslin_cloth_destroy(handle(), cloth.id));
+  std::erase_if(cloths_, [&](const Cloth& other) { return other.id == cloth.id; });
+}
+
+void World::remove(const Body& body) {
+  check(muslin_body_destroy(handle(), body.id));
+  std::erase_if(bodies_, [&](const Body& other) { return other.id == body.id; });
+}
+
+void World::ignore(uint32_t first_id, uint32_t second_id, bool ignored) const {
+  check(muslin_world_ignore_pair(handle(), first_id, second_id, ignored ? 1 : 0));
 }
 
 void World::step(double seconds) const { check(muslin_world_step(handle(), seconds)); }
@@ -170,6 +229,27 @@ std::vector<std::string> World::warnings() const {
   return warnings;
 }
 
+std::string World::warning_about(const std::string& part) const {
+  for (const std::string& warning : warnings()) {
+    if (warning.find(part) != std::string::npos) return warning;
+  }
+  return "";
+}
+
+std::vector<muslin_contact> World::contacts() const {
+  uint32_t count = 0;
+  check(muslin_world_get_contacts(handle(), nullptr, sizeof(muslin_contact), 0, &count));
+  std::vector<muslin_contact> contacts(count);
+  check(muslin_world_get_contacts(handle(), contacts.data(), sizeof(muslin_contact), count, &count));
+  return contacts;
+}
+
+uint32_t World::crossing_count() const {
+  uint32_t count = 0;
+  check(muslin_world_find_crossings(handle(), nullptr, 0, &count));
+  return count;
+}
+
 bool World::has_run_stage(const std::string& name) const {
   for (uint32_t i = 0; i < info().stage_count; ++i) {
     const char* stage = nullptr;
@@ -182,8 +262,14 @@ bool World::has_run_stage(const std::string& name) const {
 
 std::vector<uint64_t> World::state_bits() const {
   const muslin_world_info now = info();
-  std::vector<uint64_t> bits = {std::bit_cast<uint64_t>(now.time), now.substep_count, now.search_count,
-                                now.pair_count, now.warning_count};
+  std::vector<uint64_t> bits = {std::bit_cast<uint64_t>(now.time),
+                                now.substep_count,
+                                now.search_count,
+                                now.pair_count,
+                                now.warning_count,
+                                now.iteration_count,
+                                now.linear_iteration_count,
+                                std::bit_cast<uint64_t>(now.pin_lag)};
   const auto append = [&](const Points& values) {
     for (const Vector& v : values) {
       for (const double value : {v.x, v.y, v.z}) bits.push_back(std::bit_cast<uint64_t>(value));
@@ -194,6 +280,8 @@ std::vector<uint64_t> World::state_bits() const {
     append(cloth.velocities());
   }
   for (const Body& body : bodies_) append({body.position(), body.wrench().force, body.wrench().torque});
+  for (const muslin_contact& contact : contacts())
+    append({vector_of(contact.position), vector_of(contact.force)});
   return bits;
 }
 

@@ -30,10 +30,14 @@ struct ClothOptions {
   muslin_rest_angles rest_angles = MUSLIN_REST_FLAT;
   muslin_pose placement = pose();
   Vector velocity{};
+  std::vector<muslin_fabric> panel_fabrics{};
+  Indices triangle_panels{};
+  Indices stitches{};
 };
 
 muslin_shape_def sphere(Vector center, double radius);
 muslin_shape_def capsule(Vector a, Vector b, double radius);
+muslin_shape_def cylinder(Vector a, Vector b, double radius);
 muslin_shape_def box(Vector center, Vector size);
 muslin_shape_def plane(Vector point = {}, Vector normal = kZ);
 
@@ -41,11 +45,22 @@ struct Wrench {
   Vector force, torque;
 };
 
+struct Shape {
+  muslin_world* world;
+  muslin_shape_id id;
+
+  void deform(const Points& target) const;
+  [[nodiscard]] Wrench wrench() const;
+};
+
 struct Body {
   muslin_world* world;
   muslin_body_id id;
 
+  Shape add(const muslin_shape_def& shape) const;
+  Shape add(const Mesh& mesh) const;
   void move_to(const muslin_pose& target) const;
+  void teleport(const muslin_pose& target) const;
   [[nodiscard]] Vector position() const;
   [[nodiscard]] Wrench wrench() const;
 };
@@ -78,6 +93,9 @@ class World {
   Cloth add_cloth(const Mesh& mesh, const ClothOptions& options = {});
   Body add_body(const std::vector<muslin_shape_def>& shapes = {}, double friction = 0.5,
                 const muslin_pose& start = pose());
+  void remove(const Cloth& cloth);
+  void remove(const Body& body);
+  void ignore(uint32_t first_id, uint32_t second_id, bool ignored = true) const;
 
   void step(double seconds) const;
   /// Advances by whole frames. Before each, calls `before` with the time at which that frame will end.
@@ -85,6 +103,10 @@ class World {
 
   [[nodiscard]] muslin_world_info info() const;
   [[nodiscard]] std::vector<std::string> warnings() const;
+  /// The first that has this in it, or "".
+  [[nodiscard]] std::string warning_about(const std::string& part) const;
+  [[nodiscard]] std::vector<muslin_contact> contacts() const;
+  [[nodiscard]] uint32_t crossing_count() const;
   [[nodiscard]] bool has_run_stage(const std::string& name) const;
 
   /// The bits of all that a caller can read of the simulation, for exact comparisons.
