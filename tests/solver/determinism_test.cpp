@@ -103,17 +103,19 @@ Bits run_yielding_scene(const muslin_world_def& def) {
 }
 
 /// A weave so stiff for its mesh that projective dynamics needs its coarse levels, landing on a ball.
-Bits run_weave_scene(muslin_world_def def) {
+Bits run_weave_scene(muslin_world_def def, double side = 0.1) {
   if (def.solver == MUSLIN_SOLVER_VBD) def.fixed_substep = 1.0 / 3000;  // many sweeps
   World world(def);
   world.add_body({sphere(kZ * -0.0212, 0.02)});
   const Cloth cloth =
-      world.add_cloth(sheet(0.1, 0.1, 0.01), {.fabric = plain_fabric(5000), .velocity = kZ * -0.3});
+      world.add_cloth(sheet(side, side, 0.01), {.fabric = plain_fabric(5000), .velocity = kZ * -0.3});
   cloth.pin({0});
   world.step(2.0 / 600);
   EXPECT_FALSE(world.contacts().empty());
   return world.state_bits();
 }
+
+constexpr double kLargeWeave = 0.4;
 
 Bits run_feature_scenes(const muslin_world_def& def) {
   Bits history;
@@ -137,10 +139,12 @@ MUSLIN_ON_CPU(Processor, Quick);
 
 TEST_P(Processor, EveryThreadCountGivesTheSameBits) {
   const Bits expected = run_large_scene(def());
+  const Bits weave = run_weave_scene(def(), kLargeWeave);
   for (const uint32_t threads : {2, 5}) {
     muslin_world_def settings = def();
     settings.thread_count = threads;
     EXPECT_EQ(run_large_scene(settings), expected) << threads << " threads";
+    EXPECT_EQ(run_weave_scene(settings, kLargeWeave), weave) << threads << " threads";
   }
 }
 
@@ -181,6 +185,11 @@ MUSLIN_ON_CUDA(LargeGrid, Full);
 
 TEST_P(LargeGrid, GivesTheBitsOfTheCpu) {
   EXPECT_EQ(run_large_scene(def()), run_large_scene(world_def(MUSLIN_BACKEND_CPU, def().solver)));
+}
+
+TEST_P(LargeGrid, GivesTheBitsOfTheCpuForAFineWeave) {
+  EXPECT_EQ(run_weave_scene(def(), kLargeWeave),
+            run_weave_scene(world_def(MUSLIN_BACKEND_CPU, def().solver), kLargeWeave));
 }
 
 }  // namespace

@@ -183,8 +183,10 @@ TEST_P(Vibration, AStripSwingsLikeAChainAndKeepsSwinging) {
   }
   ASSERT_EQ(zeros.size(), 4U);
   EXPECT_NEAR(zeros[3] - zeros[1], period, 0.01 * period);  // stretch and amplitude add 0.1% each
-  // Implicit Euler alone takes omega^2 h t / 2 = 3% at h = 1 ms.
-  EXPECT_NEAR(*std::max_element(sway.end() - 30, sway.end()) / sway[0], 0.98, 0.03);
+  // Implicit Euler alone takes omega^2 h t / 2, which is 3% at h = 1 ms. The solver may add 1%.
+  const double kept = *std::max_element(sway.end() - 30, sway.end()) / sway[0];
+  EXPECT_GT(kept, std::exp(-std::pow(2 * kPi / period, 2) * world.info().substep * period) - 0.01);
+  EXPECT_LT(kept, 1.01);
 }
 
 TEST_P(Vibration, AStripBouncesWithTheDampingRatioOfItsFabric) {

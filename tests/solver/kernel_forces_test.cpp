@@ -219,6 +219,12 @@ TEST(MembraneRow, TheCornersOwnBlockIsPositiveSemidefiniteHoweverItIsCrushed) {
   }
 }
 
+TEST(MembraneRow, PaddingContributesNothingInSinglePrecision) {
+  const auto row = scalar::membrane_row<false, float>({}, {}, {}, {4000, 9000, 0, 50, 0});
+  EXPECT_EQ(plain(row.force), Vector{});
+  EXPECT_EQ(plain(upper_half(row.with_first + row.with_second).diagonal), Vector{});
+}
+
 // ---- Stitch ----
 
 TEST(Stitch, ForceIsMinusTheGradientOfAThreadThatOnlyPulls) {

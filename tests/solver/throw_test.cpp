@@ -97,7 +97,8 @@ class Scene {
       for (const Cloth& cloth : cloths_) now.push_back(cloth.positions());
       if (const auto touch = checker_.advance(now)) {
         return (::testing::Message() << names_[touch->first] << " touches " << names_[touch->second] << " at "
-                                     << touch->share << " of substep " << count
+                                     << touch->share << " of substep " << count << " near " << touch->place.x
+                                     << ", " << touch->place.y << ", " << touch->place.z
                                      << "; warnings: " << ::testing::PrintToString(world_.warnings()))
             .GetString();
       }
@@ -198,7 +199,7 @@ uint32_t from_environment(const char* name, uint32_t otherwise) {
 
 TEST_P(Throw, NothingCrosses) {
   const uint32_t first = from_environment("MUSLIN_FIRST_SEED", 0);
-  const uint32_t count = from_environment("MUSLIN_SEED_COUNT", 18);
+  const uint32_t count = from_environment("MUSLIN_SEED_COUNT", 100);
   uint32_t hits = 0;
   for (uint32_t seed = first; seed < first + count; ++seed) {
     Scene scene(with_fixed_substep(def()), seed);

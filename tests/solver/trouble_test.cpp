@@ -64,7 +64,9 @@ class Pinch {
   [[nodiscard]] World& world() { return world_; }
 
   void expect_a_warning_with_its_place() const {
-    EXPECT_LT(distance(place_in(world_.warning_about("no room")), kGrip), 0.035);  // a finger and an edge
+    // The place is a vertex of a triangle that a finger touches.
+    const double reach = std::hypot(0.015, 0.015) + 0.025;
+    EXPECT_LT(distance(place_in(world_.warning_about("no room")), kGrip), reach);
   }
 
   void expect_to_carry(Vector travel) {
@@ -172,48 +174,42 @@ TEST_P(TangledStart, ADeepCrossingIsReportedAndGainsNoMore) {
   EXPECT_NEAR(place_in(world.warning_about("could not be undone")).x, 0.004, 0.002);
 }
 
-/// A falling sheet, and far from it a ball that jumps in a single substep. The limit on a move is a thousand
-/// of the cloth's edges, some 55 m.
-struct Jump {
-  static constexpr double kSubstep = 1e-3;
-  World world;
-  Body ball = world.add_body({sphere(kY, 0.1)});
-  Cloth cloth = world.add_cloth(sheet(0.1, 0.1, 0.05));
+constexpr double kSubstep = 0.01;
 
-  static muslin_world_def fixed(muslin_world_def def) {
-    def.fixed_substep = kSubstep;
-    return def;
-  }
+/// A substep fails if anything moves by a thousand edges in it, which for this sheet is some 55 m.
+Mesh coarse_sheet() { return hanging_sheet(0.1, 0.1, 0.05); }
 
-  Jump(const muslin_world_def& def, double length) : world(fixed(def)) {
-    world.step(2 * kSubstep);
-    ball.move_to(pose(kX * length));
-  }
-};
+muslin_world_def with_fixed_substep(muslin_world_def def) {
+  def.fixed_substep = kSubstep;
+  return def;
+}
 
 TEST_P(Retry, AStepThatFailsGoesOnInHalvesWithAWarning) {
-  const Jump jump(def(), 320);
-  jump.world.step(Jump::kSubstep);
-  EXPECT_DOUBLE_EQ(jump.world.info().substep, Jump::kSubstep / 8);
-  EXPECT_EQ(jump.world.info().substep_count, 2U + 8U);
-  EXPECT_DOUBLE_EQ(jump.world.info().time, 3 * Jump::kSubstep);
-  EXPECT_EQ(jump.ball.position(), kX * 320);
-  EXPECT_NEAR(jump.cloth.velocity().z, -3 * Jump::kSubstep * kGravity, 1e-4);
-  ASSERT_EQ(jump.world.warnings().size(), 1U);
-  EXPECT_PRED2(mentions, jump.world.warning_about("tried again"), "0.002 s");
-
-  jump.world.step(Jump::kSubstep);
-  EXPECT_DOUBLE_EQ(jump.world.info().substep, Jump::kSubstep);
+  constexpr double kPull = 8e5;  // moves the cloth 80 m in one substep, or 20 m and 40 m in two
+  World world(with_fixed_substep(def()), {.gravity = {}});
+  const Cloth cloth = world.add_cloth(coarse_sheet());
+  world.step(2 * kSubstep);
+  world.set_environment({.gravity = kY * kPull});
+  world.step(kSubstep);
+  EXPECT_DOUBLE_EQ(world.info().substep, kSubstep / 2);
+  EXPECT_EQ(world.info().substep_count, 2U + 2U);
+  EXPECT_DOUBLE_EQ(world.info().time, 3 * kSubstep);
+  EXPECT_NEAR(cloth.velocity().y, kPull * kSubstep, 1e-3 * kPull * kSubstep);
+  EXPECT_PRED2(mentions, world.warning_about("tried again"), "0.02 s");
 }
 
 TEST_P(Retry, IfThatFailsTooTheErrorHasATimeAndAReason) {
-  const Jump jump(def(), 1e4);
-  const Points before = jump.cloth.positions();
-  ASSERT_EQ(muslin_world_step(jump.world.handle(), Jump::kSubstep), MUSLIN_SIMULATION_FAILED);
-  EXPECT_PRED2(mentions, muslin_last_error(), "0.002 s");
+  World world(with_fixed_substep(def()));
+  const Body ball = world.add_body({sphere(kY, 0.1)});
+  const Cloth cloth = world.add_cloth(coarse_sheet());
+  world.step(2 * kSubstep);
+  const Points before = cloth.positions();
+  ball.move_to(pose(kX * 1e4));
+  ASSERT_EQ(muslin_world_step(world.handle(), kSubstep), MUSLIN_SIMULATION_FAILED);
+  EXPECT_PRED2(mentions, muslin_last_error(), "0.02 s");
   EXPECT_PRED2(mentions, muslin_last_error(), "absurdly far");
-  EXPECT_EQ(jump.cloth.positions(), before);
-  EXPECT_EQ(jump.world.info().time, 2 * Jump::kSubstep);
+  EXPECT_LT(greatest_distance(cloth.positions(), before), 1e-8);  // rounding to floats
+  EXPECT_EQ(world.info().time, 2 * kSubstep);
 }
 
 }  // namespace
