@@ -184,11 +184,14 @@ struct alignas(64) PairBlock {
   float friction[kBlock];
   float stiffness[kBlock];
 
-  // Of the current substep. From `force` on, set only in packs with an active pair. Stiffnesses are per unit
-  // mass under VBD [1/s^2], and plain under projective dynamics [N/m].
-  float clearance[kBlock];         ///< Gap between two planes that keep the sides apart [m].
+  // At the start of the current substep.
+  Float4 guard[kBlock];     ///< The normal, and the gap in w.
+  float clearance[kBlock];  ///< Gap between two planes across that normal that keep the sides apart [m].
+
+  // Of its force in this substep; all but the first are set only in packs with an active pair. Stiffnesses
+  // are per unit mass under VBD [1/s^2], and plain under projective dynamics [N/m].
   float normal_stiffness[kBlock];  ///< 0 unless the pair is active.
-  Float4 normal[kBlock];           ///< w is the gap.
+  Float4 normal[kBlock];           ///< w is the gap that the substep starts with, along this normal.
   Float4 weights[kBlock];          ///< Closest points: positive on the first side, negative on the second.
   Float4 force[kBlock];            ///< On the first side [N]; w is the tangential stiffness.
   Float4 arm[kBlock];              ///< From the body's origin; w is the share of `stiffness` in use.
@@ -294,6 +297,7 @@ struct State {
   Float4* remainder;     ///< What rounding has left out of `position`.
   Float4* aim;        ///< Where its anchor was at the start of the substep. A node that yields lags behind.
   uint32_t* pressed;  ///< Whether a pair left it no room to catch up.
+  int* carrier;       ///< In the late rounds of separation: the body that it moves with, or 0.
   const Anchor* anchors;
   const Float4* anchor_travel;  ///< In this step, on meshes that deform; else null.
   const float* mobility;        ///< 1 for a free vertex, else 0.

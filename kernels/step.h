@@ -66,6 +66,10 @@ class StepProgram {
     bool clear = false;
     if (progress_.round == kBeforeSolve) {
       solve();
+      if (!(progress_.residual < kFar)) {  // a solve that has met a NaN may leave the first guess standing
+        progress_.outcome = Outcome::kBlownUp;
+        return;
+      }
       clear = settle();
       progress_.round = 0;
     }
@@ -117,10 +121,10 @@ class StepProgram {
     const State& state = job_.state;
     const float covered = horizon_covered();
     executor_.each_pack(job_.model.node_count, [&](int node) {
-      if (!any(has_strayed<Real>(state, node, covered, 1.0F))) return;
+      if (any(has_strayed<Real>(state, node, covered, 1.0F))) signals.raise(kStrayed);
       const Real length_squared = norm_squared(Lanes<Real>::load(state.move + node).xyz);
       const Real absurd = Lanes<Real>::load(state.searched_at + node).w * Real(kAbsurdMove);
-      signals.raise(any(!(length_squared < absurd * absurd)) ? kBlownUp : kStrayed);
+      if (any(!(length_squared < absurd * absurd))) signals.raise(kBlownUp);
     });
     executor_.barrier();
     if (signals.raised(kBlownUp)) progress_.outcome = Outcome::kBlownUp;

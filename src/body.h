@@ -11,6 +11,7 @@ struct Body {
   double friction = 0;
   std::vector<Shape> shapes;
   std::array<double, 6> wrench{};
+  bool teleported = false;  ///< Since it was last laid out.
 
   /// Its way to the target for the kernels, whose coordinates start at `origin`.
   [[nodiscard]] BodyMotion motion(const Vector3& origin) const;

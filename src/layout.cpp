@@ -37,9 +37,12 @@ Layout::Layout(Backend& backend, const Scene& scene, const Schedule& schedule)
       pair_memory_(backend) {
   const Features features(scene, numbering);
   owner_of = features.owner_of;
+  int first_node = numbering.vertex_count();
   for (const Body& body : scene.bodies) {
-    for (const Shape& shape : body.shapes)
-      shape_shifts_.push_back(slide_towards(shape, body.pose.to_local(origin)));
+    for (const Shape& shape : body.shapes) {
+      shapes[shape.id] = {first_node, slide_towards(shape, body.pose.to_local(origin))};
+      first_node += static_cast<int>(shape.points.size());
+    }
   }
   job.model.vertex_count = numbering.vertex_count();
   job.model.node_count = static_cast<int>(features.surfaces.size());
@@ -121,6 +124,15 @@ void Layout::write_nodes(const Scene& scene) {
   std::vector<Float4> velocity(count);
   std::vector<Float4> guess(count);
   for (size_t node = 0; node < count; ++node) position[node] = carried[node].place;
+  for (const Body& body : scene.bodies) {
+    for (const Shape& shape : body.shapes) {
+      int node = shapes.at(shape.id).first_node;
+      for (const Vector3& lag : shape.lags) {
+        position[node] = record(xyz(position[node]) - lag);
+        ++node;
+      }
+    }
+  }
   for (size_t index = 0; index < scene.cloths.size(); ++index) {
     const Cloth& cloth = scene.cloths[index];
     numbering.for_each_node(index, [&](size_t vertex, int node) {
@@ -140,6 +152,7 @@ void Layout::write_nodes(const Scene& scene) {
   state.move = memory.zeros<Float4>(count);
   state.aim = memory.zeros<Float4>(count);
   state.pressed = memory.zeros<uint32_t>(count);
+  state.carrier = memory.zeros<int>(count);
   state.anchors = memory.zeros<Anchor>(count);
   anchor_travel_ = memory.zeros<Float4>(count);
   state.mobility = memory.zeros<float>(count);
@@ -195,14 +208,13 @@ std::vector<Layout::Carried> Layout::carried_nodes(const Scene& scene) const {
       if (pin) carry(node, scene.holder_index(*pin), pin->anchor, Vector3::Zero());
     });
   }
-  int node = job.model.vertex_count;
-  auto shift = shape_shifts_.begin();
+
   for (size_t body = 0; body < scene.bodies.size(); ++body) {
     for (const Shape& shape : scene.bodies[body].shapes) {
+      auto [node, shift] = shapes.at(shape.id);
       const std::vector<Vector3>& targets = shape.target_points.empty() ? shape.points : shape.target_points;
       for (size_t k = 0; k < shape.points.size(); ++k)
-        carry(node++, body, shape.points[k] + *shift, targets[k] - shape.points[k]);
-      ++shift;
+        carry(node++, body, shape.points[k] + shift, targets[k] - shape.points[k]);
     }
   }
   return nodes;

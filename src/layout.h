@@ -1,6 +1,8 @@
 // Lays a scene out in a backend's memory, as the buffers of a Job.
 #pragma once
 
+#include <map>
+
 #include "src/device_memory.h"
 #include "src/model/features.h"
 #include "src/schedule.h"
@@ -22,6 +24,11 @@ class Layout {
   Vector3 origin;  ///< Of the kernels' coordinates: near the cloth, where floats are fine.
   std::vector<Owner> owners;
   std::vector<int> owner_of;  ///< For each vertex.
+  struct PlacedShape {
+    int first_node;
+    Vector3 shift;  ///< Added to its points.
+  };
+  std::map<muslin_shape_id, PlacedShape> shapes;
   Job job{};
 
  private:
@@ -37,8 +44,8 @@ class Layout {
   void write_search(const Features& features);
 
   Backend& backend_;
-  DeviceMemory pair_memory_;           ///< Replaced when the list of pairs grows.
-  std::vector<Vector3> shape_shifts_;  ///< Added to the points of each shape.
+  DeviceMemory pair_memory_;  ///< Replaced when the list of pairs grows.
+
   Float4* anchor_travel_ = nullptr;
 };
 

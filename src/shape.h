@@ -32,6 +32,9 @@ struct Shape {
   /// In the body's frame. A plane is spanned by three, with its normal by the right-hand rule.
   std::vector<Vector3> points;
   std::vector<Vector3> target_points;  ///< Empty unless it is deforming.
+  /// How far each point has yielded to squeezed cloth, in world axes, when it was last laid out. May be
+  /// empty.
+  std::vector<Vector3> lags;
   std::vector<Part> corners, edges, faces;
   std::array<double, 6> wrench{};
 

@@ -77,6 +77,18 @@ void Simulation::read_velocities(Cloth& cloth) const {
   read_motion(cloth, layout_.job.state.velocity, &VertexMotion::velocity, Vector3::Zero());
 }
 
+std::vector<Vector3> Simulation::read_lags(const Shape& shape, const Pose& pose) const {
+  const auto placed = layout_.shapes.find(shape.id);
+  if (placed == layout_.shapes.end()) return {};
+  std::vector<Vector3> lags;
+  for (const Float4& node :
+       layout_.memory.read(layout_.job.state.position + placed->second.first_node, shape.points.size())) {
+    lags.emplace_back(pose.to_world(shape.points[lags.size()] + placed->second.shift) - layout_.origin -
+                      xyz(node));
+  }
+  return lags;
+}
+
 void Simulation::read_wrenches(std::vector<Body>& bodies) const {
   const std::vector<BodyLoad> loads =
       layout_.memory.read(layout_.job.state.loads, layout_.job.model.load_count);

@@ -28,6 +28,8 @@ class Simulation {
   void read_positions(Cloth& cloth) const;
   void read_velocities(Cloth& cloth) const;
 
+  /// See Shape::lags. `pose` is its body's.
+  [[nodiscard]] std::vector<Vector3> read_lags(const Shape& shape, const Pose& pose) const;
   void read_wrenches(std::vector<Body>& bodies) const;
   [[nodiscard]] std::vector<muslin_contact> read_contacts() const;
   /// Where this happened in the last step, if it did.

@@ -20,19 +20,21 @@ void add_cloth(TangleScene& tangles, const Cloth& cloth, int owner) {
 }
 
 void add_shape(TangleScene& tangles, const Shape& shape, const Pose& pose, int owner) {
-  const std::vector<Vector3>& local = shape.points;
+  std::vector<Vector3> points;
+  for (size_t k = 0; k < shape.points.size(); ++k) {
+    points.emplace_back(pose.to_world(shape.points[k]) -
+                        (shape.lags.empty() ? Vector3::Zero() : shape.lags[k]));
+  }
   if (shape.radius > 0) {
-    tangles.rounds.push_back(
-        {pose.to_world(local.front()), pose.to_world(local.back()), shape.radius, owner});
+    tangles.rounds.push_back({points.front(), points.back(), shape.radius, owner});
   } else if (shape.type == MUSLIN_SHAPE_PLANE) {
-    tangles.half_spaces.push_back({pose.to_world(local[0]),
-                                   pose.orientation * (local[1] - local[0]).cross(local[2] - local[0]),
-                                   owner});
+    tangles.half_spaces.push_back(
+        {points[0], (points[1] - points[0]).cross(points[2] - points[0]).normalized(), owner});
   } else {
     const int first = static_cast<int>(tangles.points.size());
-    for (const Vector3& point : local) {
+    for (const Vector3& point : points) {
       tangles.seam_key.push_back(static_cast<int>(tangles.points.size()));
-      tangles.points.push_back(pose.to_world(point));
+      tangles.points.push_back(point);
     }
     tangles.thickness.resize(tangles.points.size());
     tangles.movable.resize(tangles.points.size());

@@ -140,6 +140,7 @@ void World::set_target(muslin_body_id body, const muslin_pose& pose) {
 void World::teleport(muslin_body_id body, const muslin_pose& pose) {
   Body& moved = scene_.bodies[scene_.body_index(body)];
   moved.pose = moved.target = checked_pose(pose);
+  moved.teleported = true;
   mark(Stale::kStart);
 }
 

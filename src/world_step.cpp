@@ -13,6 +13,9 @@ constexpr int kMostHalvings = 4;
 constexpr double kQuietTime = 1;
 constexpr size_t kMostRepeatedWarnings = 1000;
 
+/// Twice gravity [m/s^2].
+constexpr double kResidualWorthAWarning = 20;
+
 enum Topic : int { kUnconverged = kTroubleCount, kRetried };
 
 constexpr std::array<const char*, kTroubleCount> kTroubleTexts = {
@@ -28,6 +31,13 @@ void World::prepare_simulation() {
       with_positions(cloth.id);
       with_velocities(cloth.id);
     }
+    for (Body& body : scene_.bodies) {
+      for (Shape& shape : body.shapes) {
+        if (simulation_) shape.lags = simulation_->read_lags(shape, body.pose);
+        if (body.teleported) shape.lags.clear();
+      }
+    }
+    for (Body& body : scene_.bodies) body.teleported = false;
     // From here the scene holds the state, so the old simulation's memory can go first.
     for (int stage = 0; simulation_ && stage < kStageCount; ++stage) {
       earlier_nanoseconds_[stage] += simulation_->control().stage_nanoseconds[stage];
@@ -124,7 +134,10 @@ void World::advance_clock(double seconds, double share) {
 
 void World::report_troubles() {
   const Schedule& schedule = simulation_->schedule();
-  if (!schedule.converges && !last_seen_[kUnconverged]) {
+  const bool too_few = schedule.method == Method::kVbd
+                           ? !schedule.converges
+                           : schedule.iterations > 0 && totals_.residual > kResidualWorthAWarning;
+  if (too_few && !last_seen_[kUnconverged]) {
     warn_once(kUnconverged,
               text(schedule.iterations, " iterations in substeps of ", schedule.substep,
                    " s are too few for this fabric and mesh: the cloth will move as if heavier. "

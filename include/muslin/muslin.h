@@ -158,9 +158,11 @@ MUSLIN_API muslin_status muslin_world_set_environment(muslin_world* world,
 
 /** Advances by `seconds` (> 0) in equal substeps, and returns when they are done. Each body moves from
  *  where it is to the pose last given to muslin_body_set_pose.
- *  @return MUSLIN_SIMULATION_FAILED if a substep gave no usable result. Then, or if memory ran out
- *          during the step, the world is left at the end of its last good substep, and
- *          muslin_world_info.time says when that is. */
+ *  If a substep gives no usable result, the rest of the step is tried in substeps of half the length, down
+ *  to a sixteenth, with a warning; wrenches are then means over that rest.
+ *  @return MUSLIN_SIMULATION_FAILED if that does not help. Then, or if memory ran out during the step, the
+ *          world is left at the end of its last good substep, and muslin_world_info.time says when that is.
+ *          Bodies keep their targets, and wrenches are those of the step before. */
 MUSLIN_API muslin_status muslin_world_step(muslin_world* world, double seconds);
 
 /** Fills `info`, which muslin_world_info_init must have prepared. */

@@ -20,6 +20,14 @@ struct Closest {
   Real crosswise;      ///< The squared sine of the angle between edges; 1 for other pairs.
 };
 
+template <class Mask, class Real>
+MUSLIN_FN Closest<Real> select(Mask condition, const Closest<Real>& a, const Closest<Real>& b) {
+  return {{select(condition, a.weights.xyz, b.weights.xyz), select(condition, a.weights.w, b.weights.w)},
+          select(condition, a.normal, b.normal),
+          select(condition, a.distance, b.distance),
+          select(condition, a.crosswise, b.crosswise)};
+}
+
 /// The weighted sum, formed from differences so that nothing common to the nodes costs digits.
 template <class Real>
 MUSLIN_FN Vec3<Real> combine(const Vec4<Real>& weights, const Quad<Real>& q) {
@@ -31,6 +39,14 @@ MUSLIN_FN Vec3<Real> combine(const Vec4<Real>& weights, const Quad<Real>& q) {
 template <class Real>
 MUSLIN_FN Real along_edge(Vec3<Real> point, Vec3<Real> edge) {
   return saturate(dot(point, edge) / (norm_squared(edge) + Real(kTiny)));
+}
+
+/// Takes out of `offset`, which starts at the share `at` of `edge`, the rounding error that lies along the
+/// edge. In the normal of a narrow gap, that error would have the whole edge for a lever.
+template <class Real>
+MUSLIN_FN Vec3<Real> square_with(Vec3<Real> offset, Vec3<Real> edge, Real at) {
+  const Real slant = dot(offset, edge) / (norm_squared(edge) + Real(kTiny));
+  return offset - edge * select(at > Real(0) && at < Real(1), slant, Real(0));
 }
 
 /// `depth` is how far a solid reaches behind the triangle. Where `unbounded`, it stands for its whole plane.
@@ -51,7 +67,8 @@ MUSLIN_FN Closest<Real> closest_point_triangle(const Quad<Real>& q, Real depth, 
   const auto ac_wins = norm_squared(from_ac) < norm_squared(from_ab);
   Vec3<Real> from_rim = select(ac_wins, from_ac, from_ab);
   const auto bc_wins = norm_squared(from_bc) < norm_squared(from_rim);
-  from_rim = select(bc_wins, from_bc, from_rim);
+  from_rim = square_with(select(bc_wins, from_bc, from_rim), select(bc_wins, bc, select(ac_wins, ac, ab)),
+                         select(bc_wins, on_bc, select(ac_wins, on_ac, on_ab)));
   const Real rim_b = select(bc_wins, Real(1) - on_bc, select(ac_wins, Real(0), on_ab));
   const Real rim_c = select(bc_wins, on_bc, select(ac_wins, on_ac, Real(0)));
 
@@ -91,15 +108,15 @@ MUSLIN_FN Closest<Real> closest_edge_edge(const Quad<Real>& q) {
   const Real t = along_edge(first * on_line - between, second);
   const Vec3<Real> on_second = between + second * t;
   const Real s = along_edge(on_second, first);
-  // Square the normal with the second edge once more: on a long wire, a rounding error in it is a long lever.
+  const Real crosswise = common_squared / (norm_squared(first) * norm_squared(second) + Real(kTiny));
   const Vec3<Real> rough = first * s - on_second;
-  const Real slant = dot(rough, second) / (norm_squared(second) + Real(kTiny));
-  const Vec3<Real> apart = rough - second * select(t > Real(0) && t < Real(1), slant, Real(0));
+  const auto inside_second = t > Real(0) && t < Real(1);
+  const auto crossing = inside_second && s > Real(0) && s < Real(1) && crosswise > Real(1e-4F);
+  const Vec3<Real> apart =
+      select(crossing, common * (dot(rough, common) / (common_squared + Real(kTiny))),
+             square_with(rough, select(inside_second, second, first), select(inside_second, t, s)));
   const Real distance = norm(apart);
-  return {{{Real(1) - s, s, t - Real(1)}, -t},
-          apart * (Real(1) / distance),
-          distance,
-          common_squared / (norm_squared(first) * norm_squared(second) + Real(kTiny))};
+  return {{{Real(1) - s, s, t - Real(1)}, -t}, apart * (Real(1) / distance), distance, crosswise};
 }
 
 /// `kind` is a PairKind in each lane.
@@ -113,14 +130,7 @@ MUSLIN_FN Closest<Real> closest(const Quad<Real>& q, Real kind, Real depth) {
   const auto edges = is_kind(kind, PairKind::kEdgeEdge);
   Closest<Real> result{};
   if (any(!edges)) result = closest_point_triangle(q, depth, is_kind(kind, PairKind::kPointPlane));
-  if (any(edges)) {
-    const Closest<Real> other = closest_edge_edge(q);
-    result = {{select(edges, other.weights.xyz, result.weights.xyz),
-               select(edges, other.weights.w, result.weights.w)},
-              select(edges, other.normal, result.normal),
-              select(edges, other.distance, result.distance),
-              select(edges, other.crosswise, result.crosswise)};
-  }
+  if (any(edges)) result = select(edges, closest_edge_edge(q), result);
   return result;
 }
 

@@ -24,6 +24,31 @@ MUSLIN_FN auto starts_clear(Real gap, Real separation) {
   return gap > separation * Real(1e-3F);
 }
 
+/// The distance that the sides keep along the normal, before what slab_width makes of their displacements.
+/// A vertex may lie far outside a plane's three nodes, so the plane's turn is taken off in advance.
+template <class Real>
+MUSLIN_FN Real clear_distance(const Quad<Real>& x, const Quad<Real>& moves, const Closest<Real>& nearest,
+                              Real kind) {
+  const Real slab = slab_width(x, nearest.normal, kind);
+  const auto plane = is_kind(kind, PairKind::kPointPlane);
+  if (!any(plane)) return slab;
+  const Real turn = norm(moves.at[2] - moves.at[1]) + norm(moves.at[3] - moves.at[1]);
+  const Real lever = norm(x.at[0] - x.at[1]) + norm(moves.at[0] - moves.at[1]);
+  return select(plane, slab - turn * lever, slab);
+}
+
+/// The most that a node of one side moves relative to a node of the other.
+MUSLIN_FN float greatest_relative_move(const Quad<float>& moves, float kind) {
+  const int split = is_kind(kind, PairKind::kEdgeEdge) ? 2 : 1;
+  float most = 0;
+  for (int i = 0; i < 2; ++i) {
+    for (int j = 1; j < 4; ++j) {
+      if (i < split && j >= split) most = max(most, norm_squared(moves.at[i] - moves.at[j]));
+    }
+  }
+  return sqrt(most);
+}
+
 struct Approach {
   bool too_close;
   Closest<float> at;  ///< Where the pair then is.
@@ -35,19 +60,26 @@ struct Approach {
 MUSLIN_COLD Approach find_approach(const Quad<float>& start, const Quad<float>& moves, float kind,
                                    float depth, float least, float tolerance) {
   if (is_kind(kind, PairKind::kPointPlane)) {
-    const Closest<float> end = closest(moved(start, moves, 1.0F), kind, depth);
-    return {end.distance < least, end};
+    // The height over a plane is all but linear in time; its slight curve comes from the plane's turn.
+    for (int quarter = 4; quarter > 0; --quarter) {
+      const Closest<float> then = closest(moved(start, moves, static_cast<float>(quarter) / 4), kind, depth);
+      if (then.distance < least) return {true, then};
+    }
+    return {};
   }
   constexpr int kMaxRounds = 32;
+  const float speed = greatest_relative_move(moves, kind);
   float time = 0;
   for (int round = 0;; ++round) {
     const Quad<float> now = moved(start, moves, time);
     const Closest<float> nearest = closest(now, kind, depth);
-    const float room = slab_width(now, nearest.normal, kind) - least;
+    const float room = nearest.distance - least;
+    const float slab = slab_width(now, nearest.normal, kind) - least;
     const float closing = max(-slab_width(moves, nearest.normal, kind), 0.0F);
-    if (room >= closing * (1 - time)) return {false, nearest};
+    if (slab >= closing * (1 - time) || room >= speed * (1 - time)) return {false, nearest};
     if (!(room > tolerance) || round == kMaxRounds) return {true, nearest};
-    time += room / closing;
+    // Where rounding has spoilt the plane, the distance still cannot shrink faster than the nodes move.
+    time += max(slab > 0 ? slab / closing : 0, room / speed);
   }
 }
 

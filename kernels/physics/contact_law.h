@@ -16,14 +16,16 @@ namespace muslin::MUSLIN_TARGET {
 inline constexpr float kLeastGap = 0.1F;
 /// The cushion's damping time over the contact time.
 inline constexpr float kCushionDamping = 2.0F;
-/// Shares of r: where the stop catches a closing pair, and where it then rests under a light load.
+/// Shares of r: where the stop catches a closing pair, and the least at which it then rests under a light
+/// load.
 inline constexpr float kStopCatches = 0.8F;
 inline constexpr float kStopRests = 0.65F;
 /// The load that halves that gap [m/s^2]; for a shirt's fabric, a few kilopascals.
 inline constexpr float kCrushingLoad = 2e4F;
 /// The stop's stiffness over the cushion's, when both have the same time scale.
 inline constexpr float kStopStiffness = 16.0F;
-/// The share of its error in gap that the stop mends in a substep. Much more would make stacks ring.
+/// The share of a gap that is too small that the stop mends in a substep. It leaves a wider one alone, so
+/// that cloth at rest lies on a plain spring: a correction that never ends would make stacks ring.
 inline constexpr float kStopRecovery = 0.05F;
 
 /// What a pair keeps from the substep before [m/s^2].
@@ -67,16 +69,21 @@ MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift,
   const Real firm = contact.stiffness * Real(kStopStiffness / (times.stop * times.stop));
   const Real rest = r * Real(kStopRests * kCrushingLoad) / (Real(kCrushingLoad) + contact.memory.stop);
   const Real caught = min(start, r * Real(kStopCatches));
-  const Real carried = min(contact.memory.stop, Real(kCrushingLoad * (kStopRests / kLeastGap - 1)));
-  const Real stop = carried + firm * (caught + Real(kStopRecovery) * (rest - caught) - gap);
+  const Real most =
+      select(start < r && firm > Real(0), Real(kCrushingLoad * (kStopRests / kLeastGap - 1)), Real(0));
+  const Real carried = min(contact.memory.stop, most);
+  const Real stop = carried + firm * (caught + Real(kStopRecovery) * max(rest - caught, Real(0)) - gap);
   const auto stopped = stop > Real(0);
 
   const Real grip = select(cushioned, spring, Real(0)) + select(stopped, firm, Real(0));
   const Vec3<Real> trial = contact.memory.tangential - shift * grip;
   const Vec3<Real> in_plane = trial - contact.normal * dot(contact.normal, trial);
-  const Real within_cone = min(contact.friction * contact.memory.normal / norm(in_plane), Real(1));
+  const Real normal = select(cushioned, cushion, Real(0)) + max(stop, Real(0));
+  // The cone is that of the substep before, whose normal force is settled, unless the pair is new.
+  const Real pressure = select(contact.memory.normal > Real(0), contact.memory.normal, normal);
+  const Real within_cone = min(contact.friction * pressure / norm(in_plane), Real(1));
   const Real held = select(grip > Real(0), within_cone, Real(0));
-  return {{in_plane * held, select(cushioned, cushion, Real(0)) + max(stop, Real(0)), max(stop, Real(0))},
+  return {{in_plane * held, normal, max(stop, Real(0))},
           grip + select(cushioned, damper, Real(0)),
           grip * held,
           select(held == Real(1), Real(1), Real(0))};

@@ -75,8 +75,9 @@ MUSLIN_FN Stress<Real> stress_of(const Spoke<Real>& first, const Spoke<Real>& se
   const Vec3<Real> fv = first.now * rest.v_first + second.now * rest.v_second;
   const Vec3<Real> du = first.change * rest.u_first + second.change * rest.u_second;
   const Vec3<Real> dv = first.change * rest.v_first + second.change * rest.v_second;
-  const Real length_u = norm(fu);
-  const Real length_v = norm(fv);
+  // The floor is far below any real stretch, and keeps the pull of a row without a triangle finite.
+  const Real length_u = sqrt(norm_squared(fu) + Real(1e-14F));
+  const Real length_v = sqrt(norm_squared(fv) + Real(1e-14F));
   const Real inverse_u = Real(1) / length_u;
   const Real inverse_v = Real(1) / length_v;
 

@@ -100,7 +100,36 @@ MUSLIN_FN Vec3<Real> contact_arm(const Job& job, const PairBlock& block, int lan
   return point_on_cloth(x, weights) - L::load(origins).xyz;
 }
 
-/// Finds the closest points at the start of the substep, and the force at the present displacements.
+/// Whether the present displacements take one side of the pair through the other.
+MUSLIN_COLD bool passes_through(const State& state, const PairBlock& block, int lane) {
+  const float keep = gap_to_keep(block.guard[lane].w, block.separation[lane]);
+  return find_approach(gather_nodes<float>(state.position, block.node, lane).xyz,
+                       gather_nodes<float>(state.move, block.node, lane).xyz, block.kind[lane],
+                       block.depth[lane], block.radius[lane] + keep, abs(keep) / 4)
+      .too_close;
+}
+
+/// The closest points that the force acts on: those where the present displacements end, so that a vertex
+/// that slides does not trip over the rim of the next triangle. If they end on the wrong side, those of the
+/// start. `near` has the lanes that matter.
+template <class Real, class Mask>
+MUSLIN_FN Closest<Real> acting_points(const State& state, const PairBlock& block, int lane,
+                                      const Quad<Real>& x, const Quad<Real>& moves,
+                                      const Closest<Real>& start, Mask near) {
+  using L = Lanes<Real>;
+  Closest<Real> end =
+      closest(moved(x, moves, Real(1)), L::load(block.kind + lane), L::load(block.depth + lane));
+  end.distance = end.distance - dot(end.normal, combine(end.weights, moves));
+  uint32_t turned = lane_bits(near && !(dot(start.normal, end.normal) > Real(0.5F)));
+  if (turned == 0) return end;
+  float through[L::kWidth] = {};
+  for (; turned != 0; turned &= turned - 1) {
+    through[lowest_bit(turned)] = passes_through(state, block, lane + lowest_bit(turned)) ? 1 : 0;
+  }
+  return select(L::load(through) > Real(0), start, end);
+}
+
+/// Finds how the pairs start the substep, and their forces at the present displacements.
 template <class Real>
 MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   using L = Lanes<Real>;
@@ -109,22 +138,26 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   const int lane = pair % kBlock;
 
   const Gathered<Real> x = gather_nodes<Real>(state.position, block.node, lane);
+  const Quad<Real> moves = gather_nodes<Real>(state.move, block.node, lane).xyz;
   const Real kind = L::load(block.kind + lane);
-  const Closest<Real> nearest = closest(x.xyz, kind, L::load(block.depth + lane));
   const Real radius = L::load(block.radius + lane);
-  const Real gap = nearest.distance - radius;
-  L::store(block.clearance + lane, slab_width(x.xyz, nearest.normal, kind) - radius);
-  L::store(block.normal + lane, nearest.normal, gap);
-  L::store(block.weights + lane, nearest.weights.xyz, nearest.weights.w);
-
-  // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
-  const Real share = min(nearest.crosswise * Real(100), Real(1));
-  const Contact<Real> contact = contact_of(block, lane, nearest.normal, gap, share);
-  const Vec3<Real> shift = combine(nearest.weights, gather_nodes<Real>(state.move, block.node, lane).xyz);
-  if (!any(gap + dot(nearest.normal, shift) < contact.separation || contact.memory.stop > Real(0))) {
+  const Closest<Real> start = closest(x.xyz, kind, L::load(block.depth + lane));
+  L::store(block.guard + lane, start.normal, start.distance - radius);
+  L::store(block.clearance + lane, clear_distance(x.xyz, moves, start, kind) - radius);
+  const Real end_gap = start.distance - radius + dot(start.normal, combine(start.weights, moves));
+  const auto near = end_gap < L::load(block.separation + lane) || L::load(block.stop + lane) > Real(0);
+  if (!any(near)) {
     L::store(block.normal_stiffness + lane, Real(0));
     return;
   }
+
+  const Closest<Real> nearest = acting_points(state, block, lane, x.xyz, moves, start, near);
+  L::store(block.normal + lane, nearest.normal, nearest.distance - radius);
+  L::store(block.weights + lane, nearest.weights.xyz, nearest.weights.w);
+  // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
+  const Real share = select(near, min(nearest.crosswise * Real(100), Real(1)), Real(0));
+  const Contact<Real> contact = contact_of(block, lane, nearest.normal, nearest.distance - radius, share);
+  const Vec3<Real> shift = combine(nearest.weights, moves);
   const Response<Real> response = respond(contact, shift, job.command.contact);
   const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
   const Real factor =
@@ -169,17 +202,16 @@ MUSLIN_FN void flush_load(const State& state, int pair) {
   store3(block.load + 3, lane, zero3<float>());
 }
 
-/// The lanes whose sides are not plainly apart throughout the substep. `normal` has the gap in w.
+/// The lanes whose sides are not plainly apart throughout the substep. `guard` and `clearance` are as in
+/// PairBlock.
 template <class Real>
-MUSLIN_FN uint32_t doubtful_lanes(const PairBlock& block, int lane, const Vec4<Real>& normal, Real clearance,
-                                  const Quad<Real>& moves, Vec3<Real> shift) {
+MUSLIN_FN uint32_t doubtful_lanes(const PairBlock& block, int lane, const Vec4<Real>& guard, Real clearance,
+                                  const Quad<Real>& moves) {
   const Real kind = Lanes<Real>::load(block.kind + lane);
   const Real separation = Lanes<Real>::load(block.separation + lane);
-  const Real change = select(is_kind(kind, PairKind::kPointPlane), dot(normal.xyz, shift),
-                             slab_width(moves, normal.xyz, kind));
-  const Real least = clearance + min(change, Real(0));
-  return lane_bits(starts_clear(normal.w, separation) &&
-                   (least < gap_to_keep(normal.w, separation) || has_dwindled(normal.w, separation)));
+  const Real least = clearance + min(slab_width(moves, guard.xyz, kind), Real(0));
+  return lane_bits(starts_clear(guard.w, separation) &&
+                   (least < gap_to_keep(guard.w, separation) || has_dwindled(guard.w, separation)));
 }
 
 /// Tells the nodes of pairs that are squeezed this thin, as a share of the separation, not to catch up.
@@ -198,12 +230,12 @@ MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
   PairBlock& block = job.state.pairs[pair / kBlock];
   const int lane = pair % kBlock;
   const Quad<Real> moves = gather_nodes<Real>(job.state.move, block.node, lane).xyz;
-  const Vec4<Real> normal = L::load(block.normal + lane);
-  const Vec3<Real> shift = combine(L::load(block.weights + lane), moves);
 
   const Real normal_stiffness = L::load(block.normal_stiffness + lane);
   const auto active = normal_stiffness > Real(0);
   if (any(active)) {
+    const Vec4<Real> normal = L::load(block.normal + lane);
+    const Vec3<Real> shift = combine(L::load(block.weights + lane), moves);
     const Contact<Real> contact = contact_of(block, lane, normal.xyz, normal.w, L::load(block.arm + lane).w);
     const Response<Real> response = respond(contact, shift, job.command.contact);
     L::store(block.memory + lane, select(active, response.force.tangential, zero3<Real>()),
@@ -220,7 +252,7 @@ MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
     L::store(block.stop + lane, Real(0));
   }
 
-  return doubtful_lanes(block, lane, normal, L::load(block.clearance + lane), moves, shift);
+  return doubtful_lanes(block, lane, L::load(block.guard + lane), L::load(block.clearance + lane), moves);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

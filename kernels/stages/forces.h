@@ -164,7 +164,7 @@ MUSLIN_FN Vec4<Real> sum_stitches(const Job& job, int vertex, int substep, const
 
 /// Turns the sum over vertices of force . (the correction that it calls for) into an RMS acceleration.
 MUSLIN_FN float residual_of(const Command& command, float work) {
-  return sqrt(max(work, 0.0F) / command.mass) / command.substep;
+  return sqrt(abs(work) / command.mass) / command.substep;
 }
 
 }  // namespace muslin::MUSLIN_TARGET

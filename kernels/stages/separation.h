@@ -1,6 +1,9 @@
 // Corrects the displacements of the rare pairs that the contact force did not keep apart. Each round pushes
-// them apart, as inelastic impacts. As the rounds go on, more gives way: free vertices, then pinned ones,
-// then the nodes of moving bodies. At last, whatever is still in trouble stands still for this substep.
+// them apart, as inelastic impacts. As the rounds go on, it resorts to more:
+//   1. pinned vertices yield;
+//   2. cloth that is wedged against a body moves with it, which settles anything that one body can cause;
+//   3. the nodes of moving bodies yield, since the cloth must then be squeezed;
+//   4. whatever is still in trouble stands still for this substep.
 #pragma once
 
 #include "kernels/stages/contact.h"
@@ -8,8 +11,11 @@
 namespace muslin::MUSLIN_TARGET {
 
 inline constexpr int kRoundOfPins = 6;
+inline constexpr int kRoundOfCarrying = 40;
 inline constexpr int kRoundOfBodies = 96;
 inline constexpr int kRoundOfStopping = 160;
+
+MUSLIN_FN bool carries(int round) { return round >= kRoundOfCarrying && round < kRoundOfBodies; }
 
 struct PairMotion {
   Gathered<float> x;
@@ -30,8 +36,7 @@ MUSLIN_COLD PairMotion follow_pair(const State& state, const PairBlock& block, i
   if (!starts_clear(pair.gap, separation)) return pair;
 
   // Sides that move as one keep their gap, whatever rounding would make of the test.
-  const Quad<float> relative = moved(Quad<float>{}, pair.moves, 1.0F);
-  if (norm_squared(relative.at[0]) + norm_squared(relative.at[1]) + norm_squared(relative.at[2]) > 0) {
+  if (greatest_relative_move(pair.moves, kind) > 0) {
     const float keep = gap_to_keep(pair.gap, separation);
     pair.approach = find_approach(pair.x.xyz, pair.moves, kind, block.depth[lane], block.radius[lane] + keep,
                                   min(keep, pair.gap - keep) / 4);
@@ -48,6 +53,7 @@ MUSLIN_FN bool needs_push(const State& state, int pair) {
 /// still never yields, and one that lags is known to have no room.
 MUSLIN_FN float give_of(const Job& job, int node, int round) {
   const State& state = job.state;
+  if (carries(round) && state.carrier[node] != 0) return 0;
   if (node < job.model.vertex_count)
     return state.position[node].w * (round < kRoundOfPins ? state.mobility[node] : 1.0F);
   const Vec3<float> move = spread<float>(state.move[node]);
@@ -61,7 +67,8 @@ MUSLIN_FN void report(const State& state, Trouble trouble, int vertex) {
   atomic_max(state.control->troubles[trouble], static_cast<uint32_t>(vertex) + 1);
 }
 
-/// Leaves in the pair's `force` the push [kg m] that would open it to a safe gap, and marks it active.
+/// Leaves in the pair's `force` the push [kg m] that would open it to a safe gap, with the body that
+/// could carry it in w, and marks it active.
 MUSLIN_COLD void plan_push(const Job& job, int pair, int round, Signals signals) {
   const State& state = job.state;
   PairBlock& block = state.pairs[pair / kBlock];
@@ -81,7 +88,11 @@ MUSLIN_COLD void plan_push(const Job& job, int pair, int round, Signals signals)
   const float inverse = max(inverse_mass(at.weights, {{give[0], give[1], give[2]}, give[3]}),
                             inverse_mass(at.weights, motion.x.w) / 4);
   Scalar::store(block.weights + lane, at.weights.xyz, at.weights.w);
-  Scalar::store(block.force + lane, at.normal * (opening / inverse));
+  int carrier = block.body[lane];
+  for (const auto& nodes : block.node) {
+    if (carries(round) && state.carrier[nodes[lane]] > carrier) carrier = state.carrier[nodes[lane]];
+  }
+  Scalar::store(block.force + lane, at.normal * (opening / inverse), static_cast<float>(carrier));
   block.normal_stiffness[lane] = 1;
   signals.raise(kTooClose);
 
@@ -102,18 +113,35 @@ MUSLIN_FN void plan_pushes(const Job& job, int pair, int round, Signals signals)
   const Real radius = L::load(block.radius + lane);
   const Closest<Real> nearest = closest(x, kind, L::load(block.depth + lane));
   L::store(block.normal_stiffness + lane, Real(0));
-  uint32_t doubtful =
-      doubtful_lanes(block, lane, {nearest.normal, nearest.distance - radius},
-                     slab_width(x, nearest.normal, kind) - radius, moves, combine(nearest.weights, moves));
+  uint32_t doubtful = doubtful_lanes(block, lane, {nearest.normal, nearest.distance - radius},
+                                     clear_distance(x, moves, nearest, kind) - radius, moves);
   for (; doubtful != 0; doubtful &= doubtful - 1) plan_push(job, pair + lowest_bit(doubtful), round, signals);
+}
+
+/// Gives a vertex the rigid motion that a body has in this substep.
+MUSLIN_FN void carry(const Job& job, int vertex, int substep, int body) {
+  const State& state = job.state;
+  const BodyMotion& motion = state.motions[body];
+  const float share = 1 / static_cast<float>(job.command.substeps);
+  const Vec3<float> position = spread<float>(state.position[vertex]);
+  const Vec3<float> arm = position - body_origin(motion, share_of_step(job.command, substep - 1));
+  const Vec3<float> move = spread<float>(motion.travel) * share +
+                           (rotate_about(spread<float>(motion.turn), motion.turn.w * share, arm) - arm);
+  const float to_force = state.guess[vertex].w / (job.command.substep * job.command.substep);
+  load_body(job, body, body, substep, position, (spread<float>(state.move[vertex]) - move) * to_force);
+  Scalar::store(state.move + vertex, move);
+  state.carrier[vertex] = body;
 }
 
 /// Moves a node by the mean of its pushes, each weighted by its size: their sum would overshoot.
 MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) {
   const State& state = job.state;
+  if (round == kRoundOfCarrying - 1) state.carrier[node] = 0;
   float total = 0;
+  float carrier = 0;
   for_each_active_pair(state, node, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t) {
     total += norm(spread<float>(block.force[lane]) * weight);
+    carrier = max(carrier, block.force[lane].w);
   });
   if (total == 0) return;
   const bool is_vertex = node < job.model.vertex_count;
@@ -122,6 +150,10 @@ MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) 
     state.move[node] = {};
     if (is_vertex) report(state, kStopped, node);
     return;
+  }
+  if (is_vertex && state.mobility[node] == 0 && round >= kRoundOfPins) report(state, kPinYielded, node);
+  if (is_vertex && carries(round) && static_cast<int>(carrier) > state.carrier[node]) {
+    return carry(job, node, substep, static_cast<int>(carrier));
   }
   const float give = give_of(job, node, round);
   if (give == 0) return;
@@ -138,7 +170,6 @@ MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) 
   });
   Scalar::store(state.move + node, spread<float>(state.move[node]) + pushed * give);
   if (state.mobility[node] == 0) state.pressed[node] = 1;
-  if (is_vertex && state.mobility[node] == 0) report(state, kPinYielded, node);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -8,7 +8,7 @@ namespace {
 
 /// More makes searches rarer and their lists longer; from about 0.3 on, the lists take in a flat mesh's own
 /// neighbours.
-constexpr double kLeewayPerEdge = 0.1;
+constexpr double kLeewayPerEdge = 0.14;
 
 /// The stiffnesses allow for how many pairs of each kind share a vertex where two surfaces meet, so that
 /// together they stay soft beside its inertia and one pass a substep resolves them. Pairs with bodies have
