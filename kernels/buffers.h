@@ -166,8 +166,9 @@ struct alignas(64) VertexBlock {
   float stiffness[6][kBlock];
 };
 
+/// Bounds now and at the search's horizon.
 struct alignas(64) BoxBlock {
-  float low[3][kBlock], high[3][kBlock];
+  float low[2][3][kBlock], high[2][3][kBlock];
 };
 
 /// Pairs of features that could touch before the next search. A point comes before its triangle. Node 0
@@ -239,6 +240,7 @@ enum Trouble : int { kPinYielded, kSqueezed, kStopped, kTroubleCount };
 struct Control {
   Progress progress;
   uint32_t signals[2][kSignalCount];  ///< The tick that last raised each, for even and odd ticks.
+  uint32_t staged;                    ///< Finds so far in a search.
   uint32_t fastest;                   ///< Bits of the greatest squared (move / leeway) during a search.
   uint32_t troubles[kTroubleCount];   ///< In this step: one more than a vertex where it happened, or 0.
   uint32_t pin_lag;                   ///< Bits of the greatest squared lag of a pinned vertex.
@@ -331,8 +333,9 @@ struct State {
   int pair_capacity;
   int* incidence_start;  ///< For each node, and the end.
   int* incidences;       ///< 4 * pair + slot, rising for each node.
-  int* sort_scratch;  ///< Twice as long as `incidences`. Between searches, the linear solve lists its active
-                      ///< ones here.
+  /// Twice as long as `incidences`. A search also stages its finds here, and between searches the linear
+  /// solve lists the active incidences.
+  int* sort_scratch;
 
   Control* control;
 };

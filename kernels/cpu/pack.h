@@ -48,6 +48,14 @@ struct Pack {
 MUSLIN_FN Pack select(PackMask condition, Pack a, Pack b) {
   return Pack(xsimd::select(condition.bits, a.lanes, b.lanes));
 }
+#if defined(__AVX512F__)
+// These do in one instruction just what the templates of math/lanes.h do in two.
+MUSLIN_FN Pack min(Pack a, Pack b) { return Pack(Batch(_mm512_min_ps(a.lanes, b.lanes))); }
+MUSLIN_FN Pack max(Pack a, Pack b) { return Pack(Batch(_mm512_max_ps(a.lanes, b.lanes))); }
+#elif defined(__AVX2__)
+MUSLIN_FN Pack min(Pack a, Pack b) { return Pack(Batch(_mm256_min_ps(a.lanes, b.lanes))); }
+MUSLIN_FN Pack max(Pack a, Pack b) { return Pack(Batch(_mm256_max_ps(a.lanes, b.lanes))); }
+#endif
 MUSLIN_FN Pack sqrt(Pack a) { return Pack(xsimd::sqrt(a.lanes)); }
 
 // What xsimd 8 lacks: masks as bits, and moving records in and out of the 16-byte quarters of a register.

@@ -5,11 +5,16 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// Saves what the old list knows, and returns how far ahead the new one should look [s].
+inline constexpr float kLongestHorizon = 0.03F;  ///< [s]
+inline constexpr float kLongestTravel = 40.0F;   ///< In leeways; longer ways take in too many pairs.
+
+/// Saves what the old list knows, and returns how far ahead the new one should look [s]: a little further
+/// than the old one lasted.
 template <class Executor>
-MUSLIN_FN float prepare_search(Executor& executor, const Job& job, int pair_count) {
+MUSLIN_FN float prepare_search(Executor& executor, const Job& job, const Progress& progress) {
   const State& state = job.state;
-  executor.each(pair_count, [&](int pair) {
+  if (executor.leads()) state.control->staged = 0;
+  executor.each(progress.pair_count, [&](int pair) {
     const PairBlock& block = state.pairs[pair / kBlock];
     state.kept[pair] = {block.memory[pair % kBlock], block.sticks[pair % kBlock], block.stop[pair % kBlock],
                         block.partner[pair % kBlock]};
@@ -23,7 +28,7 @@ MUSLIN_FN float prepare_search(Executor& executor, const Job& job, int pair_coun
   executor.barrier();
   const float h = job.command.substep;
   const float leeways_per_substep = sqrt(float_from(state.control->fastest) + kTiny);
-  return max(h, min(h * kLongestTravel / leeways_per_substep, kLongestHorizon));
+  return max(h, min(min(h * kLongestTravel / leeways_per_substep, kLongestHorizon), 1.5F * progress.age + h));
 }
 
 template <class Executor>
@@ -57,25 +62,21 @@ MUSLIN_FN bool search_pairs(Executor& executor, const Job& job, Progress& progre
   const Model& model = job.model;
   const State& state = job.state;
   progress.list_valid = 0;
-  const float horizon = prepare_search(executor, job, progress.pair_count);
+  const float horizon = prepare_search(executor, job, progress);
   refit_trees(executor, job, horizon);
 
-  int count = 0;
-  for (int pass = 0; pass < 2; ++pass) {
-    const bool write = pass == 1;
-    for (int index = 0; index < model.search_count; ++index) {
-      const Search& search = model.searches[index];
-      executor.each(model.trees[search.queries].count,
-                    [&](int query) { run_query<Real>(job, search, query, write); });
-    }
-    executor.barrier();
-    if (write) break;
-    count = executor.exclusive_scan(state.query_start, model.query_count);
-    if (count > state.pair_capacity) {
-      progress.pairs_needed = count;
-      return false;
-    }
+  for (int index = 0; index < model.search_count; ++index) {
+    executor.each(model.trees[model.searches[index].queries].count,
+                  [&](int query) { run_query<Real>(job, index, query); });
   }
+  executor.barrier();
+  const int count = executor.exclusive_scan(state.query_start, model.query_count);
+  if (count > state.pair_capacity) {
+    progress.pairs_needed = count;
+    return false;
+  }
+  executor.each(count, [&](int find) { write_pair(job, staged_finds(state)[find]); });
+  executor.barrier();
 
   executor.each(whole_blocks(count) - count, [&](int k) { pad_pair(state, count + k, count - 1); });
   executor.each(model.query_count + 1,

@@ -22,26 +22,28 @@ MUSLIN_FN int slots_in_level(const Tree& tree, int level) {
   return (tree.level_start[level + 1] - tree.level_start[level]) * kBlock;
 }
 
-MUSLIN_FN Box load_box(const BoxBlock* blocks, int slot) {
+/// A box that moves along a straight line from now to the horizon. Unlike one box around the whole way, it
+/// keeps features apart that move together, however fast.
+struct MovingBox {
+  Box at[2];
+};
+
+MUSLIN_FN MovingBox load_box(const BoxBlock* blocks, int slot) {
   const BoxBlock& block = blocks[slot / kBlock];
-  return {load3<float>(block.low, slot % kBlock), load3<float>(block.high, slot % kBlock)};
+  const int lane = slot % kBlock;
+  return {{{load3<float>(block.low[0], lane), load3<float>(block.high[0], lane)},
+           {load3<float>(block.low[1], lane), load3<float>(block.high[1], lane)}}};
 }
 
-MUSLIN_FN void store_box(BoxBlock* blocks, int slot, const Box& box) {
-  store3(blocks[slot / kBlock].low, slot % kBlock, box.low);
-  store3(blocks[slot / kBlock].high, slot % kBlock, box.high);
-}
-
-/// The space that a feature can reach before the next search.
-MUSLIN_FN Box swept_box(const State& state, const Feature& feature) {
+/// The space within a feature's reach, when its nodes have gone this share of their travel.
+MUSLIN_FN Box box_of(const State& state, const Feature& feature, float share) {
   if (feature.depth >= kFar) return {{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
   Vec3<float> corners[3];
-  for (int k = 0; k < 3; ++k) corners[k] = spread<float>(state.position[feature.node[k]]);
   Box box;
   for (int k = 0; k < 3; ++k) {
-    const Vec3<float> end = corners[k] + spread<float>(state.travel[feature.node[k]]);
+    corners[k] =
+        spread<float>(state.position[feature.node[k]]) + spread<float>(state.travel[feature.node[k]]) * share;
     box.add(corners[k], corners[k]);
-    box.add(end, end);
   }
   if (feature.depth > 0) {
     const Vec3<float> face = cross(corners[1] - corners[0], corners[2] - corners[0]);
@@ -54,34 +56,45 @@ MUSLIN_FN Box swept_box(const State& state, const Feature& feature) {
 
 /// Sets one box from the feature or the block below it. Slots past the end get an empty box.
 MUSLIN_FN void refit(const State& state, const Tree& tree, int level, int slot) {
-  Box box;
-  if (level == 0) {
-    if (slot < tree.count) box = swept_box(state, tree.features[slot]);
-  } else if (slot * kBlock < slots_in_level(tree, level - 1)) {
-    for (int k = 0; k < kBlock; ++k) {
-      const Box child = load_box(state.boxes + tree.level_start[level - 1], slot * kBlock + k);
-      box.add(child.low, child.high);
+  BoxBlock& out = state.boxes[tree.level_start[level] + slot / kBlock];
+  for (int time = 0; time < 2; ++time) {
+    Box box;
+    if (level == 0) {
+      if (slot < tree.count) box = box_of(state, tree.features[slot], static_cast<float>(time));
+    } else if (slot * kBlock < slots_in_level(tree, level - 1)) {
+      const BoxBlock& below = state.boxes[tree.level_start[level - 1] + slot];
+      for (int k = 0; k < kBlock; ++k)
+        box.add(load3<float>(below.low[time], k), load3<float>(below.high[time], k));
     }
+    store3(out.low[time], slot % kBlock, box.low);
+    store3(out.high[time], slot % kBlock, box.high);
   }
-  store_box(state.boxes + tree.level_start[level], slot, box);
 }
 
+/// Two moving boxes stay apart if one is beyond the same side of the other at both times.
 template <class Real>
-MUSLIN_FN uint32_t overlaps(const BoxBlock& block, const Box& box) {
+MUSLIN_FN uint32_t overlaps(const BoxBlock& block, const MovingBox& box) {
   uint32_t bits = 0;
   for (int lane = 0; lane < kBlock; lane += Lanes<Real>::kWidth) {
-    const Vec3<Real> low = load3<Real>(block.low, lane);
-    const Vec3<Real> high = load3<Real>(block.high, lane);
-    bits |= lane_bits(low.x <= Real(box.high.x) && low.y <= Real(box.high.y) && low.z <= Real(box.high.z) &&
-                      high.x >= Real(box.low.x) && high.y >= Real(box.low.y) && high.z >= Real(box.low.z))
-            << lane;
+    Vec3<Real> gaps[2][2];
+    for (int time = 0; time < 2; ++time) {
+      const Box& own = box.at[time];
+      gaps[time][0] = load3<Real>(block.low[time], lane) - Vec3<Real>{own.high.x, own.high.y, own.high.z};
+      gaps[time][1] = Vec3<Real>{own.low.x, own.low.y, own.low.z} - load3<Real>(block.high[time], lane);
+    }
+    const auto apart = [&](int side) {
+      const Vec3<Real>& now = gaps[0][side];
+      const Vec3<Real>& then = gaps[1][side];
+      return max(max(min(now.x, then.x), min(now.y, then.y)), min(now.z, then.z));
+    };
+    bits |= lane_bits(max(apart(0), apart(1)) <= Real(0)) << lane;
   }
   return bits;
 }
 
 /// Calls visit(slot), in rising order, for each feature from slot `first` on whose box meets `box`.
 template <class Real, class Visit>
-MUSLIN_FN void for_each_overlap(const BoxBlock* boxes, const Tree& tree, const Box& box, int first,
+MUSLIN_FN void for_each_overlap(const BoxBlock* boxes, const Tree& tree, const MovingBox& box, int first,
                                 const Visit& visit) {
   static_assert(kBlock == 16, "a level is four bits of a slot");
   uint32_t pending[kMaxTreeLevels];

@@ -6,9 +6,11 @@
 namespace muslin {
 namespace {
 
-/// More makes searches rarer and their lists longer; from about 0.3 on, the lists take in a flat mesh's own
-/// neighbours.
+/// More leeway makes searches rarer and their lists longer. Where it can, it stays so small that the lists
+/// leave out a flat mesh's own neighbours, which are a triangle's height apart.
 constexpr double kLeewayPerEdge = 0.14;
+constexpr double kLeastLeewayPerEdge = 0.07;
+constexpr double kHeightPerEdge = 0.68;
 
 /// The stiffnesses allow for how many pairs of each kind share a vertex where two surfaces meet, so that
 /// together they stay soft beside its inertia and one pass a substep resolves them. Pairs with bodies have
@@ -72,6 +74,11 @@ void Features::add_cloth(const Cloth& cloth, int owner, const std::vector<int>& 
         add_feature(set, {node_of[vertices[0]], node_of[vertices[1]], node_of[vertices[2]]}, owner);
     for (int k = 0; k < 3; ++k) feature.key[k] = node_of[rest.seam_key[vertices[k]]];
   };
+  double thickness = 0;
+  for (const Fabric& fabric : cloth.fabrics) thickness = std::max(thickness, fabric.thickness);
+  const double room = (kHeightPerEdge * rest.typical_edge - thickness) / 2;
+  const auto leeway = static_cast<float>(
+      std::clamp(room, kLeastLeewayPerEdge * rest.typical_edge, kLeewayPerEdge * rest.typical_edge));
   std::vector<Vector3> normals(rest.points.size(), Vector3::Zero());
   for (const RestTriangle& triangle : rest.triangles) {
     const auto [a, b, c] = triangle.vertices;
@@ -84,7 +91,7 @@ void Features::add_cloth(const Cloth& cloth, int owner, const std::vector<int>& 
     if (node == Numbering::kUnused) continue;
     const VertexMaterial& material = cloth.material[vertex];
     surfaces[node] = {0, static_cast<float>(material.thickness / 2), static_cast<float>(material.friction),
-                      static_cast<float>(kLeewayPerEdge * rest.typical_edge)};
+                      leeway};
     owner_of[node] = owner;
     rest_position[node] = record(rest.points[vertex] - rest.points[rest.edges[0][0]], owner);
     rest_normal[node] = record(normals[vertex].normalized());
