@@ -45,10 +45,10 @@ TEST_P(Yielding, APinThatPullsClothThroughAPlateLagsAndCatchesUp) {
 
 enum class Fingers { kBoxes, kMeshes };
 
-/// Two fingers, on either side of a hanging sheet, that have closed 3 mm past its plane.
+/// Two fingers, on either side of a sheet's top edge, that have closed 3 mm past its plane.
 class Pinch {
  public:
-  Pinch(const muslin_world_def& def, Fingers kind) : world_(def, {.air_density = 1.2}) {
+  Pinch(const muslin_world_def& def, Fingers kind) : world_(def, {.gravity = {}}) {
     const Vector size{0.03, 0.01, 0.03};
     for (const double side : {-1.0, 1.0}) {
       const Vector centre = kGrip + kY * (side * (kOpen + size.y / 2));
@@ -56,9 +56,8 @@ class Pinch {
       kind == Fingers::kBoxes ? fingers_.back().add(box(centre, size))
                               : fingers_.back().add(brick(size).moved(centre));
     }
-    cloth_.pin(top_edge(cloth_.mesh));
     move(0.1, {}, kOpen + 0.003);
-    cloth_.unpin(top_edge(cloth_.mesh));
+    world_.set_environment({.air_density = 1.2});
   }
 
   [[nodiscard]] World& world() { return world_; }
@@ -78,6 +77,7 @@ class Pinch {
   void expect_to_let_go() {
     move(0.05, place_, -0.02);
     EXPECT_LT(std::abs(gripped().y - place_.y), 0.01);
+    EXPECT_LT(fastest_, 1.5);
     const double speed = cloth_.velocity().z;
     world_.run(0.1);
     EXPECT_NEAR(speed - cloth_.velocity().z, 0.1 * kGravity, 0.01 * kGravity);
@@ -85,7 +85,7 @@ class Pinch {
   }
 
  private:
-  static constexpr Vector kGrip{0.004, 0, -0.035};
+  static constexpr Vector kGrip{0.004, 0, -0.013};
   static constexpr double kOpen = 0.004;
 
   [[nodiscard]] Vector gripped() const { return mean_over(pinched_, cloth_.positions()); }
