@@ -193,6 +193,7 @@ class Test:
     theory: Callable[[float], float]
     simulate: Callable[[Runner, float], float]
     log_axes: str = ""
+    onset: float = 1  # the effect sets in gradually, from this share of the input
 
 
 TESTS = [
@@ -219,9 +220,10 @@ TESTS = [
         "strain-limit",
         "Strain limit (%)",
         "Elongation (mm)",
-        [1, 2, 4, 6, 8, 12],
+        [1, 2, 4, 6, 8, 11, 14],
         limited_elongation_mm,
         lambda runner, percent: elongation_mm(runner, {"stretch": SOFT, "strain_limit": percent / 100}),
+        onset=0.75,
     ),
     Test(
         "cantilever",
@@ -249,7 +251,11 @@ def plot(test: Test, results: dict[str, list[float]], path: Path) -> None:
     axes = figure.add_subplot(xlabel=test.x_label, ylabel=test.y_label)
     spread = np.geomspace if "x" in test.log_axes else np.linspace
     inputs = spread(test.inputs[0], test.inputs[-1], 60)
-    axes.plot(inputs, [test.theory(x) for x in inputs], color="0.3", linewidth=1, label="Theory")
+    curve = [test.theory(x) for x in inputs]
+    axes.plot(inputs, curve, color="0.3", linewidth=1, label="Theory")
+    if test.onset < 1:
+        earliest = [test.theory(test.onset * x) for x in inputs]
+        axes.fill_between(inputs, earliest, curve, color="0.88", label=f"From {test.onset:.0%} of the limit")
     for solver, values in results.items():
         axes.plot(test.inputs, values, linestyle="none", markeredgewidth=1.4, **MARKERS[solver])
     if "x" in test.log_axes:
@@ -258,10 +264,11 @@ def plot(test: Test, results: dict[str, list[float]], path: Path) -> None:
         axes.set_yscale("log")
         axes.yaxis.set_major_formatter("{x:g}")
     else:
-        axes.set_ylim(bottom=0)
+        axes.set_ylim(0, 1.15 * max(curve))
     axes.set_xticks(test.inputs, [f"{x:g}" for x in test.inputs])
     axes.minorticks_off()
     axes.grid(color="0.92")
+    axes.set_axisbelow(True)
     axes.legend(frameon=False)
     figure.savefig(path, dpi=110, metadata={"Software": None})
 

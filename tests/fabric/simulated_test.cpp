@@ -90,7 +90,13 @@ TEST_P(SimulatedAtLength, ShearStiffnessHoldsTheDrapeOut) {
   EXPECT_GT(drape_coefficient(fabric, 0.01, GetParam()), loose + 0.03);
 }
 
-const auto kSolvers = testing::Values(MUSLIN_SOLVER_VBD);
+TEST(FullDrape, BothSolversBringAStiffWeaveToTheSameRest) {
+  const double cell = DrapeSetup().cell;
+  EXPECT_NEAR(drape_coefficient(preset("poplin"), cell, MUSLIN_SOLVER_VBD),
+              drape_coefficient(preset("poplin"), cell, MUSLIN_SOLVER_PD), 0.03);
+}
+
+const auto kSolvers = testing::Values(MUSLIN_SOLVER_VBD, MUSLIN_SOLVER_PD);
 INSTANTIATE_TEST_SUITE_P(Quick, Simulated, kSolvers, solver_label);
 INSTANTIATE_TEST_SUITE_P(Full, SimulatedAtLength, kSolvers, solver_label);
 

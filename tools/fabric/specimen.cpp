@@ -11,6 +11,8 @@ constexpr double kDampingPerBeat = 2;
 constexpr int kMostBeats = 100;
 /// At rest, no vertex moves by this share of the overhang in a beat.
 constexpr double kStill = 1e-3;
+/// At projective dynamics' default tolerance, a stiff weave can tremble by more than that [m/s^2].
+constexpr double kTolerance = 0.1;
 
 Scene scene_of(const Specimen& specimen, const muslin_fabric& fabric, const std::string& place) {
   Scene scene;
@@ -39,6 +41,7 @@ Settled settle(const Specimen& specimen, const muslin_fabric& fabric, const musl
   const double beat = std::sqrt(specimen.overhang / kGravity);
   Scene scene = scene_of(specimen, fabric, "the specimen");
   scene.world = world;
+  scene.world.tolerance = kTolerance;
   scene.environment.air_density = 0;
   scene.environment.air_damping = kDampingPerBeat / beat;
   scene.cloths[0].fabric.damping = 0;  // it has no say in the shape at rest, and would shorten the substeps
