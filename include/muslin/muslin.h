@@ -60,6 +60,7 @@ typedef struct muslin_world muslin_world;
 typedef uint32_t muslin_cloth_id;
 typedef uint32_t muslin_body_id;
 typedef uint32_t muslin_shape_id;
+typedef uint32_t muslin_gripper_id;
 
 typedef struct muslin_pose {
   double position[3];    /**< [m] */
@@ -221,10 +222,12 @@ typedef struct muslin_fabric {
   double poisson;   /**< Geometric mean of the two Poisson's ratios, in [0, 0.9]. */
   double bend_warp; /**< Moment per width per curvature of a strip cut along the warp [N m]. */
   double bend_weft;
-  double bend_bias;    /**< MUSLIN_DERIVED gives the mean of warp and weft. */
-  double damping;      /**< Damping force = this * stiffness * rate of deformation [s]. */
-  double friction;     /**< Coulomb coefficient of cloth on cloth; the mean where two fabrics meet. */
-  double strain_limit; /**< No thread stretches by more than this fraction, from 0.005 up. 0 is no limit. */
+  double bend_bias; /**< MUSLIN_DERIVED gives the mean of warp and weft. */
+  double damping;   /**< Damping force = this * stiffness * rate of deformation [s]. */
+  double friction;  /**< Coulomb coefficient of cloth on cloth; the mean where two fabrics meet. */
+  /** The fraction by which a thread may stretch, from 0.005 up; 0 is no limit. It is a very stiff spring,
+   *  which holds up to the weight of 1200 m * strain_limit of the fabric at least. */
+  double strain_limit;
 } muslin_fabric;
 
 /** Marks a value that follows from others. It is no ordinary negative number, which is an error. */
@@ -285,7 +288,7 @@ MUSLIN_API muslin_status muslin_cloth_create(muslin_world* world, const muslin_c
 MUSLIN_API muslin_status muslin_cloth_destroy(muslin_world* world, muslin_cloth_id cloth);
 
 /** Fixes vertices, where they are now, to a body, or to the world if `body` is 0. A vertex that is
- *  already pinned moves over to the new holder. */
+ *  already pinned or gripped moves over to the new holder. */
 MUSLIN_API muslin_status muslin_cloth_pin(muslin_world* world, muslin_cloth_id cloth,
                                           const uint32_t* vertices, uint32_t count, muslin_body_id body);
 
@@ -304,13 +307,33 @@ MUSLIN_API muslin_status muslin_cloth_get_velocities(muslin_world* world, muslin
 
 /* ---- Bodies ---- */
 
-/** A rigid body that goes where it is told. Bodies do not collide with each other. */
+/** A rigid body. Without mass it goes where it is told. With mass, cloth pushes it back, and it is free
+ *  until it gets a drive. Bodies do not collide with each other. */
 typedef struct muslin_body_def {
   uint32_t struct_size;
   uint32_t reserved;
   muslin_pose pose; /**< Default: at the origin. */
   double friction;  /**< Coulomb coefficient against any cloth, >= 0. Default 0.5. */
+  double mass;      /**< [kg]. 0 (default) is a prescribed body, which reads none of the fields below. */
+  double center_of_mass[3]; /**< In the body's frame [m]. */
+  /** The tensor's entries xx, yy, zz, xy, xz and yz about that centre, in the body's axes [kg m^2]. All 0
+   *  (default) takes those of a solid box around its shapes. */
+  double inertia[6];
+  double gravity_scale;       /**< The share of its own weight that it feels. Default 1. */
+  double velocity[3];         /**< Of that centre at the start, in world axes [m/s]. */
+  double angular_velocity[3]; /**< [rad/s] */
 } muslin_body_def;
+
+/** Springs that draw a body with mass to the pose of muslin_body_set_pose, acting at its centre of mass.
+ *  Entries 0 to 2 act along that pose's axes, and 3 to 5 about them. An axis whose stiffness and damping are
+ *  both 0 (default) is free. */
+typedef struct muslin_drive {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double stiffness[6]; /**< [N/m], then [N m/rad]; at most 1e9, which is as good as rigid. */
+  double damping[6];   /**< Against motion relative to the command [N s/m], then [N m s/rad]. */
+  double max_force[6]; /**< Of spring and damper together [N], then [N m]. 0 (default) is no limit. */
+} muslin_drive;
 
 typedef int32_t muslin_shape_type;
 enum {
@@ -342,13 +365,14 @@ typedef struct muslin_shape_def {
 } muslin_shape_def;
 
 MUSLIN_API muslin_status muslin_body_def_init(muslin_body_def* def, size_t size);
+MUSLIN_API muslin_status muslin_drive_init(muslin_drive* drive, size_t size);
 MUSLIN_API muslin_status muslin_shape_def_init(muslin_shape_def* def, size_t size);
 
 /** Adds a body with no shapes, before or between steps. */
 MUSLIN_API muslin_status muslin_body_create(muslin_world* world, const muslin_body_def* def,
                                             muslin_body_id* out_body);
 
-/** Removes a body and its shapes between steps, and frees the vertices that were pinned to it. */
+/** Removes a body with its shapes and grippers between steps, and frees the vertices that it held. */
 MUSLIN_API muslin_status muslin_body_destroy(muslin_world* world, muslin_body_id body);
 
 /** Adds a shape to a body. `out_shape` may be null. */
@@ -356,21 +380,33 @@ MUSLIN_API muslin_status muslin_body_add_shape(muslin_world* world, muslin_body_
                                                const muslin_shape_def* def, muslin_shape_id* out_shape);
 
 /** Says where the body is at the end of the next step. It gets there along a straight line and the
- *  shorter turn, at constant speed, and then stays. */
+ *  shorter turn, at constant speed, and then stays. On a body with mass, it is the drive's command that
+ *  moves so. */
 MUSLIN_API muslin_status muslin_body_set_pose(muslin_world* world, muslin_body_id body,
                                               const muslin_pose* pose);
 
 /** Puts the body somewhere at once, touching nothing on the way. Vertices that are pinned to it are left
- *  behind, and then follow. Landing in cloth gives a warning at the next step. */
+ *  behind, and then follow. Landing in cloth gives a warning at the next step. A body with mass lands at
+ *  rest, together with its command. */
 MUSLIN_API muslin_status muslin_body_teleport(muslin_world* world, muslin_body_id body,
                                               const muslin_pose* pose);
 
-/** Where the body is now. */
+/** Replaces the drive of a body with mass. */
+MUSLIN_API muslin_status muslin_body_set_drive(muslin_world* world, muslin_body_id body,
+                                               const muslin_drive* drive);
+
+/** Six values in world axes: the velocity [m/s] of the centre of mass, or of a prescribed body's origin,
+ *  then the angular velocity [rad/s]. */
+MUSLIN_API muslin_status muslin_body_get_velocity(const muslin_world* world, muslin_body_id body,
+                                                  double* out_velocity);
+
+/** Where the body actually is now. */
 MUSLIN_API muslin_status muslin_body_get_pose(const muslin_world* world, muslin_body_id body,
                                               muslin_pose* out_pose);
 
 /** Six values: the force [N], then the torque about the body's origin [N m], in world axes, that cloth
- *  put on the body through contact and pins. They are means over the last step, and zero before it. */
+ *  put on the body through contact, pins and grippers. They are means over the last step, and zero before it.
+ */
 MUSLIN_API muslin_status muslin_body_get_wrench(const muslin_world* world, muslin_body_id body,
                                                 double* out_wrench);
 
@@ -382,6 +418,81 @@ MUSLIN_API muslin_status muslin_shape_get_wrench(const muslin_world* world, musl
  *  They get there along straight lines in that frame. `vertex_count` must be the shape's. */
 MUSLIN_API muslin_status muslin_shape_set_vertices(muslin_world* world, muslin_shape_id shape,
                                                    const float* vertices, uint32_t vertex_count);
+
+/* ---- Grippers ---- */
+
+/** A tool point on a body that takes hold of vertices. The options may be changed only by making another. */
+typedef struct muslin_gripper_def {
+  uint32_t struct_size;
+  muslin_body_id body; /**< 0 (default) is the world. */
+  double point[3];     /**< The tool point, in the body's frame [m]. */
+  double radius;       /**< Closing takes the vertices this near to it [m], > 0. Default 0.02. */
+  /** Of those, it leaves out any that is nearer than this to one already taken, measured along the cloth's
+   *  edges [m]. The nearest to the tool point go first. Default 0. */
+  double spacing;
+  double compliance; /**< Of each held vertex [m/N]. 0 (default) is rigid, as is anything under 1e-6. */
+  double max_force;  /**< The patch slips out when it pulls harder than this [N]. 0 (default) is no limit. */
+  /** A shape or a whole body that pushes cloth but not the held patch, which it spares until they have come
+   *  apart again. At most 32 grippers of a world can have one. 0 (default) is none. */
+  uint32_t pad;
+  uint32_t reserved;
+} muslin_gripper_def;
+
+typedef int32_t muslin_gripper_state;
+enum {
+  MUSLIN_GRIPPER_OPEN = 0,
+  MUSLIN_GRIPPER_CLOSED = 1,    /**< It may hold nothing: see held_count. */
+  MUSLIN_GRIPPER_SOFTENING = 2, /**< See muslin_gripper_release. */
+  MUSLIN_GRIPPER_SLIPPED = 3    /**< It holds nothing until it next closes. */
+};
+
+typedef struct muslin_gripper_info {
+  uint32_t struct_size;
+  muslin_gripper_state state;
+  uint32_t held_count; /**< Vertices. */
+  uint32_t reserved;
+  double point[3];  /**< Where the tool point is now [m]. */
+  double wrench[6]; /**< The part of its body's wrench that comes from the held vertices. */
+} muslin_gripper_info;
+
+MUSLIN_API muslin_status muslin_gripper_def_init(muslin_gripper_def* def, size_t size);
+MUSLIN_API muslin_status muslin_gripper_info_init(muslin_gripper_info* info, size_t size);
+
+/** Adds an open gripper, before or between steps. */
+MUSLIN_API muslin_status muslin_gripper_create(muslin_world* world, const muslin_gripper_def* def,
+                                               muslin_gripper_id* out_gripper);
+
+/** Opens and removes it. */
+MUSLIN_API muslin_status muslin_gripper_destroy(muslin_world* world, muslin_gripper_id gripper);
+
+/** Lets go of what it holds, and takes the vertices in reach where they now are: of every cloth and layer,
+ *  and from other grippers, but not pinned ones. Finding none gives a warning. */
+MUSLIN_API muslin_status muslin_gripper_close(muslin_world* world, muslin_gripper_id gripper);
+
+/** The same for a given list of vertices, wherever they are. A pinned one is an error. */
+MUSLIN_API muslin_status muslin_gripper_close_on(muslin_world* world, muslin_gripper_id gripper,
+                                                 muslin_cloth_id cloth, const uint32_t* vertices,
+                                                 uint32_t count);
+
+/** Lets go of all but these vertices. One that it does not hold is an error. */
+MUSLIN_API muslin_status muslin_gripper_keep(muslin_world* world, muslin_gripper_id gripper,
+                                             muslin_cloth_id cloth, const uint32_t* vertices, uint32_t count);
+
+/** Lets go at once. The cloth keeps its velocity. */
+MUSLIN_API muslin_status muslin_gripper_open(muslin_world* world, muslin_gripper_id gripper);
+
+/** Lets go gently: the compliance grows tenfold now and after each `interval` [s], and after `intervals` of
+ *  them (1 to 12) the gripper opens. A rigid hold starts at 0.01 m/N. Does nothing unless it is closed. */
+MUSLIN_API muslin_status muslin_gripper_release(muslin_world* world, muslin_gripper_id gripper,
+                                                double interval, uint32_t intervals);
+
+/** Fills `info`, which muslin_gripper_info_init must have prepared. */
+MUSLIN_API muslin_status muslin_gripper_get_info(const muslin_world* world, muslin_gripper_id gripper,
+                                                 muslin_gripper_info* info);
+
+/** For each vertex, the gripper that holds it, or 0. `vertex_capacity` is as for positions. */
+MUSLIN_API muslin_status muslin_cloth_get_grippers(const muslin_world* world, muslin_cloth_id cloth,
+                                                   muslin_gripper_id* out_grippers, uint32_t vertex_capacity);
 
 /* ---- Generators ---- */
 
@@ -397,9 +508,30 @@ typedef struct muslin_sheet_def {
   double cell;   /**< Edge length to aim for [m]. Default 0.02. */
 } muslin_sheet_def;
 
-/** A T-shirt sewn from front, back and two sleeves. It stands upright along Z with its front towards -Y,
- *  opened up so that the default hanger, at the same origin, lies clear inside the default shirt.
- *  Lengths are those of the flat pattern [m]. */
+typedef int32_t muslin_posture;
+enum {
+  /** Along Z with its front towards -Y, opened up so that the default hanger, at the same origin, lies clear
+   *  inside the default shirt. */
+  MUSLIN_POSTURE_UPRIGHT = 0,
+  /** As on a table: front up and neck towards +Y, with the middle of its body at the origin and its lowest
+   *  layer in the plane Z = 0. */
+  MUSLIN_POSTURE_FLAT = 1
+};
+
+typedef int32_t muslin_neck;
+enum {
+  MUSLIN_NECK_ROUND = 0,
+  MUSLIN_NECK_NOTCH = 1 /**< A rectangular cut-out. */
+};
+
+typedef int32_t muslin_seams;
+enum {
+  MUSLIN_SEAMS_SHARED = 0,  /**< Panels share their seams' vertices. */
+  MUSLIN_SEAMS_STITCHED = 1 /**< Each panel has its own, joined by stitches. */
+};
+
+/** A T-shirt sewn from front, back and two sleeves. Its left is its wearer's, towards +X. Lengths are those
+ *  of the flat pattern [m]. */
 typedef struct muslin_tshirt_def {
   uint32_t struct_size;
   uint32_t reserved;
@@ -411,6 +543,11 @@ typedef struct muslin_tshirt_def {
   double neck_depth;     /**< How far the front neckline dips. Default 0.085. */
   double shoulder_slope; /**< Drop of the shoulder seam per unit of width. Default 0.35. */
   double cell;           /**< Edge length to aim for. Default 0.0175. */
+  muslin_posture posture;
+  uint32_t layers; /**< 2 (default) is sewn. 1 is a single sheet with its outline, and must lie flat. */
+  muslin_neck neck;
+  muslin_seams seams;
+  double layer_gap; /**< Between front and back when it lies flat. Default 0.002. */
 } muslin_tshirt_def;
 
 /** A wire hanger in the XZ plane with padded arms. Its origin is where the arms meet the hook's stem. */
@@ -435,9 +572,16 @@ MUSLIN_API muslin_status muslin_mesh_create_tshirt(const muslin_tshirt_def* def,
 /** Null is allowed. */
 MUSLIN_API void muslin_mesh_destroy(muslin_mesh* mesh);
 
-/** Points the counts, positions, triangles and pattern of an initialised cloth definition at the mesh's
- *  arrays, which live as long as the mesh. */
+/** Points the counts, positions, triangles, pattern and stitches of an initialised cloth definition at the
+ * mesh's arrays, which live as long as the mesh. */
 MUSLIN_API muslin_status muslin_mesh_fill_cloth_def(const muslin_mesh* mesh, muslin_cloth_def* def);
+
+/** Landmarks are vertices with names, such as "cuff_left" or "center". */
+MUSLIN_API muslin_status muslin_mesh_get_landmark_count(const muslin_mesh* mesh, uint32_t* out_count);
+
+/** The name (a static string) and the vertex of landmark `index`. */
+MUSLIN_API muslin_status muslin_mesh_get_landmark(const muslin_mesh* mesh, uint32_t index,
+                                                  const char** out_name, uint32_t* out_vertex);
 
 /** How many spheres and capsules make up the hanger. */
 MUSLIN_API muslin_status muslin_hanger_get_shape_count(const muslin_hanger_def* def, uint32_t* out_count);

@@ -18,7 +18,12 @@ inline constexpr muslin_tshirt_def kDefaultTshirt{.struct_size = sizeof(muslin_t
                                                   .neck_width = 0.17,
                                                   .neck_depth = 0.085,
                                                   .shoulder_slope = kDefaultHanger.slope,
-                                                  .cell = 0.0175};
+                                                  .cell = 0.0175,
+                                                  .posture = MUSLIN_POSTURE_UPRIGHT,
+                                                  .layers = 2,
+                                                  .neck = MUSLIN_NECK_ROUND,
+                                                  .seams = MUSLIN_SEAMS_SHARED,
+                                                  .layer_gap = 0.002};
 
 Mesh make_tshirt(const muslin_tshirt_def& def);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <vector>
 
 #include "tools/common/geometry.h"
@@ -17,6 +18,7 @@ struct Frame {
   std::vector<Pose> poses;
   std::vector<Wrench> wrenches;        ///< Means since the frame before.
   std::vector<Wrench> shape_wrenches;  ///< Likewise, for the shapes of one body after another.
+  std::vector<int32_t> held;  ///< For each vertex, the index of its gripper or -1. Empty without grippers.
 };
 
 }  // namespace muslin::tools

@@ -25,6 +25,11 @@ struct Pin {
   std::optional<size_t> body;  ///< Index into the scene's bodies; none is the world.
 };
 
+struct Landmark {
+  std::string name;
+  uint32_t vertex = 0;
+};
+
 struct Cloth {
   std::string name;
   std::string place;
@@ -36,6 +41,7 @@ struct Cloth {
   std::vector<Pin> pins;
   Panels panels;
   std::vector<uint32_t> stitches;  ///< Two vertices each.
+  std::vector<Landmark> landmarks;
 };
 
 struct Shape {
@@ -54,6 +60,11 @@ struct Body {
   std::vector<Shape> shapes;
 };
 
+struct Gripper {
+  std::string name;
+  std::string place;
+};
+
 /// A cloth, and something that it passes through.
 struct IgnoredPair {
   enum class Kind { kCloth, kBody, kShape };
@@ -70,6 +81,7 @@ struct Scene {
   muslin_environment environment = defaults(muslin_environment_init);
   std::vector<Cloth> cloths;
   std::vector<Body> bodies;
+  std::vector<Gripper> grippers;
   std::vector<IgnoredPair> ignored;
   Warnings warnings;  ///< From reading the files.
 
