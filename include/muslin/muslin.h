@@ -591,6 +591,144 @@ MUSLIN_API muslin_status muslin_hanger_get_shape_count(const muslin_hanger_def* 
 MUSLIN_API muslin_status muslin_hanger_get_shape(const muslin_hanger_def* def, uint32_t index,
                                                  muslin_shape_def* shape);
 
+/* ---- Measurements ---- */
+
+/** Measures one cloth from its positions alone, in double precision on the host, so it serves a live world
+ *  and a recording alike. Calls that take it as const may run on several threads at once. */
+typedef struct muslin_gauge muslin_gauge;
+
+/** The room that a cloth takes. Vertices that no triangle uses do not count, here or in what follows. */
+typedef struct muslin_extent {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double low[3]; /**< The corners of the box around it [m]. A pile's height is high[2] - low[2]. */
+  double high[3];
+  double footprint; /**< Of its shadow on the XY plane, where layers above each other count once [m^2]. */
+} muslin_extent;
+
+/** Over the edges: length / rest length - 1. */
+typedef struct muslin_stretch {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double least;
+  double mean;
+  double percentile_99;
+  double greatest;
+} muslin_stretch;
+
+/** How a shape lies to the cloth's mesh. Neither the fabric's thickness nor the shape's margin counts. */
+typedef struct muslin_clearance {
+  uint32_t struct_size;
+  /** Triangles that reach into a sphere or capsule. For other shapes, vertices inside it, and edges of
+   *  either that pass through a triangle of the other. */
+  uint32_t crossing_count;
+  /** The least distance [m]. Where they cross it is 0 or less: minus the depth of the deepest point in a
+   *  sphere or capsule, or of the deepest vertex in another solid. */
+  double gap;
+  double point[3]; /**< Where on the cloth that is [m]. */
+} muslin_clearance;
+
+/** A rim of the cloth, such as a hem. Its cap is the fan of triangles from its centre. */
+typedef struct muslin_opening {
+  uint32_t struct_size;
+  uint32_t vertex_count;
+  /** In order along the rim; of vertices that are stitched together, the first. Lives as long as the gauge.
+   */
+  const uint32_t* vertices;
+  double center[3]; /**< Of the rim as a wire [m]. */
+  double perimeter; /**< [m] */
+} muslin_opening;
+
+/** A rectangle as seen from the front. The torso is every layer of cloth before and behind it. */
+typedef struct muslin_torso_def {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double center[3];  /**< [m] */
+  double across[3];  /**< Any length but zero; only its part at right angles to `up` counts. Default +X. */
+  double up[3];      /**< Any length but zero. Default +Z. */
+  double width;      /**< [m]. Default 0.3. */
+  double height;     /**< [m]. Default 0.4. */
+  double broad_span; /**< Along the fabric [m]. Default 0.12. */
+  double fine_span;  /**< Shorter than that. Default 0.04. */
+} muslin_torso_def;
+
+/** RMS depths [m] of a span's midpoint from the chord between its ends. Fine depth leaves out the curvature
+ *  that the broad span shows. Vertical folds run up the torso, so their spans lie across it. */
+typedef struct muslin_folds {
+  uint32_t struct_size;
+  uint32_t sample_count; /**< Places whose spans fit on the torso. With none, the depths are 0. */
+  double broad_vertical;
+  double broad_horizontal;
+  double fine_vertical;
+  double fine_horizontal;
+} muslin_folds;
+
+/* A call that fills one of these structs needs it prepared by its _init function. */
+MUSLIN_API muslin_status muslin_extent_init(muslin_extent* extent, size_t size);
+MUSLIN_API muslin_status muslin_stretch_init(muslin_stretch* stretch, size_t size);
+MUSLIN_API muslin_status muslin_clearance_init(muslin_clearance* clearance, size_t size);
+MUSLIN_API muslin_status muslin_opening_init(muslin_opening* opening, size_t size);
+MUSLIN_API muslin_status muslin_torso_def_init(muslin_torso_def* def, size_t size);
+MUSLIN_API muslin_status muslin_folds_init(muslin_folds* folds, size_t size);
+
+/** Reads the mesh, pattern, stitches and pose of a cloth. It starts where muslin_cloth_create would put it.
+ *  @return MUSLIN_INVALID_MESH as that does. */
+MUSLIN_API muslin_status muslin_gauge_create(const muslin_cloth_def* def, muslin_gauge** out_gauge);
+
+/** Null is allowed. */
+MUSLIN_API void muslin_gauge_destroy(muslin_gauge* gauge);
+
+/** Says where the cloth is, as muslin_cloth_get_positions gives it. `vertex_count` must be the cloth's.
+ *  @return MUSLIN_INVALID_MESH for a coordinate that is not finite. */
+MUSLIN_API muslin_status muslin_gauge_set_positions(muslin_gauge* gauge, const float* positions,
+                                                    uint32_t vertex_count);
+
+MUSLIN_API muslin_status muslin_gauge_get_extent(const muslin_gauge* gauge, muslin_extent* extent);
+MUSLIN_API muslin_status muslin_gauge_get_stretch(const muslin_gauge* gauge, muslin_stretch* stretch);
+
+/** As muslin_world_find_crossings, for this cloth with itself. */
+MUSLIN_API muslin_status muslin_gauge_find_crossings(const muslin_gauge* gauge, double* out_points,
+                                                     uint32_t capacity, uint32_t* out_count);
+
+/** `pose` is that of the shape's body; null leaves the shape as it is. */
+MUSLIN_API muslin_status muslin_gauge_get_clearance(const muslin_gauge* gauge, const muslin_shape_def* shape,
+                                                    const muslin_pose* pose, muslin_clearance* clearance);
+
+/** A stitched seam is no opening. They are numbered from the longest rim at rest to the shortest. */
+MUSLIN_API muslin_status muslin_gauge_get_opening_count(const muslin_gauge* gauge, uint32_t* out_count);
+MUSLIN_API muslin_status muslin_gauge_get_opening(const muslin_gauge* gauge, uint32_t index,
+                                                  muslin_opening* opening);
+
+/** How far an opening gapes at its centre [m]: the plane through that centre with the normal `across` cuts
+ *  the rim, and this is the range of the cuts along `forward`. Both are xyz, of any length but zero. */
+MUSLIN_API muslin_status muslin_gauge_get_opening_gap(const muslin_gauge* gauge, uint32_t index,
+                                                      const double* across, const double* forward,
+                                                      double* out_gap);
+
+/** How often the cloth, with its openings capped, winds around each of `count` points (xyz each): 1 inside
+ *  and 0 outside, however its triangles are wound; -1 if it is inside out; 2 within a lining too. */
+MUSLIN_API muslin_status muslin_gauge_get_winding(const muslin_gauge* gauge, const double* points,
+                                                  uint32_t count, int32_t* out_winding);
+
+/** For each opening, how often a shape crosses its cap. A capsule or cylinder does so where its axis passes
+ *  through, so the counts of a wire's pieces add up. Another shape does once for each separate cut that the
+ *  cap makes in its surface. `pose` may be null. Too small an `opening_capacity` is an error. */
+MUSLIN_API muslin_status muslin_gauge_get_cap_crossings(const muslin_gauge* gauge,
+                                                        const muslin_shape_def* shape,
+                                                        const muslin_pose* pose, uint32_t* out_counts,
+                                                        uint32_t opening_capacity);
+
+/** Picks the material points for fold depth, from where the cloth is now. They stay the same afterwards. */
+MUSLIN_API muslin_status muslin_gauge_set_torso(muslin_gauge* gauge, const muslin_torso_def* def);
+
+/** It is an error if no torso has been set. */
+MUSLIN_API muslin_status muslin_gauge_get_folds(const muslin_gauge* gauge, muslin_folds* folds);
+
+/** The distance [m] from a point to a closed outline of three or more corners, negative inside it. All are
+ *  xyz, and are seen from above: Z does not count. */
+MUSLIN_API muslin_status muslin_outline_get_distance(const double* corners, uint32_t corner_count,
+                                                     const double* point, double* out_distance);
+
 #ifdef __cplusplus
 }
 #endif
