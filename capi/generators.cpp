@@ -64,7 +64,29 @@ muslin_status muslin_mesh_fill_cloth_def(const muslin_mesh* mesh, muslin_cloth_d
     filled.positions = arrays.positions.data();
     filled.triangles = arrays.triangles.data();
     filled.pattern = arrays.pattern.data();
+    filled.stitch_count = static_cast<uint32_t>(arrays.stitches.size() / 2);
+    filled.stitches = arrays.stitches.empty() ? nullptr : arrays.stitches.data();
     write_struct(def, filled, "def");
+  });
+}
+
+muslin_status muslin_mesh_get_landmark_count(const muslin_mesh* mesh, uint32_t* out_count) {
+  return guarded([&] {
+    required(out_count, "out_count") = static_cast<uint32_t>(required(mesh, "mesh").arrays.landmarks.size());
+  });
+}
+
+muslin_status muslin_mesh_get_landmark(const muslin_mesh* mesh, uint32_t index, const char** out_name,
+                                       uint32_t* out_vertex) {
+  return guarded([&] {
+    const auto& landmarks = required(mesh, "mesh").arrays.landmarks;
+    const char*& name = required(out_name, "out_name");
+    uint32_t& vertex = required(out_vertex, "out_vertex");
+    if (index >= landmarks.size()) {
+      muslin::reject("index ", index, " is out of range: the mesh has ", landmarks.size(), " landmarks");
+    }
+    name = landmarks[index].name;
+    vertex = landmarks[index].vertex;
   });
 }
 

@@ -2,13 +2,14 @@
 
 #include <Eigen/Geometry>
 #include <algorithm>
+#include <span>
 
 #include "src/generators/panel.h"
 
 namespace muslin::generators {
 namespace {
 
-constexpr double kPanelGap = 0.05;  // between panels in the pattern, as a share of the last one's width
+constexpr double kPieceGap = 0.05;  // between pieces in the pattern, as a share of the last one's width
 constexpr int kLengthSweeps = 20;
 
 }  // namespace
@@ -36,26 +37,54 @@ Seam Sewing::add_seam(uint32_t from, uint32_t to, const Polyline& curve) {
   return seam;
 }
 
-void Sewing::add_panel(const std::vector<Side>& sides, const Placement& place) {
+void Sewing::add_panel(const Cut& cut) {
   Polyline outline;
   std::vector<uint32_t> vertices;
-  for (const Side& side : sides) {
+  for (const Side& side : cut.sides) {
     const Polyline points = divide(side.curve, static_cast<uint32_t>(side.seam.size() - 1));
     outline.insert(outline.end(), points.begin(), points.end() - 1);
     vertices.insert(vertices.end(), side.seam.begin(), side.seam.end() - 1);
   }
   const Panel panel = fill_panel(outline, cell_);
   while (vertices.size() < panel.points.size()) vertices.push_back(add_corner());
-  for (size_t i = 0; i < vertices.size(); ++i) positions_[vertices[i]] = place(panel.points[i]);
+  for (size_t i = 0; i < vertices.size(); ++i) positions_[vertices[i]] = cut.place(panel.points[i]);
+
+  for (Triangle corners : panel.triangles) {
+    if (cut.turned_over) std::swap(corners[1], corners[2]);
+    Face& face = faces_.emplace_back();
+    for (size_t k = 0; k < 3; ++k) {
+      face.vertices[k] = vertices[corners[k]];
+      face.pattern[k] = panel.points[corners[k]];
+      if (cut.turned_over) face.pattern[k].x() *= -1;
+    }
+  }
+}
+
+void Sewing::add_piece(const std::vector<Cut>& cuts) {
+  const size_t first = faces_.size();
+  for (const Cut& cut : cuts) add_panel(cut);
+  const std::span added = std::span(faces_).subspan(first);
 
   Eigen::AlignedBox2d box;
-  for (const Point2& point : outline) box.extend(point);
-  const Point2 shift = Point2(next_panel_u_, 0) - box.min();
-  next_panel_u_ += (1 + kPanelGap) * box.sizes().x();
-  for (const auto& [a, b, c] : panel.triangles) {
-    faces_.push_back({{vertices[a], vertices[b], vertices[c]},
-                      {panel.points[a] + shift, panel.points[b] + shift, panel.points[c] + shift}});
+  for (const Face& face : added) {
+    for (const Point2& corner : face.pattern) box.extend(corner);
   }
+  const Point2 shift = Point2(next_piece_u_, 0) - box.min();
+  next_piece_u_ += (1 + kPieceGap) * box.sizes().x();
+  for (Face& face : added) {
+    for (Point2& corner : face.pattern) corner += shift;
+  }
+}
+
+uint32_t Sewing::nearest_vertex(const Point3& point) const {
+  const auto distance_squared = [&](uint32_t vertex) { return (positions_[vertex] - point).squaredNorm(); };
+  uint32_t nearest = faces_.front().vertices[0];
+  for (const Face& face : faces_) {
+    for (const uint32_t vertex : face.vertices) {
+      if (distance_squared(vertex) < distance_squared(nearest)) nearest = vertex;
+    }
+  }
+  return nearest;
 }
 
 void Sewing::restore_edge_lengths() {

@@ -23,11 +23,19 @@ Side reversed(Side side);
 /// The same side, reflected in x = 0.
 Side mirrored(Side side);
 
+/// Where a point of a panel's outline, or of its inside, is in space.
+using Placement = std::function<Point3(const Point2&)>;
+
+/// A panel to cut out. Its sides run anticlockwise as seen from the garment's outside, unless it is turned
+/// over: it is then meshed as drawn, and its pattern is the reflection of that in x = 0.
+struct Cut {
+  std::vector<Side> sides;
+  Placement place;
+  bool turned_over = false;
+};
+
 class Sewing {
  public:
-  /// Where a point of a panel's pattern is in space.
-  using Placement = std::function<Point3(const Point2&)>;
-
   explicit Sewing(double cell) : cell_(cell) {}
 
   /// A vertex at which seams end.
@@ -36,10 +44,13 @@ class Sewing {
   /// Vertices about a cell apart for a seam that runs along `curve` between two corners.
   Seam add_seam(uint32_t from, uint32_t to, const Polyline& curve);
 
-  /// Adds the panel that `sides` enclose, anticlockwise as seen from the garment's outside. A vertex that
-  /// several panels share goes where the last of them puts it. The panel's pattern coordinates are moved
-  /// along u, to lie beside those of the panels before it.
-  void add_panel(const std::vector<Side>& sides, const Placement& place);
+  /// Adds a piece of the pattern: one panel, or two that a fold joins. A vertex that several panels share
+  /// goes where the last of them puts it. The piece's pattern coordinates are moved along u, to lie beside
+  /// those of the pieces before it.
+  void add_piece(const std::vector<Cut>& cuts);
+
+  /// The vertex of the pieces added so far that is nearest to a point.
+  [[nodiscard]] uint32_t nearest_vertex(const Point3& point) const;
 
   /// An edge across a curved surface is shorter than its pattern. This moves the vertices by about that
   /// difference so that the lengths agree.
@@ -53,8 +64,10 @@ class Sewing {
     std::array<Point2, 3> pattern;
   };
 
+  void add_panel(const Cut& cut);
+
   double cell_;
-  double next_panel_u_ = 0;
+  double next_piece_u_ = 0;
   std::vector<Point3> positions_;
   std::vector<Face> faces_;
 };

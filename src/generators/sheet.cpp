@@ -35,8 +35,22 @@ Mesh make_sheet(const muslin_sheet_def& def) {
     const Polyline curve{points[k], points[(k + 1) % 4]};
     sides.push_back({curve, sewing.add_seam(corners[k], corners[(k + 1) % 4], curve)});
   }
-  sewing.add_panel(sides, [](const Point2& point) { return Point3(point.x(), point.y(), 0); });
-  return sewing.mesh();
+  sewing.add_piece({{sides, [](const Point2& point) { return Point3(point.x(), point.y(), 0); }}});
+
+  Mesh mesh = sewing.mesh();
+  // Opposite sides run opposite ways. Where no vertex is in the middle, both err to the same side.
+  const auto from_start = [](const Side& side) { return side.seam[(side.seam.size() - 1) / 2]; };
+  const auto from_end = [](const Side& side) { return side.seam[side.seam.size() / 2]; };
+  mesh.landmarks = {{"corner_top_left", corners[3]},
+                    {"corner_top_right", corners[2]},
+                    {"corner_bottom_left", corners[0]},
+                    {"corner_bottom_right", corners[1]},
+                    {"edge_top", from_end(sides[2])},
+                    {"edge_bottom", from_start(sides[0])},
+                    {"edge_left", from_end(sides[3])},
+                    {"edge_right", from_start(sides[1])},
+                    {"center", sewing.nearest_vertex(Point3::Zero())}};
+  return mesh;
 }
 
 }  // namespace muslin::generators

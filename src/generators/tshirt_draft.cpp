@@ -17,8 +17,32 @@ constexpr double kPadClearance = 0.005;       // between the tops of those pads 
 constexpr double kBackNeckShare = 0.3;        // the back neckline's depth over the front's
 constexpr double kNecklineSweep = 0.42 * pi;  // how much of an ellipse half a neckline is
 constexpr double kLeastSeamCells = 0.7;       // a shorter seam would force slivers
+constexpr double kLeastNeckOpening = 0.002;   // between the upright necklines, beside the shoulder [m]
+constexpr double kLeastLayerGap = 1e-5;       // well above the rounding of positions [m]
 constexpr double kMostCellsAlong = 500;
 constexpr int kCurveSteps = 64;
+
+void check_choice(const char* name, int32_t value, const char* zero, const char* one) {
+  if (value != 0 && value != 1) reject("tshirt ", name, " must be ", zero, " or ", one, ", not ", value);
+}
+
+void check_style(const muslin_tshirt_def& def) {
+  check_choice("posture", def.posture, "MUSLIN_POSTURE_UPRIGHT", "MUSLIN_POSTURE_FLAT");
+  check_choice("neck", def.neck, "MUSLIN_NECK_ROUND", "MUSLIN_NECK_NOTCH");
+  check_choice("seams", def.seams, "MUSLIN_SEAMS_SHARED", "MUSLIN_SEAMS_STITCHED");
+  if (def.layers != 1 && def.layers != 2) reject("tshirt layers must be 1 or 2, not ", def.layers);
+  const bool flat = def.posture == MUSLIN_POSTURE_FLAT;
+  if (def.layers == 1 && !flat) reject("a tshirt with layers = 1 must have the flat posture");
+  if (flat && def.layers == 2) {
+    require_range("tshirt layer_gap", def.layer_gap, kLeastLayerGap, def.cell / 2);
+  } else {
+    require_range("tshirt layer_gap", def.layer_gap, 0, 1);
+  }
+  if (def.neck == MUSLIN_NECK_NOTCH && def.neck_depth < kLeastSeamCells * def.cell) {
+    reject("tshirt neck_depth must be at least ", kLeastSeamCells * def.cell,
+           " for a notch with this cell, not ", def.neck_depth);
+  }
+}
 
 const muslin_tshirt_def& checked(const muslin_tshirt_def& def) {
   require_range("tshirt body_width", def.body_width, 0.05, 3);
@@ -31,7 +55,20 @@ const muslin_tshirt_def& checked(const muslin_tshirt_def& def) {
   const double longest = std::max({def.body_width, def.body_length, def.sleeve_length, 2 * def.sleeve_width});
   require_range("tshirt cell", def.cell, longest / kMostCellsAlong,
                 std::min(def.sleeve_width, def.neck_width) / 3);
+  check_style(def);
   return def;
+}
+
+double roll_radius(const muslin_tshirt_def& def) {
+  if (def.posture == MUSLIN_POSTURE_FLAT) return 0;
+  return std::min({kRollRadius, def.sleeve_width / 4, def.body_width / 10});
+}
+
+/// The height of the shoulder roll's axis at which the cloth clears the default hanger's pads.
+double axis_height(double radius, double cell) {
+  if (radius == 0) return 0;
+  // The last term is how far an edge across the roll cuts inside it.
+  return kDefaultHanger.pad_radius + kPadClearance - radius + cell * cell / (8 * radius);
 }
 
 double fraction(int step) { return static_cast<double>(step) / kCurveSteps; }
@@ -40,19 +77,19 @@ double fraction(int step) { return static_cast<double>(step) / kCurveSteps; }
 
 TshirtDraft::TshirtDraft(const muslin_tshirt_def& def)
     : def_(checked(def)),
-      radius_(std::min({kRollRadius, def.sleeve_width / 4, def.body_width / 10})),
+      radius_(roll_radius(def)),
       quarter_(radius_ * pi / 2),
       strip_(def.sleeve_width - 2 * quarter_),
       mitre_turn_(pi / 4 + std::atan(def.shoulder_slope) / 2),
       outward_(Point2(1, -def.shoulder_slope).normalized()),
       up_(-outward_.y(), outward_.x()),
-      // The last term is how far an edge across the roll cuts inside it.
-      axis_(kDefaultHanger.pad_radius + kPadClearance - radius_ + def.cell * def.cell / (8 * radius_)) {
+      axis_(axis_height(radius_, def.cell)) {
   const auto at_height = [&](double x, double height) { return Point2(x, (height - x * up_.x()) / up_.y()); };
   corner_ = at_height(def.body_width / 2 - quarter_, axis_ - strip_);
   tip_ = corner_ + (strip_ + quarter_) * up_ - strip_ * std::tan(mitre_turn_ / 2) * outward_;
   neck_ = at_height(def.neck_width / 2, axis_ + quarter_);
   check_proportions();
+  if (def.posture == MUSLIN_POSTURE_UPRIGHT) check_neck_is_open();
 }
 
 void TshirtDraft::check_proportions() const {
@@ -78,6 +115,19 @@ void TshirtDraft::check_proportions() const {
   }
 }
 
+/// Level shoulders and a shallow neck would put both necklines on top of the roll, against each other.
+void TshirtDraft::check_neck_is_open() const {
+  double opening = 0;
+  for (const bool front : {true, false}) {
+    const Polyline curve = neckline(front).front();
+    opening += pose_body(divide(curve, edge_count(curve, def_.cell))[1]).y();
+  }
+  if (opening < std::min(kLeastNeckOpening, def_.cell / 3)) {
+    reject("tshirt neck_depth ", def_.neck_depth,
+           " leaves the upright shirt's neck closed: increase it or shoulder_slope");
+  }
+}
+
 Polyline TshirtDraft::hem() const {
   const double y = neck_.y() - def_.body_length;
   return {{0, y}, {def_.body_width / 2, y}};
@@ -90,7 +140,7 @@ Polyline TshirtDraft::armhole() const { return armhole_into({0, -1}, {1, 0}); }
 /// The armhole, with its mitred end unrolled from the roll that runs from corner_ in `along_roll`.
 Polyline TshirtDraft::armhole_into(const Point2& along_roll, const Point2& across_roll) const {
   Polyline curve;
-  for (int step = kCurveSteps; step > 0; --step) {
+  for (int step = radius_ > 0 ? kCurveSteps : 0; step > 0; --step) {
     const double angle = fraction(step) * pi / 2;
     curve.emplace_back(
         corner_ + radius_ * (angle * across_roll + std::sin(angle) * std::tan(mitre_turn_) * along_roll));
@@ -103,21 +153,26 @@ Polyline TshirtDraft::armhole_into(const Point2& along_roll, const Point2& acros
     const double angle = fraction(step) * mitre_turn_;
     curve.emplace_back(center - arc_radius * (std::cos(angle) * outward_ + std::sin(angle) * up_));
   }
+  if (radius_ == 0) curve.pop_back();  // the arc itself ends at the tip
   curve.push_back(tip_);
   return curve;
 }
 
 Polyline TshirtDraft::shoulder() const { return {tip_, neck_}; }
 
-Polyline TshirtDraft::neckline(bool front) const {
+std::vector<Polyline> TshirtDraft::neckline(bool front) const {
   const double depth = def_.neck_depth * (front ? 1 : kBackNeckShare);
+  if (def_.neck == MUSLIN_NECK_NOTCH) {
+    const Point2 corner(neck_.x(), neck_.y() - std::max(depth, std::min(def_.cell, def_.neck_depth)));
+    return {Polyline{neck_, corner}, Polyline{corner, {0, corner.y()}}};
+  }
   Polyline curve;
   for (int step = kCurveSteps; step >= 0; --step) {
     const double angle = fraction(step) * kNecklineSweep;
     const double dip = (std::cos(angle) - std::cos(kNecklineSweep)) / (1 - std::cos(kNecklineSweep));
     curve.emplace_back(neck_.x() * std::sin(angle) / std::sin(kNecklineSweep), neck_.y() - depth * dip);
   }
-  return curve;
+  return {curve};
 }
 
 Polyline TshirtDraft::cuff() const {
@@ -130,6 +185,12 @@ Polyline TshirtDraft::sleeve_cap() const {
   Polyline curve = armhole_into(outward_, -up_);
   for (Point2& point : curve) point = to_sleeve(point);
   return curve;
+}
+
+Polyline TshirtDraft::sleeve_top() const { return {sleeve_cap().back(), cuff().front()}; }
+
+Point2 TshirtDraft::lay_sleeve(const Point2& point) const {
+  return tip_ - point.x() * up_ - point.y() * outward_;
 }
 
 Point2 TshirtDraft::to_sleeve(const Point2& point) const {
@@ -149,7 +210,7 @@ Point3 TshirtDraft::pose_body(const Point2& point) const {
 }
 
 Point3 TshirtDraft::pose_sleeve(const Point2& point) const {
-  const Point2 laid = tip_ - point.x() * up_ - point.y() * outward_;
+  const Point2 laid = lay_sleeve(point);
   const double height = quarter_ - point.x();
   return height > -strip_ ? roll(laid, up_, height) : roll(laid, -up_, -height - strip_);
 }

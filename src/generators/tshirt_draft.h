@@ -4,6 +4,8 @@
 // of the sleeves they roll into each other through half a cylinder. The top of each sleeve continues the
 // shoulder's roll, and under the arm two rolls meet in a mitre, as two pipes do. Armhole and sleeve cap are
 // one curve in space, unrolled into the body and into the sleeve, so they have the same length everywhere.
+//
+// Lying flat, the rolls have no radius: they are creases, and each sleeve lies in the plane of the body.
 #pragma once
 
 #include <muslin/muslin.h>
@@ -23,19 +25,24 @@ class TshirtDraft {
   [[nodiscard]] Polyline side() const;      ///< From the hem to the underarm.
   [[nodiscard]] Polyline armhole() const;   ///< From the underarm to the shoulder.
   [[nodiscard]] Polyline shoulder() const;  ///< From the armhole to the neck.
-  /// From the shoulder to the middle, of the front or of the back.
-  [[nodiscard]] Polyline neckline(bool front) const;
+  /// From the shoulder to the middle, of the front or of the back: one curve, or two that meet in a corner.
+  [[nodiscard]] std::vector<Polyline> neckline(bool front) const;
 
   [[nodiscard]] Polyline cuff() const;         ///< From the top line to the sleeve seam.
   [[nodiscard]] Polyline sleeve_seam() const;  ///< From the cuff to the underarm.
   [[nodiscard]] Polyline sleeve_cap() const;   ///< From the underarm to the shoulder.
+  [[nodiscard]] Polyline sleeve_top() const;   ///< From the shoulder to the cuff.
 
-  /// Where a point of these half panels is in the quarter x >= 0, y >= 0 of the pose.
+  /// Where a point of the sleeve is when it lies flat beside the body's pattern.
+  [[nodiscard]] Point2 lay_sleeve(const Point2& point) const;
+
+  /// Where a point of these half panels is in the quarter x >= 0, y >= 0 of the upright pose.
   [[nodiscard]] Point3 pose_body(const Point2& point) const;
   [[nodiscard]] Point3 pose_sleeve(const Point2& point) const;
 
  private:
   void check_proportions() const;
+  void check_neck_is_open() const;
   [[nodiscard]] Polyline armhole_into(const Point2& along_roll, const Point2& across_roll) const;
   [[nodiscard]] Point3 roll(const Point2& point, const Point2& outward, double past_axis) const;
   [[nodiscard]] Point2 to_sleeve(const Point2& point) const;

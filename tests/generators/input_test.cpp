@@ -7,8 +7,8 @@
 namespace muslin::testing {
 namespace {
 
-template <class Def>
-void expect_refusal(Def def, double Def::*field, double value, const std::string& name) {
+template <class Def, class Value>
+void expect_refusal(Def def, Value Def::*field, Value value, const std::string& name) {
   def.*field = value;
   try {
     generate(def);
@@ -36,6 +36,8 @@ TEST(GeneratorInput, AbsurdValuesAreRefusedByName) {
   expect_absurd_values_refused(shirt, &muslin_tshirt_def::neck_depth, "neck_depth");
   expect_absurd_values_refused(shirt, &muslin_tshirt_def::shoulder_slope, "shoulder_slope");
   expect_absurd_values_refused(shirt, &muslin_tshirt_def::cell, "cell");
+  expect_absurd_values_refused(shirt, &muslin_tshirt_def::layer_gap, "layer_gap");
+  expect_absurd_values_refused(child_tshirt(), &muslin_tshirt_def::layer_gap, "layer_gap");
   const muslin_hanger_def hanger = default_hanger();
   expect_absurd_values_refused(hanger, &muslin_hanger_def::reach, "reach");
   expect_absurd_values_refused(hanger, &muslin_hanger_def::slope, "slope");
@@ -58,6 +60,43 @@ TEST(GeneratorInput, MeasurementsThatMakeNoShirtAreRefused) {
   expect_refusal(default_tshirt(), &muslin_tshirt_def::body_length, 0.2, "body_length");
   expect_refusal(default_tshirt(), &muslin_tshirt_def::sleeve_length, 0.05, "sleeve_length");
   expect_refusal(default_tshirt(), &muslin_tshirt_def::cell, 0.1, "cell");
+}
+
+TEST(GeneratorInput, StylesThatMakeNoShirtAreRefused) {
+  for (const int32_t value : {-1, 2}) {
+    expect_refusal(default_tshirt(), &muslin_tshirt_def::posture, value, "posture");
+    expect_refusal(default_tshirt(), &muslin_tshirt_def::neck, value, "neck");
+    expect_refusal(default_tshirt(), &muslin_tshirt_def::seams, value, "seams");
+  }
+  for (const uint32_t value : {0U, 3U})
+    expect_refusal(child_tshirt(), &muslin_tshirt_def::layers, value, "layers");
+  expect_refusal(default_tshirt(), &muslin_tshirt_def::layers, 1U, "flat");
+  for (const double gap : {0.0, 0.011})
+    expect_refusal(child_tshirt(), &muslin_tshirt_def::layer_gap, gap, "layer_gap");
+
+  muslin_tshirt_def notched = child_tshirt();
+  notched.neck = MUSLIN_NECK_NOTCH;
+  expect_refusal(notched, &muslin_tshirt_def::neck_depth, 0.005, "neck_depth");
+  muslin_tshirt_def level = default_tshirt();
+  level.shoulder_slope = 0;
+  expect_refusal(level, &muslin_tshirt_def::neck_depth, 0.0, "neck_depth");
+}
+
+TEST(GeneratorInput, ABadLandmarkQueryLeavesTheOutputsAlone) {
+  const muslin_sheet_def sheet = default_sheet();
+  muslin_mesh* mesh = nullptr;
+  ASSERT_EQ(muslin_mesh_create_sheet(&sheet, &mesh), MUSLIN_OK);
+  const char* name = nullptr;
+  uint32_t vertex = 77;
+  EXPECT_EQ(muslin_mesh_get_landmark(mesh, 9, &name, &vertex), MUSLIN_INVALID_ARGUMENT);
+  EXPECT_EQ(muslin_mesh_get_landmark(mesh, 0, nullptr, &vertex), MUSLIN_INVALID_ARGUMENT);
+  EXPECT_EQ(muslin_mesh_get_landmark(mesh, 0, &name, nullptr), MUSLIN_INVALID_ARGUMENT);
+  EXPECT_EQ(muslin_mesh_get_landmark(nullptr, 0, &name, &vertex), MUSLIN_INVALID_ARGUMENT);
+  EXPECT_EQ(muslin_mesh_get_landmark_count(nullptr, &vertex), MUSLIN_INVALID_ARGUMENT);
+  EXPECT_EQ(muslin_mesh_get_landmark_count(mesh, nullptr), MUSLIN_INVALID_ARGUMENT);
+  EXPECT_EQ(name, nullptr);
+  EXPECT_EQ(vertex, 77U);
+  muslin_mesh_destroy(mesh);
 }
 
 TEST(GeneratorInput, NullPointersAreRefused) {

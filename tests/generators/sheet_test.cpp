@@ -63,7 +63,8 @@ TEST(Sheet, HasNoSlivers) {
 
 TEST(Sheet, IsEquilateralAwayFromItsEdges) {
   const Surface surface = generate(sheet(1, 1, 0.02));
-  Surface inner{.positions = surface.positions, .triangles = {}, .pattern = {}};
+  Surface inner{
+      .positions = surface.positions, .triangles = {}, .pattern = {}, .stitches = {}, .landmarks = {}};
   for (size_t t = 0; t < surface.triangles.size(); ++t) {
     if (posed_corners(surface, t)[0].cwiseAbs().maxCoeff() > 0.4) continue;
     inner.triangles.push_back(surface.triangles[t]);

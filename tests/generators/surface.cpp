@@ -43,6 +43,17 @@ Surface generate_mesh(muslin_status (*create)(const Def*, muslin_mesh**), const 
     surface.triangles.push_back({corners[0], corners[1], corners[2]});
     surface.pattern.push_back({Vector(uv[0], uv[1], 0), Vector(uv[2], uv[3], 0), Vector(uv[4], uv[5], 0)});
   }
+  for (size_t s = 0; s < cloth.stitch_count; ++s) {
+    surface.stitches.push_back({cloth.stitches[2 * s], cloth.stitches[2 * s + 1]});
+  }
+  uint32_t landmark_count = 0;
+  check(muslin_mesh_get_landmark_count(mesh, &landmark_count));
+  for (uint32_t index = 0; index < landmark_count; ++index) {
+    const char* name = nullptr;
+    uint32_t vertex = 0;
+    check(muslin_mesh_get_landmark(mesh, index, &name, &vertex));
+    surface.landmarks[name] = vertex;
+  }
   return surface;
 }
 
@@ -66,6 +77,19 @@ muslin_sheet_def default_sheet() { return initialised(muslin_sheet_def_init); }
 muslin_tshirt_def default_tshirt() { return initialised(muslin_tshirt_def_init); }
 muslin_hanger_def default_hanger() { return initialised(muslin_hanger_def_init); }
 
+muslin_tshirt_def child_tshirt() {
+  muslin_tshirt_def def = default_tshirt();
+  def.body_width = 0.36;
+  def.body_length = 0.5;
+  def.sleeve_length = 0.14;
+  def.sleeve_width = 0.16;
+  def.neck_width = 0.12;
+  def.neck_depth = 0.06;
+  def.cell = 0.02;
+  def.posture = MUSLIN_POSTURE_FLAT;
+  return def;
+}
+
 Surface generate(const muslin_sheet_def& def) { return generate_mesh(muslin_mesh_create_sheet, def); }
 Surface generate(const muslin_tshirt_def& def) { return generate_mesh(muslin_mesh_create_tshirt, def); }
 
@@ -83,6 +107,26 @@ std::vector<muslin_shape_def> generate(const muslin_hanger_def& def) {
 Corners posed_corners(const Surface& surface, size_t triangle) {
   const auto& [a, b, c] = surface.triangles[triangle];
   return {surface.positions.at(a), surface.positions.at(b), surface.positions.at(c)};
+}
+
+Surface welded(const Surface& surface) {
+  std::vector<uint32_t> group(surface.positions.size());
+  std::iota(group.begin(), group.end(), 0);
+  for (const auto& [a, b] : surface.stitches) {
+    const auto [kept, dropped] = std::minmax({group[a], group[b]});
+    std::replace(group.begin(), group.end(), dropped, kept);
+  }
+  Surface result;
+  std::vector<uint32_t> index(group.size());
+  for (size_t v = 0; v < group.size(); ++v) {
+    index[v] = static_cast<uint32_t>(result.positions.size());
+    if (group[v] == v) result.positions.push_back(surface.positions[v]);
+  }
+  for (const auto& [a, b, c] : surface.triangles) {
+    result.triangles.push_back({index[group[a]], index[group[b]], index[group[c]]});
+  }
+  result.pattern = surface.pattern;
+  return result;
 }
 
 bool is_consistently_wound(const Surface& surface) {

@@ -5,6 +5,8 @@
 
 #include <Eigen/Geometry>
 #include <array>
+#include <map>
+#include <string>
 #include <vector>
 
 namespace muslin::testing {
@@ -17,10 +19,13 @@ struct Surface {
   std::vector<Vector> positions;
   std::vector<std::array<uint32_t, 3>> triangles;
   std::vector<Corners> pattern;  ///< (u, v, 0) for each triangle.
+  std::vector<std::array<uint32_t, 2>> stitches;
+  std::map<std::string, uint32_t> landmarks;
 };
 
 muslin_sheet_def default_sheet();
 muslin_tshirt_def default_tshirt();
+muslin_tshirt_def child_tshirt();  ///< Flat, for folding.
 muslin_hanger_def default_hanger();
 
 /// These throw the library's message if it refuses.
@@ -30,6 +35,9 @@ std::vector<muslin_shape_def> generate(const muslin_hanger_def& def);
 
 inline Vector vector(const double* xyz) { return {xyz[0], xyz[1], xyz[2]}; }
 Corners posed_corners(const Surface& surface, size_t triangle);
+
+/// The surface with one vertex for each set of stitched ones, and no landmarks.
+Surface welded(const Surface& surface);
 
 /// Whether no two triangles run along an edge the same way. No edge then has more than two.
 bool is_consistently_wound(const Surface& surface);

@@ -184,9 +184,9 @@ TEST(Proximity, FindsACrossingAndAGap) {
   const Corners flat{Vector(0, 0, 0), Vector(1, 0, 0), Vector(0, 1, 0)};
   EXPECT_EQ(segment_triangle_distance({0.2, 0.2, -1}, {0.2, 0.2, 1}, flat), 0);
   EXPECT_DOUBLE_EQ(segment_triangle_distance({0.5, -0.25, -1}, {0.5, -0.25, 1}, flat), 0.25);
-  const Surface two{.positions = {flat[0], flat[1], flat[2], {0.2, 0.2, 0.5}, {1, 0, 2}, {0, 1, 2}},
-                    .triangles = {{0, 1, 2}, {3, 4, 5}},
-                    .pattern = {}};
+  Surface two;
+  two.positions = {flat[0], flat[1], flat[2], {0.2, 0.2, 0.5}, {1, 0, 2}, {0, 1, 2}};
+  two.triangles = {{0, 1, 2}, {3, 4, 5}};
   EXPECT_DOUBLE_EQ(least_self_distance(two, 1), 0.5);
 }
 

@@ -1,0 +1,88 @@
+#include "src/generators/layers.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/generators/plane.h"
+#include "src/tangles/primitives.h"
+
+namespace muslin::generators {
+namespace {
+
+using tangles::box_of;
+using tangles::Corners;
+
+constexpr double kClearanceInGaps = 0.9;
+constexpr double kClearanceInCells = 0.3;  // triangles side by side are not much further apart
+constexpr double kLiftInGaps = 0.05;
+constexpr int kMostLifts = 60;
+
+/// The layers that a vertex belongs to, as bits.
+enum Layer : uint8_t { kLower = 1, kUpper = 2, kRim = kLower | kUpper };
+
+Corners corners(const Mesh& mesh, const Triangle& triangle) {
+  const auto at = [&](size_t vertex) -> Point3 {
+    return Eigen::Vector3f::Map(&mesh.positions[3 * vertex]).cast<double>();
+  };
+  return {at(triangle[0]), at(triangle[1]), at(triangle[2])};
+}
+
+float& height(Mesh& mesh, size_t vertex) { return mesh.positions[3 * vertex + 2]; }
+
+double distance(const Corners& first, const Corners& second) {
+  double least = HUGE_VAL;
+  for (size_t k = 0; k < 3; ++k) {
+    least = std::min({least, tangles::nearest_to_segment(first[k], first[(k + 1) % 3], second).offset.norm(),
+                      tangles::nearest_to_segment(second[k], second[(k + 1) % 3], first).offset.norm()});
+  }
+  return least;
+}
+
+/// Keeps the triangles that slope to the rim, and their neighbours.
+void keep_near_rim(std::vector<Triangle>& triangles, const std::vector<uint8_t>& layers) {
+  std::vector<bool> near(layers.size());
+  for (const Triangle& triangle : triangles) {
+    if (std::ranges::none_of(triangle, [&](uint32_t vertex) { return layers[vertex] == kRim; })) continue;
+    for (const uint32_t vertex : triangle) near[vertex] = true;
+  }
+  std::erase_if(triangles, [&](const Triangle& t) { return !near[t[0]] && !near[t[1]] && !near[t[2]]; });
+}
+
+}  // namespace
+
+void part_layers(Mesh& mesh, double gap, double cell) {
+  std::vector<Triangle> upper;
+  std::vector<Triangle> lower;
+  std::vector<uint8_t> layers(mesh.positions.size() / 3);
+  for (size_t first = 0; first < mesh.triangles.size(); first += 3) {
+    const Triangle triangle{mesh.triangles[first], mesh.triangles[first + 1], mesh.triangles[first + 2]};
+    const bool faces_up = tangles::area_normal(corners(mesh, triangle)).z() > 0;
+    (faces_up ? upper : lower).push_back(triangle);
+    for (const uint32_t vertex : triangle) layers[vertex] |= faces_up ? kUpper : kLower;
+  }
+  for (size_t vertex = 0; vertex < layers.size(); ++vertex) {
+    if (layers[vertex] == kUpper) height(mesh, vertex) = static_cast<float>(gap);
+    if (layers[vertex] == kRim) height(mesh, vertex) = static_cast<float>(gap / 2);
+  }
+
+  // Where the layers are meshed alike, that is enough. Where they differ, edges from two rim vertices pass
+  // each other before they are a gap apart, so the upper one is lifted. Lifting brings no pair closer.
+  keep_near_rim(upper, layers);
+  keep_near_rim(lower, layers);
+  const double clearance = std::min(kClearanceInGaps * gap, kClearanceInCells * cell);
+  for (const Triangle& below : lower) {
+    const Corners fixed = corners(mesh, below);
+    const auto box = box_of(fixed);
+    for (const Triangle& above : upper) {
+      if (box.squaredExteriorDistance(box_of(corners(mesh, above))) >= clearance * clearance) continue;
+      if (std::ranges::find_first_of(above, below) != above.end()) continue;
+      for (int lift = 0; lift < kMostLifts && distance(corners(mesh, above), fixed) < clearance; ++lift) {
+        for (const uint32_t vertex : above) {
+          if (layers[vertex] == kUpper) height(mesh, vertex) += static_cast<float>(kLiftInGaps * gap);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace muslin::generators
