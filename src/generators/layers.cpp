@@ -48,6 +48,21 @@ void keep_near_rim(std::vector<Triangle>& triangles, const std::vector<uint8_t>&
   std::erase_if(triangles, [&](const Triangle& t) { return !near[t[0]] && !near[t[1]] && !near[t[2]]; });
 }
 
+struct Lift {
+  double clearance;  ///< [m]
+  double step;       ///< [m]
+};
+
+/// Raises a triangle's vertices that are off the rim, until it is clear of `below`.
+void lift_clear(Mesh& mesh, const Triangle& above, const Corners& below, const std::vector<uint8_t>& layers,
+                const Lift& lift) {
+  for (int done = 0; done < kMostLifts && distance(corners(mesh, above), below) < lift.clearance; ++done) {
+    for (const uint32_t vertex : above) {
+      if (layers[vertex] == kUpper) height(mesh, vertex) += static_cast<float>(lift.step);
+    }
+  }
+}
+
 }  // namespace
 
 void part_layers(Mesh& mesh, double gap, double cell) {
@@ -76,11 +91,7 @@ void part_layers(Mesh& mesh, double gap, double cell) {
     for (const Triangle& above : upper) {
       if (box.squaredExteriorDistance(box_of(corners(mesh, above))) >= clearance * clearance) continue;
       if (std::ranges::find_first_of(above, below) != above.end()) continue;
-      for (int lift = 0; lift < kMostLifts && distance(corners(mesh, above), fixed) < clearance; ++lift) {
-        for (const uint32_t vertex : above) {
-          if (layers[vertex] == kUpper) height(mesh, vertex) += static_cast<float>(kLiftInGaps * gap);
-        }
-      }
+      lift_clear(mesh, above, fixed, layers, {.clearance = clearance, .step = kLiftInGaps * gap});
     }
   }
 }
