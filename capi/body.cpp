@@ -31,6 +31,10 @@ muslin_status muslin_shape_def_init(muslin_shape_def* def, size_t size) {
   return initialise(def, size, default_shape(), "def");
 }
 
+muslin_status muslin_drive_init(muslin_drive* drive, size_t size) {
+  return initialise(drive, size, {}, "drive");
+}
+
 muslin_status muslin_body_create(muslin_world* world, const muslin_body_def* def, muslin_body_id* out_body) {
   return guarded([&] {
     muslin_body_id& out = required(out_body, "out_body");
@@ -55,6 +59,18 @@ muslin_status muslin_body_get_pose(const muslin_world* world, muslin_body_id bod
   return guarded([&] {
     const auto& [p, q] = body_in(world, body).pose;
     required(out_pose, "out_pose") = {{p.x(), p.y(), p.z()}, {q.w(), q.x(), q.y(), q.z()}};
+  });
+}
+
+muslin_status muslin_body_set_drive(muslin_world* world, muslin_body_id body, const muslin_drive* drive) {
+  return guarded([&] { required(world, "world").set_drive(body, read_struct(drive, {}, "drive")); });
+}
+
+muslin_status muslin_body_get_velocity(const muslin_world* world, muslin_body_id body, double* out_velocity) {
+  return guarded([&] {
+    const Body& found = body_in(world, body);
+    Vector3::Map(&required(out_velocity, "out_velocity")) = found.velocity;
+    Vector3::Map(out_velocity + 3) = found.spin;
   });
 }
 

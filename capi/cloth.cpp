@@ -30,16 +30,9 @@ std::vector<Fabric> fabrics_of(const muslin_cloth_def& def) {
   return fabrics;
 }
 
-std::span<const uint32_t> vertex_list(const uint32_t* vertices, uint32_t count) {
-  if (count > 0) required(vertices, "vertices");
-  return {vertices, count};
-}
-
 void copy_out(const std::vector<VertexMotion>& motions, Vector3 VertexMotion::*member, float* out,
               uint32_t capacity) {
-  if (capacity < motions.size()) {
-    reject("vertex_capacity is ", capacity, ", but the cloth has ", motions.size(), " vertices");
-  }
+  require_capacity(capacity, motions.size());
   for (size_t i = 0; i < motions.size(); ++i)
     Eigen::Vector3f::Map(out + 3 * i) = (motions[i].*member).cast<float>();
 }

@@ -20,6 +20,10 @@ struct alignas(16) Float4 {
   float x, y, z, w;
 };
 
+struct SymmetricRecord {
+  Float4 diagonal, off;
+};
+
 // ---- The model: constant while the world keeps its cloths and shapes ----
 
 /// One neighbour for each of a block's vertices, and the triangle that it closes with the neighbour of the
@@ -110,6 +114,8 @@ struct Model {
   int colour_count;
   int load_count;  ///< Bodies, of which 0 is the world itself, and shapes.
   int owner_count;
+  int rigid_body_count;
+  int grip_count;
   int search_count;
   int query_count;
   const int* colour_start;  ///< First vertex of each colour, and the end.
@@ -122,7 +128,9 @@ struct Model {
   const IndexRow* fan_fabrics;
   const int* stitch_start;  ///< Null if there are no stitches.
   const StitchRow* stitches;
-  const uint8_t* ignored;       ///< By owner and owner; null if nothing is.
+  const uint8_t* ignored;  ///< By owner and owner; null if nothing is.
+  const uint32_t*
+      pads;  ///< For each owner: a bit for each gripper whose pad it is. Null if there are no pads.
   const int* fabric_of;         ///< For each vertex.
   const Float4* rest_position;  ///< For each vertex; w tells the cloths apart.
   const Float4* rest_normal;
@@ -147,9 +155,10 @@ struct alignas(16) Anchor {
 };
 inline constexpr int kFree = -1;
 
-/// A body's path through one step.
+/// A body's path through one step or, if it has mass, through the present substep.
 struct BodyMotion {
-  Float4 start, travel;
+  Float4 start;
+  Float4 travel;       ///< w is 1 for a substep's path, else 0.
   Float4 orientation;  ///< At the start; w is the scalar part.
   Float4 turn;         ///< A world axis, and half the angle in w.
 };
@@ -159,6 +168,50 @@ struct BodyLoad {
   long long value[6];
 };
 inline constexpr double kLoadUnit = 1.0 / 4294967296.0;
+
+/// Along, or about, the three axes of the commanded pose.
+struct DriveAxes {
+  Float4 stiffness, damping, limit;
+};
+
+/// A body that cloth pushes back. Pairs of records are linear, then angular about the centre of mass.
+struct RigidBody {
+  int body;
+  int first_shape, end_shape;  ///< As owners.
+  float mass, gravity_scale;
+  /// The stiffness of its contacts over its inertia in one substep. They soften to keep it under
+  /// kMostCoupling.
+  float coupling;
+  long long coupling_sum;  ///< This substep's, in units of kLoadUnit.
+  Float4 centre;           ///< In its own frame, like the two tensors.
+  SymmetricRecord inertia, inverse_inertia;
+  DriveAxes drive[2];
+  BodyMotion command;
+
+  Float4 position, remainder;  ///< Of the centre of mass, when the substep starts.
+  Float4 orientation, velocity, spin;
+  Float4 next_orientation, next_velocity, next_spin;
+  Float4 impulse[2];                  ///< From the cloth, for this substep.
+  Float4 advanced[2];                 ///< What it has had ahead of time.
+  BodyLoad seen_held, seen_touching;  ///< The parts of its loads that have become impulses.
+};
+inline constexpr float kMostCoupling = 0.3F;
+
+inline constexpr int kMostPads = 32;
+
+enum class GripEnd : int { kHolds, kOpened, kSlipped };
+
+/// A gripper in one step.
+struct Grip {
+  float stiffness;  ///< For each vertex [N/m]; 0 is rigid.
+  float max_force;  ///< 0 is no limit.
+  float interval;   ///< While it softens [s].
+  float wait;       ///< Until the present interval ends [s].
+  int intervals_left;
+  GripEnd end;
+  Float4 pull;  ///< Smoothed [N].
+  BodyLoad load, seen;
+};
 
 /// All that acts on a vertex besides the membrane: its force at displacement u is `force - stiffness u`.
 struct alignas(64) VertexBlock {
@@ -232,7 +285,7 @@ struct Progress {
 };
 inline constexpr int kBeforeSolve = -1;
 
-enum Signal : int { kStrayed, kBlownUp, kTooClose, kSignalCount };
+enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kSignalCount };
 
 /// What the separation stage had to resort to.
 enum Trouble : int { kPinYielded, kSqueezed, kStopped, kTroubleCount };
@@ -262,10 +315,6 @@ struct alignas(64) SystemBlock {
 };
 
 inline constexpr int kMaxCoarseLevels = 4;
-
-struct SymmetricRecord {
-  Float4 diagonal, off;
-};
 
 /// What projective dynamics works with; all null under VBD.
 struct LinearSystem {
@@ -299,11 +348,17 @@ struct State {
   Float4* remainder;     ///< What rounding has left out of `position`.
   Float4* aim;        ///< Where its anchor was at the start of the substep. A node that yields lags behind.
   uint32_t* pressed;  ///< Whether a pair left it no room to catch up.
-  int* carrier;       ///< In the late rounds of separation: the body that it moves with, or 0.
-  const Anchor* anchors;
+  int* carrier;       ///< In the late rounds of separation: the body that it moves with, if any.
+  Anchor* anchors;
   const Float4* anchor_travel;  ///< In this step, on meshes that deform; else null.
-  const float* mobility;        ///< 1 for a free vertex, else 0.
+  float* mobility;              ///< 1 for a free vertex, else 0.
   const Surface* surfaces;
+
+  // For each node, if there are grippers.
+  float* grip_of;   ///< Index into `grips`, or -1.
+  Float4* tethers;  ///< From a vertex to where its compliant gripper wants it, with the stiffness in w.
+  const uint32_t* spared;  ///< The bits of the pads that leave it alone.
+  Grip* grips;
 
   // What follows from the fabrics.
   const Float4* fabric_moduli;  ///< Weft, warp, coupling and shear [N/m].
@@ -317,9 +372,11 @@ struct State {
   Float4* hinge_forces;  ///< Four runs of hinge_count, one for each node of a hinge, then a zero.
   VertexBlock* vertex_terms;
 
-  const BodyMotion* motions;
-  BodyLoad* loads;      ///< By owner: of each body's pins, then of each shape's contacts.
-  float* partial_sums;  ///< Two for each block of vertices.
+  BodyMotion* motions;
+  RigidBody* rigid_bodies;
+  const int* rigid_body_of;  ///< For each body: an index into those, or -1.
+  BodyLoad* loads;           ///< By owner: of each body's pins and grippers, then of each shape's contacts.
+  float* partial_sums;       ///< Two for each block of vertices.
   LinearSystem system;
 
   // The contact search.
@@ -361,7 +418,9 @@ struct Command {
   float drag;         ///< Half the air's density times the drag coefficient [kg/m^3].
   float air_damping;  ///< [1/s]
   Float4 gravity, wind;
-  bool resume;  ///< Go on from Control::progress instead of starting the step.
+  bool grips_work;    ///< Whether a closed gripper has springs or a force limit.
+  bool search_first;  ///< Whether what may touch has changed since the last step.
+  bool resume;        ///< Go on from Control::progress instead of starting the step.
 };
 
 /// What a kernel sees.

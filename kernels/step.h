@@ -15,6 +15,8 @@
 #include "kernels/search/search.h"
 #include "kernels/solvers/projective.h"
 #include "kernels/solvers/vbd.h"
+#include "kernels/stages/bodies.h"
+#include "kernels/stages/grips.h"
 #include "kernels/stages/separation.h"
 
 namespace muslin::MUSLIN_TARGET {
@@ -36,6 +38,7 @@ class StepProgram {
     if (!job_.command.resume) {
       progress_.substep = progress_.searches = progress_.iterations = progress_.linear_iterations = 0;
       progress_.round = kBeforeSolve;
+      if (job_.command.search_first) progress_.list_valid = 0;
       executor_.each(job_.model.load_count, [&](int owner) { job_.state.loads[owner] = {}; });
       if (executor_.leads()) {
         for (uint32_t& trouble : job_.state.control->troubles) trouble = 0;
@@ -86,8 +89,30 @@ class StepProgram {
     return min((progress_.age + job_.command.substep) / max(progress_.horizon, kTiny), 1.0F);
   }
 
+  /// Lets bodies with mass and grippers answer to the loads of the substep before.
+  MUSLIN_FN void move_holders(bool after_substep) {
+    const Job& job = job_;
+    const int substep = progress_.substep;
+    const bool grips = after_substep && job.command.grips_work;
+    if (!grips && job.model.rigid_body_count == 0) return;
+    if (after_substep) {
+      if (grips)
+        executor_.each_pack(job.model.vertex_count,
+                            [&](int vertex) { load_tethers<Real>(job, vertex, substep - 1); });
+      if (job.model.rigid_body_count > 0)
+        executor_.each(progress_.pair_count, [&](int pair) { couple_pair(job, pair); });
+      executor_.barrier();
+    }
+    executor_.each(job.model.rigid_body_count, [&](int body) { move_rigid_body(job, body, substep); });
+    if (grips)
+      executor_.each(job.model.grip_count,
+                     [&](int grip) { update_grip(job.command, job.state.grips[grip]); });
+    executor_.barrier();
+  }
+
   /// Ends the substep before, if there was one, and starts the next, if there is one.
   MUSLIN_FN void move_nodes(bool after_substep) {
+    move_holders(after_substep);
     const Job& job = job_;
     const int substep = progress_.substep;
     const bool more = substep < job.command.substeps;
@@ -96,6 +121,7 @@ class StepProgram {
     executor_.each_pack(job.model.node_count, [&](int node) {
       if (after_substep) commit<Real>(job, node);
       if (!more) return;
+      if (job.command.grips_work) aim_tethers<Real>(job, node, substep);
       predict<Real>(job, node, substep);
       if (any(has_strayed<Real>(job.state, node, covered, kLeewayForGuess))) signals.raise(kStrayed);
     });
@@ -145,7 +171,7 @@ class StepProgram {
     return clear;
   }
 
-  /// One round of corrections. The rounds end: from kRoundOfStopping on, each stops at least one more node.
+  /// One round of corrections. See stages/separation.h for why the rounds end.
   MUSLIN_FN bool separate() {
     const Job& job = job_;
     const int round = progress_.round;
@@ -156,9 +182,9 @@ class StepProgram {
     const bool clear = finish_check(signals);
 
     if (!clear && progress_.list_valid != 0) {
+      progress_.round = signals.raised(kNoRoom) ? kRoundOfBodies : round + 1;
       executor_.each(job.model.node_count, [&](int node) { apply_pushes(job, node, substep, round); });
       executor_.barrier();
-      ++progress_.round;
     }
     executor_.lap(kSeparation);
     return clear;

@@ -1,22 +1,32 @@
-// A rigid body that goes where it is told.
+// A rigid body: prescribed, or with mass.
 #pragma once
 
+#include "src/dynamics.h"
 #include "src/shape.h"
 
 namespace muslin {
 
 struct Body {
+  Body() = default;
+  /// Throws if the definition is wrong.
+  Body(muslin_body_id body_id, const muslin_body_def& def);
+
+  /// The command's way to the target for the kernels, whose coordinates start at `origin`.
+  [[nodiscard]] BodyMotion motion(const Vector3& origin) const;
+  /// Takes the command, a prescribed body, and shapes that deform this share of the way through a step.
+  void advance(double seconds, double share);
+  void teleport(const Pose& place);
+
   muslin_body_id id = 0;
-  Pose pose, target;
+  Pose pose;
+  Pose command, target;  ///< Where it is told to be now, and at the end of the next step.
+  Vector3 velocity = Vector3::Zero();
+  Vector3 spin = Vector3::Zero();
   double friction = 0;
+  std::optional<Dynamics> dynamics;
   std::vector<Shape> shapes;
   std::array<double, 6> wrench{};
   bool teleported = false;  ///< Since it was last laid out.
-
-  /// Its way to the target for the kernels, whose coordinates start at `origin`.
-  [[nodiscard]] BodyMotion motion(const Vector3& origin) const;
-  /// Takes it, and its shapes that deform, this share of the way.
-  void advance(double share);
 };
 
 }  // namespace muslin

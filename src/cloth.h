@@ -9,9 +9,11 @@
 
 namespace muslin {
 
+/// A vertex's hold on a body, by a pin or by a gripper.
 struct Pin {
   muslin_body_id body;  ///< 0 is the world.
   Vector3 anchor;       ///< In that body's frame.
+  muslin_gripper_id gripper = 0;
 };
 
 struct VertexMotion {
@@ -33,6 +35,7 @@ struct Cloth {
 
   [[nodiscard]] double stiffness_of(const RestHinge& hinge) const;  ///< [N m]
   [[nodiscard]] double damping_of(const RestHinge& hinge) const;    ///< [s]
+  [[nodiscard]] bool is_pinned(size_t vertex) const { return pins[vertex] && pins[vertex]->gripper == 0; }
 
   muslin_cloth_id id;
   RestShape rest;

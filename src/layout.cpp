@@ -51,6 +51,7 @@ Layout::Layout(Backend& backend, const Scene& scene, const Schedule& schedule)
   write_elements(scene, schedule);
   write_nodes(scene);
   write_search(features);
+  holders.emplace(memory, scene, job);
   write_anchors(scene);
 }
 
@@ -205,7 +206,7 @@ std::vector<Layout::Carried> Layout::carried_nodes(const Scene& scene) const {
   for (size_t cloth = 0; cloth < scene.cloths.size(); ++cloth) {
     numbering.for_each_node(cloth, [&](size_t vertex, int node) {
       const std::optional<Pin>& pin = scene.cloths[cloth].pins[vertex];
-      if (pin) carry(node, scene.holder_index(*pin), pin->anchor, Vector3::Zero());
+      if (pin) carry(node, scene.holder_index(pin->body), pin->anchor, Vector3::Zero());
     });
   }
 
@@ -233,14 +234,17 @@ void Layout::write_anchors(const Scene& scene) {
   }
   std::vector<float> mobility(anchors.size());
   for (size_t cloth = 0; cloth < scene.cloths.size(); ++cloth) {
-    numbering.for_each_node(cloth,
-                            [&](size_t, int node) { mobility[node] = anchors[node].body == kFree ? 1 : 0; });
+    numbering.for_each_node(cloth, [&](size_t vertex, int node) {
+      const std::optional<Pin>& pin = scene.cloths[cloth].pins[vertex];
+      mobility[node] = pin && scene.is_rigid(*pin) ? 0 : 1;
+    });
   }
   memory.write(job.state.anchors, anchors);
   memory.write(job.state.aim, aim);
   memory.write(job.state.mobility, mobility);
   if (deforms) memory.write(anchor_travel_, travel);
   job.state.anchor_travel = deforms ? anchor_travel_ : nullptr;
+  holders->write_grasps(scene, numbering);
 }
 
 }  // namespace muslin

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "src/device_memory.h"
+#include "src/holders.h"
 #include "src/model/features.h"
 #include "src/schedule.h"
 
@@ -14,7 +15,7 @@ class Layout {
   /// The cloths start from Cloth::motion.
   Layout(Backend& backend, const Scene& scene, const Schedule& schedule);
 
-  /// Brings pins and the points of shapes up to date. The scene must have the same cloths and shapes.
+  /// Brings pins, grasps and the points of shapes up to date. The scene must have the same parts.
   void write_anchors(const Scene& scene);
   /// Makes room for this many pairs, keeping the first `in_use`.
   void reserve_pairs(int capacity, int in_use);
@@ -30,6 +31,7 @@ class Layout {
   };
   std::map<muslin_shape_id, PlacedShape> shapes;
   Job job{};
+  std::optional<Holders> holders;  ///< Always there once the layout is made.
 
  private:
   struct Carried {

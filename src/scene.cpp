@@ -30,12 +30,33 @@ size_t Scene::body_index(muslin_body_id id) const {
   return index;
 }
 
+size_t Scene::gripper_index(muslin_gripper_id id) const {
+  const size_t index = find(grippers, id);
+  if (index == grippers.size()) no_such("gripper", id);
+  return index;
+}
+
 std::pair<size_t, size_t> Scene::shape_index(muslin_shape_id id) const {
   for (size_t body = 0; body < bodies.size(); ++body) {
     const size_t index = find(bodies[body].shapes, id);
     if (index < bodies[body].shapes.size()) return {body, index};
   }
   no_such("shape", id);
+}
+
+Vector3 Scene::tool_point(const Gripper& gripper) const {
+  return bodies[holder_index(gripper.def.body)].pose.to_world(Vector3(gripper.def.point));
+}
+
+muslin_gripper_id Scene::gripper_of(const ClothVertex& place) const {
+  const size_t index = find(cloths, place.cloth);
+  if (index == cloths.size()) return 0;
+  const std::optional<Pin>& pin = cloths[index].pins[place.vertex];
+  return pin ? pin->gripper : 0;
+}
+
+bool Scene::is_rigid(const Pin& pin) const {
+  return pin.gripper == 0 || grippers[gripper_index(pin.gripper)].grip.stiffness == 0;
 }
 
 std::vector<Owner> Scene::owners() const {

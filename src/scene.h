@@ -6,6 +6,7 @@
 
 #include "src/body.h"
 #include "src/cloth.h"
+#include "src/gripper.h"
 
 namespace muslin {
 
@@ -22,16 +23,25 @@ struct Owner {
 struct Scene {
   muslin_environment environment = kDefaultEnvironment;
   std::vector<Cloth> cloths;
-  std::vector<Body> bodies{1};                      ///< The first is the world itself, with id 0.
+  std::vector<Body> bodies{1};  ///< The first is the world itself, with id 0.
+  std::vector<Gripper> grippers;
   std::set<std::pair<uint32_t, uint32_t>> ignored;  ///< Ids, the lesser first.
 
   /// These throw if there is no such thing.
   [[nodiscard]] size_t cloth_index(muslin_cloth_id id) const;
   [[nodiscard]] size_t body_index(muslin_body_id id) const;
+  [[nodiscard]] size_t gripper_index(muslin_gripper_id id) const;
   [[nodiscard]] std::pair<size_t, size_t> shape_index(
       muslin_shape_id id) const;  ///< Its body's, then its own.
 
-  [[nodiscard]] size_t holder_index(const Pin& pin) const { return pin.body == 0 ? 0 : body_index(pin.body); }
+  /// Like body_index, but 0 is the world.
+  [[nodiscard]] size_t holder_index(muslin_body_id id) const { return id == 0 ? 0 : body_index(id); }
+
+  [[nodiscard]] Vector3 tool_point(const Gripper& gripper) const;
+  /// 0 if none holds it, or its cloth is gone.
+  [[nodiscard]] muslin_gripper_id gripper_of(const ClothVertex& place) const;
+  /// Whether the vertex goes where its holder goes, rather than hanging on a spring.
+  [[nodiscard]] bool is_rigid(const Pin& pin) const;
 
   /// Bodies, then shapes, then cloths: the numbering of Feature::owner.
   [[nodiscard]] std::vector<Owner> owners() const;

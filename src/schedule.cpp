@@ -29,6 +29,10 @@ constexpr double kPdTolerance = 0.5;
 /// A patch helps if its rim is this much stiffer than its inertia. Each level halves that ratio.
 constexpr double kStiffnessForPatches = 200;
 
+/// A body with mass should be able to feel contact this stiff [N/m], if substeps of this length allow it [s].
+constexpr double kBodyStiffness = 5e4;
+constexpr double kSubstepForLightBodies = 1.0 / 3600;
+
 // Costs of a substep's parts, in VBD sweeps, as measured on the CPU.
 constexpr double kVbdOverhead = 2;
 constexpr double kPdOverhead = 12;
@@ -62,8 +66,14 @@ Demand demand_of(const Cloth& cloth) {
 
 class Planner {
  public:
-  Planner(const muslin_world_def& settings, const std::vector<Cloth>& cloths) : settings_(settings) {
-    for (const Cloth& cloth : cloths) demands_.push_back(demand_of(cloth));
+  Planner(const muslin_world_def& settings, const Scene& scene) : settings_(settings) {
+    for (const Cloth& cloth : scene.cloths) demands_.push_back(demand_of(cloth));
+    if (settings.max_substep > 0) longest_ = settings.max_substep;
+    for (const Body& body : scene.bodies) {
+      if (!body.dynamics) continue;
+      const double resolves = std::sqrt(kMostCoupling * body.dynamics->mass / kBodyStiffness);
+      longest_ = std::min(longest_, std::max(resolves, kSubstepForLightBodies));
+    }
   }
 
   [[nodiscard]] Schedule descent() const {
@@ -116,7 +126,7 @@ class Planner {
  private:
   template <class Fits>
   [[nodiscard]] double longest_substep(double bound, const Fits& fits) const {
-    double substep = settings_.max_substep > 0 ? std::min(bound, settings_.max_substep) : bound;
+    double substep = std::min(bound, longest_);
     while (substep > kShortestSubstep && !fits(substep)) substep *= 0.98;
     return substep;
   }
@@ -140,12 +150,13 @@ class Planner {
 
   const muslin_world_def& settings_;
   std::vector<Demand> demands_;
+  double longest_ = 1;  ///< [s]
 };
 
 }  // namespace
 
-Schedule choose_schedule(const muslin_world_def& settings, const std::vector<Cloth>& cloths) {
-  const Planner planner(settings, cloths);
+Schedule choose_schedule(const muslin_world_def& settings, const Scene& scene) {
+  const Planner planner(settings, scene);
   const Schedule descent = planner.descent();
   const Schedule projective = planner.projective();
   if (settings.solver != MUSLIN_SOLVER_AUTO)

@@ -3,9 +3,7 @@
 
 #include <muslin/muslin.h>
 
-#include <vector>
-
-#include "src/cloth.h"
+#include "src/scene.h"
 
 namespace muslin {
 
@@ -22,6 +20,6 @@ struct Schedule {
 
 /// The cheapest schedule within the caller's settings that leaves little of the first guess's error.
 /// It does not depend on the backend, so that all give the same bits.
-Schedule choose_schedule(const muslin_world_def& settings, const std::vector<Cloth>& cloths);
+Schedule choose_schedule(const muslin_world_def& settings, const Scene& scene);
 
 }  // namespace muslin

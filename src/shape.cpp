@@ -164,6 +164,12 @@ void Shape::find_edges_and_corners(bool keep_flat) {
   }
 }
 
+Eigen::AlignedBox3d Shape::bounds() const {
+  Eigen::AlignedBox3d box;
+  for (const Vector3& point : points) box.extend(point);
+  return {box.min() - Vector3::Constant(radius), box.max() + Vector3::Constant(radius)};
+}
+
 void Shape::deform(const float* vertices, uint32_t count) {
   if (type != MUSLIN_SHAPE_MESH) reject("shape ", id, " is not a mesh");
   if (count != points.size())

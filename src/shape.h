@@ -22,6 +22,8 @@ struct Shape {
 
   /// Says where a mesh's points are at the end of the next step. Throws if they are wrong.
   void deform(const float* vertices, uint32_t count);
+  /// In the body's frame, without the margin. Meaningless for a plane.
+  [[nodiscard]] Eigen::AlignedBox3d bounds() const;
 
   muslin_shape_id id;
   muslin_shape_type type;

@@ -36,7 +36,10 @@ void Simulation::start_step(double seconds, int substeps, const Scene& scene) {
              .air_damping = static_cast<float>(environment.air_damping),
              .gravity = record(Vector3(environment.gravity)),
              .wind = record(Vector3(environment.wind)),
+             .grips_work = false,
+             .search_first = false,
              .resume = false};
+  layout_.holders->start_step(scene, layout_.origin);
   run();
   time_ += seconds;
 }

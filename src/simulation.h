@@ -1,5 +1,5 @@
 // Steps a scene that is laid out on a backend, and reads the results. A world makes a new simulation
-// whenever it gains or loses a cloth, a body or a shape.
+// whenever it gains or loses a cloth, a body, a shape or a gripper.
 #pragma once
 
 #include <optional>
@@ -30,6 +30,9 @@ class Simulation {
 
   /// See Shape::lags. `pose` is its body's.
   [[nodiscard]] std::vector<Vector3> read_lags(const Shape& shape, const Pose& pose) const;
+  /// Updates the poses and velocities of bodies with mass.
+  void read_bodies(std::vector<Body>& bodies) const { layout_.holders->read_bodies(bodies, layout_.origin); }
+  [[nodiscard]] std::vector<Grip> read_grips() const { return layout_.holders->read_grips(); }
   void read_wrenches(std::vector<Body>& bodies) const;
   [[nodiscard]] std::vector<muslin_contact> read_contacts() const;
   /// Where this happened in the last step, if it did.

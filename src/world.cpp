@@ -95,7 +95,7 @@ Cloth& World::cloth_with(muslin_cloth_id id, std::span<const uint32_t> vertices)
 
 void World::pin(muslin_cloth_id cloth, std::span<const uint32_t> vertices, muslin_body_id body) {
   Cloth& pinned = cloth_with(cloth, vertices);
-  const Pose& pose = scene_.bodies[scene_.holder_index({body, Vector3::Zero()})].pose;
+  const Pose& pose = scene_.bodies[scene_.holder_index(body)].pose;
   with_positions(cloth);
   for (const uint32_t vertex : vertices)
     pinned.pins[vertex] = Pin{body, pose.to_local(pinned.motion[vertex].position)};
@@ -104,14 +104,14 @@ void World::pin(muslin_cloth_id cloth, std::span<const uint32_t> vertices, musli
 
 void World::unpin(muslin_cloth_id cloth, std::span<const uint32_t> vertices) {
   Cloth& pinned = cloth_with(cloth, vertices);
-  for (const uint32_t vertex : vertices) pinned.pins[vertex].reset();
+  for (const uint32_t vertex : vertices) {
+    if (pinned.is_pinned(vertex)) pinned.pins[vertex].reset();
+  }
   mark(Stale::kAnchors);
 }
 
 muslin_body_id World::add_body(const muslin_body_def& def) {
-  require_range("friction", def.friction, 0, kMostFriction);
-  const Pose pose = checked_pose(def.pose);
-  scene_.bodies.push_back({last_id_ + 1, pose, pose, def.friction, {}, {}});
+  scene_.bodies.emplace_back(last_id_ + 1, def);
   mark(Stale::kLayout);
   return ++last_id_;
 }
@@ -123,6 +123,7 @@ void World::remove_body(muslin_body_id body) {
       if (pin && pin->body == body) pin.reset();
     }
   }
+  std::erase_if(scene_.grippers, [&](const Gripper& gripper) { return gripper.def.body == body; });
   mark(Stale::kLayout);
 }
 
@@ -138,10 +139,14 @@ void World::set_target(muslin_body_id body, const muslin_pose& pose) {
 }
 
 void World::teleport(muslin_body_id body, const muslin_pose& pose) {
-  Body& moved = scene_.bodies[scene_.body_index(body)];
-  moved.pose = moved.target = checked_pose(pose);
-  moved.teleported = true;
+  scene_.bodies[scene_.body_index(body)].teleport(checked_pose(pose));
   mark(Stale::kStart);
+}
+
+void World::set_drive(muslin_body_id body, const muslin_drive& drive) {
+  std::optional<Dynamics>& dynamics = scene_.bodies[scene_.body_index(body)].dynamics;
+  if (!dynamics) reject("body ", body, " has no mass, so it goes where it is told and takes no drive");
+  dynamics->set_drive(drive);
 }
 
 void World::deform(muslin_shape_id shape, const float* vertices, uint32_t count) {
@@ -162,8 +167,12 @@ const Cloth& World::with_velocities(muslin_cloth_id cloth) {
   return found;
 }
 
-std::vector<Vector3> World::crossings() {
+void World::read_all_positions() {
   for (const Cloth& cloth : scene_.cloths) with_positions(cloth.id);
+}
+
+std::vector<Vector3> World::crossings() {
+  read_all_positions();
   return find_cloth_crossings(scene_);
 }
 

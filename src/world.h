@@ -1,5 +1,5 @@
 // A world: its scene, its clock, and the simulation that moves it. Every change is checked in full before
-// any of it is made. world.cpp has the changes, and world_step.cpp the stepping.
+// any of it is made. world.cpp and world_grippers.cpp have the changes, and world_step.cpp the stepping.
 #pragma once
 
 #include <array>
@@ -29,7 +29,16 @@ class World {
   muslin_shape_id add_shape(muslin_body_id body, const muslin_shape_def& def);
   void set_target(muslin_body_id body, const muslin_pose& pose);
   void teleport(muslin_body_id body, const muslin_pose& pose);
+  void set_drive(muslin_body_id body, const muslin_drive& drive);
   void deform(muslin_shape_id shape, const float* vertices, uint32_t count);
+
+  muslin_gripper_id add_gripper(const muslin_gripper_def& def);
+  void remove_gripper(muslin_gripper_id id);
+  void close(muslin_gripper_id id);
+  void close_on(muslin_gripper_id id, muslin_cloth_id cloth, std::span<const uint32_t> vertices);
+  void keep(muslin_gripper_id id, muslin_cloth_id cloth, std::span<const uint32_t> vertices);
+  void open(muslin_gripper_id id);
+  void release(muslin_gripper_id id, double interval, uint32_t intervals);
 
   void step(double seconds);
 
@@ -49,11 +58,18 @@ class World {
   void mark(Stale stale) { stale_ = std::max(stale_, stale); }
 
   Cloth& cloth_with(muslin_cloth_id id, std::span<const uint32_t> vertices);
+  void read_all_positions();
+  void take(Gripper& gripper, const std::vector<ClothVertex>& vertices);
+  void let_go(muslin_gripper_id id);
+  void unspare_what_is_clear();
+
   void prepare_simulation();
-  [[nodiscard]] int count_substeps(double seconds) const;
+  void step_without_cloth(double seconds);
   double attempt(double seconds, int substeps);
+  void read_holders(bool finished);
   void advance_clock(double seconds, double share);
   void report_troubles();
+  void warn(std::string message);
   void warn_once(int topic, const std::string& message);
 
   muslin_world_def settings_;

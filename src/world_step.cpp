@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 
 #include "src/start_check.h"
@@ -7,6 +8,7 @@ namespace muslin {
 namespace {
 
 constexpr double kMostSubsteps = 1e7;
+constexpr double kSubstepWithoutCloth = 1.0 / 1200;
 /// A step that fails goes on in substeps of half the length, at most this many times.
 constexpr int kMostHalvings = 4;
 /// Trouble that comes back after this long is told again [s], until there are this many warnings.
@@ -19,9 +21,18 @@ constexpr double kResidualWorthAWarning = 20;
 enum Topic : int { kUnconverged = kTroubleCount, kRetried };
 
 constexpr std::array<const char*, kTroubleCount> kTroubleTexts = {
-    "a pin would have pulled cloth through something; it lags until it has room",
+    "a pin or a gripper would have pulled cloth through something; it lags until it has room",
     "cloth is squeezed between bodies with no room left; it stays between them until they part",
     "cloth was stopped for a substep to keep it from crossing"};
+
+int count_substeps(double seconds, double substep) {
+  // The slack keeps a step that is a whole number of substeps, but for a rounded clock, from taking one more.
+  const double exact = seconds / substep;
+  const double substeps = std::ceil(exact - std::min(exact * 2e-4, 0.5));
+  if (substeps > kMostSubsteps)
+    reject("a step of ", seconds, " s needs ", substeps, " substeps, and the limit is ", kMostSubsteps);
+  return static_cast<int>(substeps);
+}
 
 }  // namespace
 
@@ -47,35 +58,38 @@ void World::prepare_simulation() {
       for (std::string& warning : check_start(scene_)) warnings_.push_back(std::move(warning));
       stale_ = Stale::kLayout;
     }
-    simulation_ = std::make_unique<Simulation>(*backend_, scene_, choose_schedule(settings_, scene_.cloths));
+    simulation_ = std::make_unique<Simulation>(*backend_, scene_, choose_schedule(settings_, scene_));
   } else if (stale_ == Stale::kAnchors) {
     simulation_->update_anchors(scene_);
   }
   stale_ = Stale::kNothing;
 }
 
-int World::count_substeps(double seconds) const {
-  // The slack keeps a step that is a whole number of substeps, but for a rounded clock, from taking one more.
-  const double exact = seconds / simulation_->schedule().substep;
-  const double substeps = std::ceil(exact - std::min(exact * 2e-4, 0.5));
-  if (substeps > kMostSubsteps)
-    reject("a step of ", seconds, " s needs ", substeps, " substeps, and the limit is ", kMostSubsteps);
-  return static_cast<int>(substeps);
+void World::step_without_cloth(double seconds) {
+  const int substeps = std::any_of(scene_.bodies.begin(), scene_.bodies.end(),
+                                   [](const Body& body) { return body.dynamics.has_value(); })
+                           ? count_substeps(seconds, kSubstepWithoutCloth)
+                           : 0;
+  simulation_.reset();
+  for (Body& body : scene_.bodies) {
+    body.wrench = {};
+    for (Shape& shape : body.shapes) shape.wrench = {};
+    if (body.dynamics) coast(body, Vector3(scene_.environment.gravity), seconds, substeps);
+  }
+  for (Gripper& gripper : scene_.grippers) {
+    gripper.wrench = {};
+    if (gripper.state == MUSLIN_GRIPPER_SOFTENING) gripper.state = MUSLIN_GRIPPER_OPEN;
+  }
+  advance_clock(seconds, 1);
 }
 
 void World::step(double seconds) {
   require_range("seconds", seconds, kShortestTime, kLargestValue);
-  if (scene_.cloths.empty()) {
-    simulation_.reset();
-    for (Body& body : scene_.bodies) {
-      body.wrench = {};
-      for (Shape& shape : body.shapes) shape.wrench = {};
-    }
-    return advance_clock(seconds, 1);
-  }
+  unspare_what_is_clear();
+  if (scene_.cloths.empty()) return step_without_cloth(seconds);
   for (int halvings = 0;; ++halvings) {
     prepare_simulation();
-    seconds *= 1 - attempt(seconds, count_substeps(seconds) << halvings);
+    seconds *= 1 - attempt(seconds, count_substeps(seconds, simulation_->schedule().substep) << halvings);
     if (simulation_->control().progress.outcome == Outcome::kDone) break;
     const std::string failure =
         text("the substep at ", totals_.time, " s moved the cloth or a body absurdly far");
@@ -111,6 +125,7 @@ double World::attempt(double seconds, int substeps) {
     }
     const double share = static_cast<double>(progress.substep) / substeps;
     advance_clock(seconds, share);
+    read_holders(progress.outcome == Outcome::kDone);
     return share;
   };
   try {
@@ -122,13 +137,24 @@ double World::attempt(double seconds, int substeps) {
   return account();
 }
 
+void World::read_holders(bool finished) {
+  simulation_->read_bodies(scene_.bodies);
+  const std::vector<Grip> grips = simulation_->read_grips();
+  for (size_t index = 0; index < grips.size(); ++index) {
+    Gripper& gripper = scene_.grippers[index];
+    for (int k = 0; finished && k < 6; ++k)
+      gripper.wrench[k] = static_cast<double>(grips[index].load.value[k]) * kLoadUnit;
+    if (gripper.update(grips[index])) let_go(gripper.id);
+  }
+}
+
 void World::advance_clock(double seconds, double share) {
   totals_.time += seconds * share;
   for (Body& body : scene_.bodies) {
     for (const Shape& shape : body.shapes) {
       if (!shape.target_points.empty()) mark(Stale::kAnchors);
     }
-    body.advance(share);
+    body.advance(seconds, share);
   }
 }
 
@@ -151,10 +177,16 @@ void World::report_troubles() {
   }
 }
 
+void World::warn(std::string message) {
+  if (warnings_.size() == kMostRepeatedWarnings)
+    message += "; from here on, warnings that repeat are left out";
+  if (warnings_.size() <= kMostRepeatedWarnings) warnings_.push_back(std::move(message));
+}
+
 void World::warn_once(int topic, const std::string& message) {
   std::optional<double>& last = last_seen_[topic];
-  if (!last || (totals_.time - *last > kQuietTime && warnings_.size() < kMostRepeatedWarnings))
-    warnings_.push_back(message);
+  if (!last) warnings_.push_back(message);
+  if (last && totals_.time - *last > kQuietTime) warn(message);
   last = totals_.time;
 }
 

@@ -21,6 +21,11 @@ template <class Real>
 MUSLIN_FN Vec3<Real> operator*(Vec3<Real> a, Real s) {
   return {a.x * s, a.y * s, a.z * s};
 }
+/// Entry by entry.
+template <class Real>
+MUSLIN_FN Vec3<Real> times(Vec3<Real> a, Vec3<Real> b) {
+  return {a.x * b.x, a.y * b.y, a.z * b.z};
+}
 template <class Real>
 MUSLIN_FN Real dot(Vec3<Real> a, Vec3<Real> b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -110,6 +115,14 @@ template <class Real>
 MUSLIN_FN void store6(float (*rows)[kBlock], int lane, Sym3<Real> a) {
   store3(rows, lane, a.diagonal);
   store3(rows + 3, lane, a.off);
+}
+
+MUSLIN_FN Sym3<float> load_symmetric(const SymmetricRecord& record) {
+  return {spread<float>(record.diagonal), spread<float>(record.off)};
+}
+MUSLIN_FN void store_symmetric(SymmetricRecord& record, Sym3<float> value) {
+  Scalar::store(&record.diagonal, value.diagonal);
+  Scalar::store(&record.off, value.off);
 }
 
 template <class Real>

@@ -53,6 +53,12 @@ struct Response {
   Real sticks;                                  ///< 1 or 0.
 };
 
+/// The greatest normal stiffness that `respond` gives for a Contact::stiffness of 1.
+MUSLIN_FN float hardest_response(const ContactTimes& times) {
+  return kStopStiffness / (times.stop * times.stop) +
+         (1 + kCushionDamping * times.cushion / times.substep) / (times.cushion * times.cushion);
+}
+
 /// `shift` is how far the first side's closest point moves in this substep, relative to the second's.
 template <class Real>
 MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift, const ContactTimes& times) {

@@ -29,9 +29,14 @@ MUSLIN_FN void set_nodes(int (&node)[4][kRow], int lane, const Search& search, c
   node[3][lane] = b.node[2];
 }
 
-MUSLIN_FN bool never_touch(const Model& model, const Feature& a, const Feature& b) {
+/// `a` is of cloth.
+MUSLIN_FN bool never_touch(const Job& job, const Feature& a, const Feature& b) {
+  const Model& model = job.model;
   bool never = model.ignored != nullptr && model.ignored[a.owner * model.owner_count + b.owner] != 0;
   for (const int key : a.key) never |= (key == b.key[0]) | (key == b.key[1]) | (key == b.key[2]);
+  if (model.pads != nullptr) {
+    for (const int node : a.node) never |= (job.state.spared[node] & model.pads[b.owner]) != 0;
+  }
   return never;
 }
 
@@ -86,7 +91,7 @@ MUSLIN_FN void run_query(const Job& job, int search_index, int query) {
     for_each_overlap<Real>(state.boxes, targets, load_box(state.boxes + queries.level_start[0], query), first,
                            [&](int slot) {
                              met[waiting] = slot;
-                             waiting += never_touch(job.model, own, targets.features[slot]) ? 0 : 1;
+                             waiting += never_touch(job, own, targets.features[slot]) ? 0 : 1;
                              if (waiting == Lanes<Real>::kWidth) test();
                            });
   }

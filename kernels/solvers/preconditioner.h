@@ -7,15 +7,6 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-MUSLIN_FN Sym3<float> load_symmetric(const SymmetricRecord& record) {
-  return {spread<float>(record.diagonal), spread<float>(record.off)};
-}
-
-MUSLIN_FN void store_symmetric(SymmetricRecord& record, Sym3<float> value) {
-  Scalar::store(&record.diagonal, value.diagonal);
-  Scalar::store(&record.off, value.off);
-}
-
 /// A patch's level, and its run of blocks.
 struct Patch {
   int level = 0;

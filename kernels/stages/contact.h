@@ -94,10 +94,20 @@ MUSLIN_FN Vec3<Real> contact_arm(const Job& job, const PairBlock& block, int lan
   using L = Lanes<Real>;
   Float4 origins[L::kWidth];
   for (int k = 0; k < L::kWidth; ++k) {
-    const BodyMotion& motion = job.state.motions[block.body[lane + k]];
-    Scalar::store(origins + k, body_origin(motion, share_of_step(job.command, substep - 1)));
+    Scalar::store(origins + k, body_origin(job, block.body[lane + k], substep));
   }
   return point_on_cloth(x, weights) - L::load(origins).xyz;
+}
+
+/// The share of their stiffness that pairs keep, which is less than 1 on a body too light for it.
+template <class Real>
+MUSLIN_FN Real bearable_share(const State& state, const PairBlock& block, int lane) {
+  float shares[Lanes<Real>::kWidth];
+  for (int k = 0; k < Lanes<Real>::kWidth; ++k) {
+    const int index = state.rigid_body_of[block.body[lane + k]];
+    shares[k] = index < 0 ? 1 : kMostCoupling / max(state.rigid_bodies[index].coupling, kMostCoupling);
+  }
+  return Lanes<Real>::load(shares);
 }
 
 /// Whether the present displacements take one side of the pair through the other.
@@ -155,7 +165,9 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   L::store(block.normal + lane, nearest.normal, nearest.distance - radius);
   L::store(block.weights + lane, nearest.weights.xyz, nearest.weights.w);
   // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
-  const Real share = select(near, min(nearest.crosswise * Real(100), Real(1)), Real(0));
+  Real share = select(near, min(nearest.crosswise * Real(100), Real(1)), Real(0));
+  const bool with_body = touches_body<Real>(block, lane);
+  if (with_body && job.model.rigid_body_count > 0) share = share * bearable_share<Real>(state, block, lane);
   const Contact<Real> contact = contact_of(block, lane, nearest.normal, nearest.distance - radius, share);
   const Vec3<Real> shift = combine(nearest.weights, moves);
   const Response<Real> response = respond(contact, shift, job.command.contact);
@@ -165,7 +177,6 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   L::store(block.normal_stiffness + lane, response.normal_stiffness * factor);
   L::store(block.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
            response.tangential_stiffness * factor);
-  const bool with_body = touches_body<Real>(block, lane);
   L::store(block.arm + lane,
            with_body ? contact_arm(job, block, lane, substep, x, nearest.weights) : zero3<Real>(), share);
 }

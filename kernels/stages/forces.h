@@ -77,7 +77,7 @@ MUSLIN_FN Vec3<Real> area_vector(const Job& job, int vertex) {
   return sum * Real(1.0F / 6);
 }
 
-/// Inertia, weight and air, at this displacement.
+/// Inertia, weight, air and a compliant gripper's spring, at this displacement.
 template <class Real>
 MUSLIN_FN VertexTerm<Real> ambient_term(const Job& job, int vertex, Real mass, Vec3<Real> move) {
   const Command& command = job.command;
@@ -86,8 +86,12 @@ MUSLIN_FN VertexTerm<Real> ambient_term(const Job& job, int vertex, Real mass, V
   const Vec3<Real> slowed = Lanes<Real>::load(job.state.velocity + vertex).xyz - velocity;
   const Vec3<Real> acceleration =
       slowed * rate + spread<Real>(command.gravity) - velocity * Real(command.air_damping);
-  const VertexTerm<Real> term = {
-      acceleration * mass, plus_identity(Sym3<Real>{}, mass * rate * (rate + Real(command.air_damping)))};
+  VertexTerm<Real> term = {acceleration * mass,
+                           plus_identity(Sym3<Real>{}, mass * rate * (rate + Real(command.air_damping)))};
+  if (command.grips_work) {
+    const Vec4<Real> tether = Lanes<Real>::load(job.state.tethers + vertex);
+    term = {term.force + (tether.xyz - move) * tether.w, plus_identity(term.stiffness, tether.w)};
+  }
   if (command.drag == 0) return term;
   return term + drag_term(area_vector<Real>(job, vertex), velocity - spread<Real>(command.wind),
                           Real(command.drag), rate);

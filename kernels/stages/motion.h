@@ -13,17 +13,45 @@ MUSLIN_FN float share_of_step(const Command& command, int substep) {
   return static_cast<float>(substep + 1) / static_cast<float>(command.substeps);
 }
 
-MUSLIN_FN Vec3<float> body_origin(const BodyMotion& motion, float share) {
+MUSLIN_FN bool spans_substep(const BodyMotion& motion) { return motion.travel.w != 0; }
+
+/// Where a body's origin is when this substep starts.
+MUSLIN_FN Vec3<float> body_origin(const Job& job, int body, int substep) {
+  const BodyMotion& motion = job.state.motions[body];
+  const float share = spans_substep(motion) ? 0 : share_of_step(job.command, substep - 1);
   return spread<float>(motion.start) + spread<float>(motion.travel) * share;
 }
 
-/// Adds a force that acts on `body` at `point` for one substep to the load of `owner`.
-MUSLIN_FN void load_body(const Job& job, int body, int owner, int substep, Vec3<float> point,
+/// Adds a force that acts on `body` at `point` for one substep to `load`.
+MUSLIN_FN void load_body(const Job& job, int body, BodyLoad& load, int substep, Vec3<float> point,
                          Vec3<float> force) {
-  const Vec3<float> arm =
-      point - body_origin(job.state.motions[body], share_of_step(job.command, substep - 1));
   const Vec3<float> mean = force * (1.0F / static_cast<float>(job.command.substeps));
-  add_load(job.state.loads[owner], mean, cross(arm, mean));
+  add_load(load, mean, cross(point - body_origin(job, body, substep), mean));
+}
+
+/// Adds a held vertex's pull to the loads of its body and its gripper.
+MUSLIN_FN void load_holder(const Job& job, int vertex, int substep, Vec3<float> force) {
+  const State& state = job.state;
+  const int body = state.anchors[vertex].body;
+  const Vec3<float> point = spread<float>(state.position[vertex]);
+  if (body > 0) load_body(job, body, state.loads[body], substep, point, force);
+  if (job.model.grip_count > 0 && state.grip_of[vertex] >= 0)
+    load_body(job, body, state.grips[static_cast<int>(state.grip_of[vertex])].load, substep, point, force);
+}
+
+/// Where a node's anchor is when this substep ends.
+MUSLIN_FN Vec3<float> anchor_target(const Job& job, int node, int substep) {
+  const State& state = job.state;
+  const Anchor anchor = state.anchors[node];
+  const BodyMotion& motion = state.motions[anchor.body];
+  const float of_step = share_of_step(job.command, substep);
+  const float share = spans_substep(motion) ? 1 : of_step;
+  Vec3<float> local = {anchor.x, anchor.y, anchor.z};
+  if (state.anchor_travel != nullptr) local = local + spread<float>(state.anchor_travel[node]) * of_step;
+  Vec3<float> turned = rotate(Scalar::load(&motion.orientation), local);
+  if (motion.turn.w != 0)
+    turned = rotate(turn_about(spread<float>(motion.turn), motion.turn.w * share), turned);
+  return spread<float>(motion.start) + spread<float>(motion.travel) * share + turned;
 }
 
 /// In leeways: a lag below the first is rounding; of any other, a substep makes up at most the second.
@@ -33,16 +61,8 @@ inline constexpr float kCatchUp = 0.25F;
 /// Moves a node that a body carries as its anchor moves. One that had to yield catches up once it has room.
 MUSLIN_FN void follow_body(const Job& job, int node, int substep) {
   const State& state = job.state;
-  const Anchor anchor = state.anchors[node];
-  if (anchor.body == kFree) return;
-  const float share = share_of_step(job.command, substep);
-  const BodyMotion& motion = state.motions[anchor.body];
-  Vec3<float> local = {anchor.x, anchor.y, anchor.z};
-  if (state.anchor_travel != nullptr) local = local + spread<float>(state.anchor_travel[node]) * share;
-  Vec3<float> turned = rotate(spread<float>(motion.orientation), motion.orientation.w, local);
-  if (motion.turn.w != 0) turned = rotate_about(spread<float>(motion.turn), motion.turn.w * share, turned);
-  const Vec3<float> target = body_origin(motion, share) + turned;
-
+  if (state.anchors[node].body == kFree) return;
+  const Vec3<float> target = anchor_target(job, node, substep);
   const Vec3<float> position = spread<float>(state.position[node]);
   const Vec3<float> lag = spread<float>(state.aim[node]) - position;
   const float leeway = state.surfaces[node].leeway;
@@ -101,10 +121,8 @@ MUSLIN_FN void load_holders(const Job& job, int vertex, int substep, Vec3<Real> 
   Lanes<Real>::store(forces, force);
   for (; held != 0; held &= held - 1) {
     const int node = vertex + lowest_bit(held);
-    const int body = job.state.anchors[node].body;
-    if (body <= 0) continue;
-    load_body(job, body, body, substep, spread<float>(job.state.position[node]),
-              spread<float>(forces[node - vertex]));
+    if (job.state.anchors[node].body != kFree)
+      load_holder(job, node, substep, spread<float>(forces[node - vertex]));
   }
 }
 

@@ -1,9 +1,13 @@
 // Corrects the displacements of the rare pairs that the contact force did not keep apart. Each round pushes
 // them apart, as inelastic impacts. As the rounds go on, it resorts to more:
 //   1. pinned vertices yield;
-//   2. cloth that is wedged against a body moves with it, which settles anything that one body can cause;
-//   3. the nodes of moving bodies yield, since the cloth must then be squeezed;
-//   4. whatever is still in trouble stands still for this substep.
+//   2. cloth that is wedged against a body moves with it, and so does the cloth that is wedged against that;
+//   3. tangles that touch no body stand still, as if the world carried them.
+// Each such round hands a vertex to a body later in the list, so they end, and what moves as one cannot
+// cross. That settles anything that one body can cause. If a second body is in the way, the cloth has no
+// room:
+//   4. the nodes of moving bodies yield;
+//   5. whatever is still in trouble stands still, at least one more node in each round.
 #pragma once
 
 #include "kernels/stages/contact.h"
@@ -12,8 +16,11 @@ namespace muslin::MUSLIN_TARGET {
 
 inline constexpr int kRoundOfPins = 6;
 inline constexpr int kRoundOfCarrying = 40;
-inline constexpr int kRoundOfBodies = 96;
-inline constexpr int kRoundOfStopping = 160;
+inline constexpr int kRoundOfResting = 96;
+inline constexpr int kRoundOfBodies = 1 << 24;  ///< Reached by a jump, on kNoRoom.
+inline constexpr int kRoundOfStopping = kRoundOfBodies + 64;
+
+inline constexpr int kNotCarried = -1;
 
 MUSLIN_FN bool carries(int round) { return round >= kRoundOfCarrying && round < kRoundOfBodies; }
 
@@ -49,18 +56,49 @@ MUSLIN_FN bool needs_push(const State& state, int pair) {
   return follow_pair(state, state.pairs[pair / kBlock], pair % kBlock, 0).approach.too_close;
 }
 
+MUSLIN_FN bool lags(const State& state, int node) {
+  const Vec3<float> end = spread<float>(state.position[node]) + spread<float>(state.move[node]);
+  return norm(spread<float>(state.aim[node]) - end) > kNegligibleLag * state.surfaces[node].leeway;
+}
+
 /// 1 / mass as the pushes see it. A body's node that yields counts as a vertex of mean mass. One that stands
 /// still never yields, and one that lags is known to have no room.
 MUSLIN_FN float give_of(const Job& job, int node, int round) {
   const State& state = job.state;
-  if (carries(round) && state.carrier[node] != 0) return 0;
+  if (carries(round) && state.carrier[node] != kNotCarried) return 0;
   if (node < job.model.vertex_count)
     return state.position[node].w * (round < kRoundOfPins ? state.mobility[node] : 1.0F);
-  const Vec3<float> move = spread<float>(state.move[node]);
-  if (round < kRoundOfPins || norm_squared(move) == 0) return 0;
-  const float lag = norm(spread<float>(state.aim[node]) - spread<float>(state.position[node]) - move);
-  const bool yields = round >= kRoundOfBodies || lag > kNegligibleLag * state.surfaces[node].leeway;
+  if (round < kRoundOfPins || norm_squared(spread<float>(state.move[node])) == 0) return 0;
+  const bool yields = round >= kRoundOfBodies || lags(state, node);
   return yields ? static_cast<float>(job.model.vertex_count) / job.command.mass : 0;
+}
+
+/// The body that a pair's cloth should move with.
+struct Carriage {
+  int body;
+  bool taken;   ///< All of its cloth already does.
+  bool as_one;  ///< So does its other side.
+};
+
+MUSLIN_FN Carriage carriage_of(const Job& job, const PairBlock& block, int lane, int round) {
+  const State& state = job.state;
+  const int own = block.body[lane];
+  int latest = own != 0 || round >= kRoundOfResting ? own : kNotCarried;
+  int earliest = INT32_MAX;
+  bool rigid = true;
+  for (const auto& nodes : block.node) {
+    const int node = nodes[lane];
+    if (node < job.model.vertex_count) {
+      latest = state.carrier[node] > latest ? state.carrier[node] : latest;
+      earliest = state.carrier[node] < earliest ? state.carrier[node] : earliest;
+    } else {
+      const bool deforms =
+          state.anchor_travel != nullptr && norm_squared(spread<float>(state.anchor_travel[node])) > 0;
+      rigid = rigid && !deforms && !lags(state, node);
+    }
+  }
+  const bool taken = latest != kNotCarried && earliest == latest;
+  return {latest, taken, taken && rigid && (own == 0 || own == latest)};
 }
 
 MUSLIN_FN void report(const State& state, Trouble trouble, int vertex) {
@@ -73,6 +111,9 @@ MUSLIN_COLD void plan_push(const Job& job, int pair, int round, Signals signals)
   const State& state = job.state;
   PairBlock& block = state.pairs[pair / kBlock];
   const int lane = pair % kBlock;
+  const Carriage carriage =
+      carries(round) ? carriage_of(job, block, lane, round) : Carriage{kNotCarried, false, false};
+  if (carriage.as_one) return;
   const PairMotion motion = follow_pair(state, block, lane, round);
   if (!motion.approach.too_close) return;
 
@@ -88,13 +129,11 @@ MUSLIN_COLD void plan_push(const Job& job, int pair, int round, Signals signals)
   const float inverse = max(inverse_mass(at.weights, {{give[0], give[1], give[2]}, give[3]}),
                             inverse_mass(at.weights, motion.x.w) / 4);
   Scalar::store(block.weights + lane, at.weights.xyz, at.weights.w);
-  int carrier = block.body[lane];
-  for (const auto& nodes : block.node) {
-    if (carries(round) && state.carrier[nodes[lane]] > carrier) carrier = state.carrier[nodes[lane]];
-  }
-  Scalar::store(block.force + lane, at.normal * (opening / inverse), static_cast<float>(carrier));
+  Scalar::store(block.force + lane, at.normal * (opening / inverse), static_cast<float>(carriage.body));
   block.normal_stiffness[lane] = 1;
   signals.raise(kTooClose);
+  if (carriage.taken && (round >= kRoundOfResting || give[0] + give[1] + give[2] + give[3] == 0))
+    signals.raise(kNoRoom);
 
   const bool cloth_first = block.node[0][lane] < job.model.vertex_count;
   if (block.body[lane] != 0 && give[cloth_first ? 3 : 0] > 0)
@@ -122,28 +161,32 @@ MUSLIN_FN void plan_pushes(const Job& job, int pair, int round, Signals signals)
 MUSLIN_FN void carry(const Job& job, int vertex, int substep, int body) {
   const State& state = job.state;
   const BodyMotion& motion = state.motions[body];
-  const float share = 1 / static_cast<float>(job.command.substeps);
+  const float share = spans_substep(motion) ? 1 : 1 / static_cast<float>(job.command.substeps);
   const Vec3<float> position = spread<float>(state.position[vertex]);
-  const Vec3<float> arm = position - body_origin(motion, share_of_step(job.command, substep - 1));
+  const Vec3<float> arm = position - body_origin(job, body, substep);
   const Vec3<float> move = spread<float>(motion.travel) * share +
-                           (rotate_about(spread<float>(motion.turn), motion.turn.w * share, arm) - arm);
+                           (rotate(turn_about(spread<float>(motion.turn), motion.turn.w * share), arm) - arm);
   const float to_force = state.guess[vertex].w / (job.command.substep * job.command.substep);
-  load_body(job, body, body, substep, position, (spread<float>(state.move[vertex]) - move) * to_force);
+  load_body(job, body, state.loads[body], substep, position,
+            (spread<float>(state.move[vertex]) - move) * to_force);
   Scalar::store(state.move + vertex, move);
   state.carrier[vertex] = body;
+  if (body == 0) report(state, kStopped, vertex);
 }
 
 /// Moves a node by the mean of its pushes, each weighted by its size: their sum would overshoot.
 MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) {
   const State& state = job.state;
-  if (round == kRoundOfCarrying - 1) state.carrier[node] = 0;
+  if (round == kRoundOfCarrying - 1) state.carrier[node] = kNotCarried;
+  bool involved = false;
   float total = 0;
-  float carrier = 0;
+  float carrier = kNotCarried;
   for_each_active_pair(state, node, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t) {
+    involved = true;
     total += norm(spread<float>(block.force[lane]) * weight);
     carrier = max(carrier, block.force[lane].w);
   });
-  if (total == 0) return;
+  if (!involved) return;
   const bool is_vertex = node < job.model.vertex_count;
   state.acceleration[node].w = 0;  // an impact does not repeat
   if (round >= kRoundOfStopping) {
@@ -166,7 +209,8 @@ MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) 
     const Vec3<float> applied = push * (norm(push) / total);
     pushed = pushed + applied;
     if (is_vertex && block.body[lane] != 0)
-      load_body(job, block.body[lane], block.owner[lane], substep, position, applied * -to_force);
+      load_body(job, block.body[lane], state.loads[block.owner[lane]], substep, position,
+                applied * -to_force);
   });
   Scalar::store(state.move + node, spread<float>(state.move[node]) + pushed * give);
   if (state.mobility[node] == 0) state.pressed[node] = 1;

@@ -46,13 +46,31 @@ MUSLIN_FN Signals next_signals(Control& control, Progress& progress) {
   return {control.signals[progress.tick & 1U], progress.tick};
 }
 
+MUSLIN_FN long long to_fixed(float value) {
+  constexpr float kMost = 1e18F;  // keeps the conversion defined in a substep that is about to fail
+  return static_cast<long long>(min(max(value * static_cast<float>(1 / kLoadUnit), -kMost), kMost));
+}
+
+MUSLIN_FN float from_fixed(long long value) {
+  return static_cast<float>(value) * static_cast<float>(kLoadUnit);
+}
+
 MUSLIN_FN void add_load(BodyLoad& load, Vec3<float> force, Vec3<float> torque) {
   const float parts[6] = {force.x, force.y, force.z, torque.x, torque.y, torque.z};
-  constexpr auto kScale = static_cast<float>(1 / kLoadUnit);
-  constexpr float kMost = 1e18F;  // keeps the conversion defined in a substep that is about to fail
-  for (int k = 0; k < 6; ++k) {
-    atomic_add(load.value[k], static_cast<long long>(min(max(parts[k] * kScale, -kMost), kMost)));
-  }
+  for (int k = 0; k < 6; ++k) atomic_add(load.value[k], to_fixed(parts[k]));
+}
+
+/// Force, then torque.
+struct Wrench {
+  Vec3<float> part[2];
+};
+
+/// What has been added to `total` since the last call with this `seen`.
+MUSLIN_FN Wrench take_new_load(const BodyLoad& total, BodyLoad& seen) {
+  float added[6];
+  for (int k = 0; k < 6; ++k) added[k] = from_fixed(total.value[k] - seen.value[k]);
+  seen = total;
+  return {{{added[0], added[1], added[2]}, {added[3], added[4], added[5]}}};
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -32,10 +32,11 @@ TEST(Angles, RotationsAgreeWithRodriguesUpToAHalfTurn) {
     const auto half = static_cast<float>(kPi / 2 * i / 200);
     const Vector expected = turn(point, axis, 2 * half);
     // A dozen roundings of values up to 2.
-    EXPECT_LT(distance(plain(scalar::rotate_about(lane<float>(axis), half, lane<float>(point))), expected),
+    EXPECT_LT(distance(plain(scalar::rotate(scalar::turn_about(lane<float>(axis), half), lane<float>(point))),
+                       expected),
               1e-6);
     const auto vector = lane<float>(axis * std::sin(half));
-    EXPECT_LT(distance(plain(scalar::rotate(vector, std::cos(half), lane<float>(point))), expected), 1e-6);
+    EXPECT_LT(distance(plain(scalar::rotate({vector, std::cos(half)}, lane<float>(point))), expected), 1e-6);
   }
 }
 

@@ -70,7 +70,7 @@ History run_landing(const muslin_world_def& def, bool room_to_spare) {
   for (const int k : {1, 2})
     world.add_cloth(mesh.turned(kZ, 0.4 * k).moved(kZ * (0.03 * k)), {.velocity = kZ * -4});
   Scene scene = world.handle()->scene();
-  const Schedule schedule = choose_schedule(def, scene.cloths);
+  const Schedule schedule = choose_schedule(def, scene);
 
   WatchedBackend backend(def.backend);
   Layout lender(backend, scene, schedule);
@@ -121,7 +121,7 @@ Usage usage_of_stack(const muslin_world_def& def, double side) {
   world.add_cloth(mesh.turned(kZ, kPi / 2).moved({0.003, 0.004, 0.003}));
   const Scene& scene = world.handle()->scene();
   WatchedBackend backend(def.backend);
-  Simulation simulation(backend, scene, choose_schedule(def, scene.cloths));
+  Simulation simulation(backend, scene, choose_schedule(def, scene));
   simulation.start_step(0.01, 12, scene);
   while (simulation.control().progress.outcome == Outcome::kPairsFull) simulation.resume_step();
   return {static_cast<double>(simulation.read_contacts().size()),

@@ -1,0 +1,35 @@
+// What a body with mass has besides a prescribed one's, and its form for the kernels.
+#pragma once
+
+#include <optional>
+
+#include "src/geometry.h"
+
+namespace muslin {
+
+struct Body;
+
+struct Dynamics {
+  /// Throws if the definition is wrong.
+  explicit Dynamics(const muslin_body_def& def);
+
+  /// Throws if it is wrong.
+  void set_drive(const muslin_drive& drive);
+  /// Forgets the impulses that are under way.
+  void come_to_rest();
+
+  double mass;
+  double gravity_scale;
+  Vector3 centre;
+  std::optional<Eigen::Matrix3d> inertia;  ///< Without it, that of a box around the shapes.
+  RigidBody kept{};                        ///< Its drive, coupling and impulses go from step to step.
+};
+
+/// `origin` is that of the kernels' coordinates. The caller fills in the indices.
+RigidBody rigid_body_of(const Body& body, const Vector3& origin);
+/// Takes pose and velocity from the kernels.
+void adopt(Body& body, const RigidBody& moved, const Vector3& origin);
+/// Moves a body with mass through a step in which it touches nothing.
+void coast(Body& body, const Vector3& gravity, double seconds, int substeps);
+
+}  // namespace muslin

@@ -1,0 +1,36 @@
+// A gripper as the host keeps it. What it holds is in Cloth::pins.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "src/geometry.h"
+
+namespace muslin {
+
+struct ClothVertex {
+  muslin_cloth_id cloth;
+  uint32_t vertex;
+};
+
+struct Gripper {
+  /// Throws if the definition's numbers are wrong.
+  Gripper(muslin_gripper_id gripper_id, const muslin_gripper_def& definition);
+
+  [[nodiscard]] bool holds() const {
+    return state == MUSLIN_GRIPPER_CLOSED || state == MUSLIN_GRIPPER_SOFTENING;
+  }
+  void close();
+  void start_softening(double interval, int intervals);
+  /// Takes over what a step has made of `grip`. Returns true if the gripper let go in it.
+  bool update(const Grip& after);
+
+  muslin_gripper_id id;
+  muslin_gripper_def def;
+  muslin_gripper_state state = MUSLIN_GRIPPER_OPEN;
+  Grip grip{};                      ///< As the next step starts with it.
+  std::vector<ClothVertex> spared;  ///< By its pad: what it holds, and what has yet to come clear.
+  std::array<double, 6> wrench{};
+};
+
+}  // namespace muslin

@@ -1,0 +1,129 @@
+#include <algorithm>
+#include <utility>
+
+#include "src/grasp.h"
+#include "src/world.h"
+
+namespace muslin {
+namespace {
+
+constexpr uint32_t kMostIntervals = 12;
+
+void check_pad(const Scene& scene, uint32_t pad) {
+  bool found = false;
+  for (const Body& body : scene.bodies) {
+    for (const Shape& shape : body.shapes) {
+      if (pad != body.id && pad != shape.id) continue;
+      if (shape.type == MUSLIN_SHAPE_PLANE)
+        reject("pad ", pad, " is or has a plane, which cloth could never leave");
+    }
+    found |= pad == body.id || std::any_of(body.shapes.begin(), body.shapes.end(),
+                                           [&](const Shape& shape) { return shape.id == pad; });
+  }
+  if (!found) reject("pad is ", pad, ", but this world has no body or shape with that id");
+  const auto pads = std::count_if(scene.grippers.begin(), scene.grippers.end(),
+                                  [](const Gripper& other) { return other.def.pad != 0; });
+  if (pads == kMostPads) reject("a world can have at most ", kMostPads, " grippers with a pad");
+}
+
+}  // namespace
+
+muslin_gripper_id World::add_gripper(const muslin_gripper_def& def) {
+  Gripper gripper(last_id_ + 1, def);
+  static_cast<void>(scene_.holder_index(def.body));
+  if (def.pad != 0) check_pad(scene_, def.pad);
+  scene_.grippers.push_back(std::move(gripper));
+  mark(Stale::kLayout);
+  return ++last_id_;
+}
+
+void World::remove_gripper(muslin_gripper_id id) {
+  const size_t index = scene_.gripper_index(id);
+  let_go(id);
+  mark(scene_.grippers[index].spared.empty() ? Stale::kLayout : Stale::kStart);
+  scene_.grippers.erase(scene_.grippers.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+void World::let_go(muslin_gripper_id id) {
+  for (Cloth& cloth : scene_.cloths) {
+    for (std::optional<Pin>& pin : cloth.pins) {
+      if (pin && pin->gripper == id) pin.reset();
+    }
+  }
+  mark(Stale::kAnchors);
+}
+
+void World::take(Gripper& gripper, const std::vector<ClothVertex>& vertices) {
+  if (gripper.def.pad != 0) gripper.spared.insert(gripper.spared.end(), vertices.begin(), vertices.end());
+  if (vertices.empty()) {
+    warn(text("at ", totals_.time, " s near ", place_text(scene_.tool_point(gripper)), ", gripper ",
+              gripper.id, " closed on nothing"));
+  }
+  let_go(gripper.id);
+  gripper.close();
+  const Pose& pose = scene_.bodies[scene_.holder_index(gripper.def.body)].pose;
+  for (const auto& [id, vertex] : vertices) {
+    Cloth& cloth = scene_.cloths[scene_.cloth_index(id)];
+    cloth.pins[vertex] = Pin{gripper.def.body, pose.to_local(cloth.motion[vertex].position), gripper.id};
+  }
+}
+
+void World::close(muslin_gripper_id id) {
+  Gripper& gripper = scene_.grippers[scene_.gripper_index(id)];
+  read_all_positions();
+  take(gripper, vertices_to_take(scene_, gripper));
+}
+
+void World::close_on(muslin_gripper_id id, muslin_cloth_id cloth, std::span<const uint32_t> vertices) {
+  Gripper& gripper = scene_.grippers[scene_.gripper_index(id)];
+  const Cloth& taken = cloth_with(cloth, vertices);
+  std::vector<ClothVertex> places;
+  for (const uint32_t vertex : vertices) {
+    if (taken.is_pinned(vertex)) reject("vertex ", vertex, " is pinned, so a gripper cannot take it");
+    if (taken.material[vertex].mass == 0) reject("vertex ", vertex, " is in no triangle");
+    places.push_back({cloth, vertex});
+  }
+  with_positions(cloth);
+  take(gripper, places);
+}
+
+void World::keep(muslin_gripper_id id, muslin_cloth_id cloth, std::span<const uint32_t> vertices) {
+  static_cast<void>(scene_.gripper_index(id));
+  Cloth& held = cloth_with(cloth, vertices);
+  std::vector<Pin> kept;
+  for (const uint32_t vertex : vertices) {
+    const std::optional<Pin>& pin = held.pins[vertex];
+    if (!pin || pin->gripper != id) reject("gripper ", id, " does not hold vertex ", vertex);
+    kept.push_back(*pin);
+  }
+  let_go(id);
+  for (size_t k = 0; k < kept.size(); ++k) held.pins[vertices[k]] = kept[k];
+}
+
+void World::open(muslin_gripper_id id) {
+  scene_.grippers[scene_.gripper_index(id)].state = MUSLIN_GRIPPER_OPEN;
+  let_go(id);
+}
+
+void World::release(muslin_gripper_id id, double interval, uint32_t intervals) {
+  Gripper& gripper = scene_.grippers[scene_.gripper_index(id)];
+  require_range("interval", interval, kShortestTime, kLargestValue);
+  require_range("intervals", intervals, 1, kMostIntervals);
+  if (gripper.state != MUSLIN_GRIPPER_CLOSED) return;
+  gripper.start_softening(interval, static_cast<int>(intervals));
+  mark(Stale::kAnchors);
+}
+
+void World::unspare_what_is_clear() {
+  bool positions_read = false;
+  for (Gripper& gripper : scene_.grippers) {
+    const auto has_left = [&](const ClothVertex& place) {
+      if (scene_.gripper_of(place) == gripper.id) return false;
+      if (!std::exchange(positions_read, true)) read_all_positions();
+      return is_clear_of_pad(scene_, gripper, place);
+    };
+    if (std::erase_if(gripper.spared, has_left) > 0) mark(Stale::kAnchors);
+  }
+}
+
+}  // namespace muslin
