@@ -30,6 +30,7 @@ TEST_F(Command, WrongArgumentsAreNamed) {
       {with({"--colour"}), "colour"},
       {with({"--threads", "-2"}), "--threads"},
       {with({"--duration=nan"}), "--duration"},
+      {with({"--pace", "0"}), "--pace"},
       {with({"--backend", "metal"}), "metal"},
       {with({"--solver", "xpbd"}), "vbd or pd"}};
   for (const auto& [arguments, word] : mistakes) {

@@ -61,7 +61,7 @@ TEST_F(SceneFile, KeysReachTheLibrarysStructs) {
   EXPECT_EQ(cloth.pins.at(0).body, 1);
 
   const Body& pole = scene.bodies.at(1);
-  EXPECT_EQ(pole.friction, 0.2);
+  EXPECT_EQ(pole.def.friction, 0.2);
   EXPECT_EQ(pole.motion.pose_at(0.5).position.z, 8);
   EXPECT_EQ(pole.shapes.at(0).def.center[1], 6);
 }
@@ -227,8 +227,8 @@ TEST_F(SceneFile, MistakesAreNamedWithTheirPlace) {
 }
 
 TEST_F(SceneFile, WhatTheLibraryCannotDoIsRefusedRatherThanIgnored) {
-  for (const std::string& text : {with("", R"(, "grippers": [{}])"), with("", R"(, "format": 2)"),
-                                  std::string(R"({"duration": 1, "cloths": [{"mesh": "shirt.fbx"}]})")}) {
+  for (const std::string& text :
+       {with("", R"(, "format": 2)"), std::string(R"({"duration": 1, "cloths": [{"mesh": "shirt.fbx"}]})")}) {
     EXPECT_TRUE(mentions(refusal([&] { load(text); }), {"not supported by this version"}));
   }
 }
@@ -240,12 +240,13 @@ TEST(Schedule, FramesReachTheDurationDespiteRounding) {
 }
 
 TEST(Schedule, StepsEndAtEveryKeyButMergeRoundedTimes) {
-  std::vector<Body> bodies(2);
+  Scene scene;
+  std::vector<Body>& bodies = scene.bodies = std::vector<Body>(2);
   bodies[0].motion.keys = {{-1, {}}, {0.016667, {}}, {0.033333, {}}, {0.05, {}}, {0.066667, {}}};
   bodies[1].motion.keys = {{0.01, {}}, {0.0166671, {}}};
   std::vector<double> ends{0};
   for (const double frame_time : {1.0 / 30, 2.0 / 30, 3.0 / 30}) {
-    while (ends.back() < frame_time) ends.push_back(next_breakpoint(bodies, ends.back(), frame_time));
+    while (ends.back() < frame_time) ends.push_back(next_breakpoint(scene, ends.back(), frame_time));
   }
   EXPECT_EQ(ends, (std::vector{0.0, 0.01, 0.016667, 1.0 / 30, 0.05, 2.0 / 30, 3.0 / 30}));
 }

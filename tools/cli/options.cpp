@@ -8,6 +8,8 @@ namespace muslin::tools {
 namespace {
 
 constexpr double kMaxThreads = 1024;
+constexpr double kSlowestPace = 1e-3;
+constexpr double kFastestPace = 1e3;
 constexpr const char* kDefaultFabric = "cotton_jersey";
 
 }  // namespace
@@ -18,7 +20,8 @@ void add_run_options(Syntax& syntax) {
       {{"solver", "NAME", "auto, vbd or pd (default: the scene's)"},
        {"backend", "NAME", "auto, cpu or cuda (default: auto, which takes a GPU if there is one)"},
        {"threads", "N", "Threads of the CPU backend (default: 0, which picks them)"},
-       {"duration", "S", "Seconds to simulate (default: the scene's)"}});
+       {"duration", "S", "Seconds to simulate (default: the scene's)"},
+       {"pace", "N", "Move bodies and grippers N times as fast, and end that much sooner (default: 1)"}});
 }
 
 SceneOverrides read_run_options(const CommandLine& line) {
@@ -37,6 +40,12 @@ SceneOverrides read_run_options(const CommandLine& line) {
     overrides.duration = parse_number(*text);
     if (overrides.duration.value_or(-1) < 0) {
       throw InputError("--duration: expected 0 seconds or more, found ", quote(*text));
+    }
+  }
+  if (const auto text = line.find("pace")) {
+    overrides.pace = parse_number(*text).value_or(0);
+    if (overrides.pace < kSlowestPace || overrides.pace > kFastestPace) {
+      throw InputError("--pace: expected ", kSlowestPace, " to ", kFastestPace, ", found ", quote(*text));
     }
   }
   return overrides;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "tools/common/geometry.h"
@@ -28,6 +29,11 @@ struct Mesh {
     }
     return box;
   }
+};
+
+struct Landmark {
+  std::string name;
+  uint32_t vertex = 0;
 };
 
 /// Normal to the triangle, and twice its area long.

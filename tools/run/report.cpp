@@ -47,7 +47,8 @@ Json describe(const std::vector<Body>& bodies) {
   for (const Body& body : bodies) {
     Json shapes = Json::array();
     for (const Shape& shape : body.shapes) shapes.push_back(describe(shape));
-    list.push_back({{"name", body.name}, {"friction", body.friction}, {"shapes", shapes}});
+    list.push_back(
+        {{"name", body.name}, {"friction", body.def.friction}, {"mass", body.def.mass}, {"shapes", shapes}});
   }
   return list;
 }
@@ -65,6 +66,16 @@ Json describe(const std::vector<Cloth>& cloths) {
                     {"rest_shape", cloth.mesh.pattern.empty() ? "mesh" : "pattern"}});
     first_vertex += cloth.mesh.vertex_count();
     first_triangle += cloth.mesh.triangle_count();
+  }
+  return list;
+}
+
+Json describe_grippers(const Scene& scene) {
+  Json list = Json::array();
+  for (const Gripper& gripper : scene.grippers) {
+    list.push_back({{"name", gripper.name},
+                    {"body", gripper.body ? Json(scene.bodies[*gripper.body].name) : Json()},
+                    {"point", gripper.def.point}});
   }
   return list;
 }
@@ -101,7 +112,8 @@ std::string format_report(const Report& report, const Scene& scene) {
                   {"step_seconds", statistics.step_seconds},
                   {"stage_seconds", stages},
                   {"cloths", describe(scene.cloths)},
-                  {"bodies", describe(scene.bodies)}};
+                  {"bodies", describe(scene.bodies)},
+                  {"grippers", describe_grippers(scene)}};
   // File names need not be valid UTF-8.
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

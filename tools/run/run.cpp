@@ -71,7 +71,7 @@ class Run {
         return;
       }
       const double frame_time = static_cast<double>(report_.frames) / scene_.fps;
-      simulation_.step_to(next_breakpoint(scene_.bodies, simulation_.time(), frame_time));
+      simulation_.step_to(next_breakpoint(scene_, simulation_.time(), frame_time));
       if (simulation_.time() >= frame_time) record_frame();
       warn(simulation_.take_warnings());
       observer_.progress(simulation_.time());

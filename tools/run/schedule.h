@@ -2,17 +2,20 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 
 #include "tools/scene/scene.h"
 
 namespace muslin::tools {
 
+/// Times closer than this [s] are the same time: files round them, often to six decimals.
+inline constexpr double kSameTime = 2e-6;
+
 /// Frames lie at 0, 1 / fps, ... up to the duration.
 size_t count_frames(double duration, double fps);
 
-/// The end of the step that starts at `now`: the next key of any body's motion, or else `frame_time`. The
-/// library moves bodies straight within a step, so this makes them follow their paths exactly.
-double next_breakpoint(std::span<const Body> bodies, double now, double frame_time);
+/// The end of the step that starts at `now`: the next key of a motion file, start or end of a move, or event
+/// of a gripper, or else `frame_time`. The library moves bodies straight within a step, so steps are short
+/// during a move.
+double next_breakpoint(const Scene& scene, double now, double frame_time);
 
 }  // namespace muslin::tools

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "tools/run/frame.h"
-#include "tools/scene/scene.h"
+#include "tools/run/gripper_script.h"
+#include "tools/run/route.h"
+#include "tools/run/scene_world.h"
 
 namespace muslin::tools {
 
@@ -38,31 +39,31 @@ class Simulation {
  public:
   /// Throws InputError for whatever the library refuses, a missing backend included.
   explicit Simulation(const Scene& scene);
+  Simulation(const Simulation&) = delete;
+  Simulation& operator=(const Simulation&) = delete;
 
   [[nodiscard]] double time() const { return time_; }
 
-  /// One library step, in which each body goes to its pose at `end`. Throws if the world cannot go on.
+  /// One library step, in which each body goes to its pose at `end`. Grippers then do what is due.
+  /// Throws if the world cannot go on.
   void step_to(double end);
 
   /// The present state, with the mean wrenches since the last call.
   Frame take_frame();
 
-  /// The library's warnings since the last call.
+  /// The warnings since the last call.
   Warnings take_warnings();
 
   [[nodiscard]] SolverStatistics statistics() const;
 
  private:
-  void add_body(const Body& body);
-  void add_cloth(const Cloth& cloth);
-  void ignore(const IgnoredPair& pair);
   [[nodiscard]] muslin_world_info info() const;
 
   const Scene& scene_;
-  std::unique_ptr<muslin_world, decltype(&muslin_world_destroy)> world_;
-  std::vector<muslin_body_id> bodies_;
-  std::vector<muslin_shape_id> shapes_;
-  std::vector<muslin_cloth_id> cloths_;
+  SceneWorld world_;
+  std::vector<Route> routes_;
+  GripperScript script_;
+  Warnings warnings_;             ///< Not yet taken.
   std::vector<Wrench> impulses_;  ///< Each body's wrench integrated since the last frame.
   std::vector<Wrench> shape_impulses_;
   double time_ = 0;

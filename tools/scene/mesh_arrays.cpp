@@ -45,4 +45,10 @@ Mesh from_arrays(std::span<const float> positions, std::span<const uint32_t> tri
   return mesh;
 }
 
+Vec3 mean_position(std::span<const float> positions, std::span<const uint32_t> vertices) {
+  Vec3 sum;
+  for (const uint32_t vertex : vertices) sum += load_vec3(&positions[size_t{3} * vertex]);
+  return sum * (1.0 / static_cast<double>(vertices.size()));
+}
+
 }  // namespace muslin::tools

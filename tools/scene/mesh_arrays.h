@@ -31,4 +31,7 @@ MeshArrays to_arrays(const Mesh& mesh, std::optional<double> pattern_unit, std::
 Mesh from_arrays(std::span<const float> positions, std::span<const uint32_t> triangles,
                  std::span<const float> pattern = {});
 
+/// The mean of one or more vertices, from xyz of each.
+Vec3 mean_position(std::span<const float> positions, std::span<const uint32_t> vertices);
+
 }  // namespace muslin::tools

@@ -1,6 +1,5 @@
 #include <limits>
 
-#include "tools/formats/motion_csv.h"
 #include "tools/scene/readers.h"
 
 namespace muslin::tools {
@@ -90,28 +89,14 @@ void add_shapes(const JsonField& field, std::vector<Shape>& shapes, Warnings& wa
   }
 }
 
-Motion read_motion(const JsonField& body, Warnings& warnings) {
-  const auto motion = body.find("motion");
-  if (!motion) return {{{0, read_pose(body)}}};
-  for (const char* key : {"position", "orientation"}) {
-    if (const auto fixed = body.find(key))
-      fixed->fail("a body has either a fixed pose or a motion, not both");
-  }
-  const std::filesystem::path path = motion->file_path();
-  try {
-    return read_motion_csv(path, warnings);
-  } catch (const InputError& error) {
-    motion->fail(error.what());
-  }
-}
-
 }  // namespace
 
 Body read_body(const JsonField& field, Warnings& warnings) {
-  field.allow_keys({"name", "position", "orientation", "motion", "friction", "shapes"});
+  field.allow_keys({"name", "position", "orientation", "motion", "moves", "friction", "shapes", "mass",
+                    "center_of_mass", "inertia", "gravity_scale", "velocity", "angular_velocity", "drive"});
   Body body;
-  field.read("friction", body.friction);
-  body.motion = read_motion(field, warnings);
+  field.read("friction", body.def.friction);
+  read_mass(field, body);
   for (const JsonField& shape : field.elements_of("shapes")) add_shapes(shape, body.shapes, warnings);
   return body;
 }

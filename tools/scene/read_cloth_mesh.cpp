@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "tools/garment/landmarks.h"
 #include "tools/scene/pattern.h"
 #include "tools/scene/readers.h"
 
@@ -19,9 +20,25 @@ GeneratedMesh generate_sheet(const JsonField& field) {
   return {mesh, muslin_mesh_destroy};
 }
 
+void read_tshirt_style(const JsonField& field, muslin_tshirt_def& def) {
+  if (const auto posture = field.find("posture")) {
+    def.posture =
+        posture->choice({"upright", "flat"}) == "flat" ? MUSLIN_POSTURE_FLAT : MUSLIN_POSTURE_UPRIGHT;
+  }
+  if (const auto layers = field.find("layers")) def.layers = layers->whole_number(1, 2);
+  if (const auto neck = field.find("neck")) {
+    def.neck = neck->choice({"round", "notch"}) == "notch" ? MUSLIN_NECK_NOTCH : MUSLIN_NECK_ROUND;
+  }
+  if (const auto seams = field.find("seams")) {
+    def.seams =
+        seams->choice({"shared", "stitched"}) == "stitched" ? MUSLIN_SEAMS_STITCHED : MUSLIN_SEAMS_SHARED;
+  }
+}
+
 GeneratedMesh generate_tshirt(const JsonField& field) {
   field.allow_keys({"generator", "body_width", "body_length", "sleeve_length", "sleeve_width", "neck_width",
-                    "neck_depth", "shoulder_slope", "cell"});
+                    "neck_depth", "shoulder_slope", "cell", "posture", "layers", "neck", "seams",
+                    "layer_gap"});
   muslin_tshirt_def def = defaults(muslin_tshirt_def_init);
   field.read("body_width", def.body_width);
   field.read("body_length", def.body_length);
@@ -30,16 +47,29 @@ GeneratedMesh generate_tshirt(const JsonField& field) {
   field.read("neck_width", def.neck_width);
   field.read("neck_depth", def.neck_depth);
   field.read("shoulder_slope", def.shoulder_slope);
+  field.read("layer_gap", def.layer_gap);
+  read_tshirt_style(field, def);
   field.read("cell", def.cell);
   muslin_mesh* mesh = nullptr;
   check_input(muslin_mesh_create_tshirt(&def, &mesh), field.place());
   return {mesh, muslin_mesh_destroy};
 }
 
-ClothSource generate(const JsonField& cloth) {
-  for (const char* key : {"prim", "unit", "up", "pattern_unit"}) {
-    if (const auto field = cloth.find(key)) field->fail("applies to mesh files, not to a generated mesh");
+std::vector<Landmark> landmarks_of(const muslin_mesh* mesh) {
+  uint32_t count = 0;
+  check(muslin_mesh_get_landmark_count(mesh, &count));
+  std::vector<Landmark> landmarks(count);
+  for (uint32_t index = 0; index < count; ++index) {
+    const char* name = nullptr;
+    check(muslin_mesh_get_landmark(mesh, index, &name, &landmarks[index].vertex));
+    landmarks[index].name = name;
   }
+  return landmarks;
+}
+
+ClothSource generate(const JsonField& cloth) {
+  refuse_keys(cloth, {"prim", "unit", "up", "pattern_unit"},
+              "applies to mesh files, not to a generated mesh");
   const JsonField field = cloth.at("mesh");
   const bool is_sheet = field.at("generator").choice({"tshirt", "sheet"}) == "sheet";
   const GeneratedMesh mesh = is_sheet ? generate_sheet(field) : generate_tshirt(field);
@@ -50,7 +80,9 @@ ClothSource generate(const JsonField& cloth) {
                       {def.pattern, 2 * corners}),
           1,
           {},
-          field.place()};
+          field.place(),
+          {def.stitches, def.stitches + size_t{2} * def.stitch_count},
+          landmarks_of(mesh.get())};
 }
 
 /// The pattern's unit [m], or nothing if rest lengths are to come from the mesh.
@@ -68,8 +100,13 @@ ClothSource load(const JsonField& cloth, Warnings& warnings) {
   MeshFile file = read_mesh_file(cloth, "mesh", warnings);
   Mesh mesh = to_scene_axes(file);
   const std::optional<double> scale = pattern_unit(cloth, mesh, file.metres());
-  return {std::move(mesh), scale, std::move(file.groups),
-          concat(field.place(), ": ", field.file_path().string())};
+  std::vector<Landmark> landmarks = find_shirt_landmarks(mesh);
+  return {std::move(mesh),
+          scale,
+          std::move(file.groups),
+          concat(field.place(), ": ", field.file_path().string()),
+          {},
+          std::move(landmarks)};
 }
 
 }  // namespace

@@ -4,18 +4,30 @@
 
 namespace muslin::tools {
 
-Pose read_pose(const JsonField& object) {
-  std::array<double, 3> position{};
+Vec3 read_vector(const JsonField& field) {
+  std::array<double, 3> xyz{};
+  field.numbers(xyz);
+  return load_vec3(xyz.data());
+}
+
+Quaternion read_orientation(const JsonField& object) {
   std::array<double, 4> turn{1, 0, 0, 0};
-  object.read("position", position);
   object.read("orientation", turn);
   const std::optional<Quaternion> orientation = unit_quaternion(turn.data());
   if (!orientation) object.at("orientation").fail("the quaternion is zero; no turn is [1, 0, 0, 0]");
-  return {load_vec3(position.data()), *orientation};
+  return *orientation;
 }
 
-void refuse_unsupported(const JsonField& object, std::string_view key) {
-  if (const auto field = object.find(key)) field->fail("not supported by this version");
+Pose read_pose(const JsonField& object) {
+  const auto position = object.find("position");
+  return {position ? read_vector(*position) : Vec3{}, read_orientation(object)};
+}
+
+void refuse_keys(const JsonField& object, std::initializer_list<std::string_view> keys,
+                 std::string_view cause) {
+  for (const std::string_view key : keys) {
+    if (const auto field = object.find(key)) field->fail(cause);
+  }
 }
 
 }  // namespace muslin::tools

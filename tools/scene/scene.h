@@ -11,6 +11,7 @@
 #include "tools/common/library.h"
 #include "tools/common/motion.h"
 #include "tools/scene/mesh_arrays.h"
+#include "tools/scene/move.h"
 
 namespace muslin::tools {
 
@@ -23,11 +24,6 @@ struct Panels {
 struct Pin {
   std::vector<uint32_t> vertices;
   std::optional<size_t> body;  ///< Index into the scene's bodies; none is the world.
-};
-
-struct Landmark {
-  std::string name;
-  uint32_t vertex = 0;
 };
 
 struct Cloth {
@@ -55,28 +51,63 @@ struct Shape {
 struct Body {
   std::string name;
   std::string place;
-  double friction = defaults(muslin_body_def_init).friction;
-  Motion motion;  ///< A fixed pose is a single key.
+  muslin_body_def def = defaults(muslin_body_def_init);  ///< But for its pose.
+  std::optional<muslin_drive> drive;
+  Motion motion;            ///< A fixed pose is a single key.
+  std::vector<Move> moves;  ///< From that fixed pose, one after another.
   std::vector<Shape> shapes;
+};
+
+struct Part {
+  enum class Kind { kCloth, kBody, kShape };
+  Kind kind;
+  size_t index;  ///< Among its kind. Shapes count through all bodies.
+};
+
+struct VertexList {
+  size_t cloth = 0;
+  std::vector<uint32_t> vertices;
+};
+
+/// What a gripper keeps of all that it holds: a list, or else the `count` vertices nearest to a spot.
+struct Subset {
+  std::string place;
+  VertexList list;
+  uint32_t count = 0;
+  std::optional<Spot> near;  ///< None is the tool point.
+};
+
+struct GripperEvent {
+  /// kWait only ends a step, at a time when the library softens the hold further.
+  enum class Action { kClose, kKeep, kSoften, kWait, kOpen };
+  double time;  ///< [s]
+  Action action;
+  Subset subset;  ///< For kKeep.
 };
 
 struct Gripper {
   std::string name;
   std::string place;
+  muslin_gripper_def def = defaults(muslin_gripper_def_init);  ///< But for its ids.
+  std::optional<size_t> body;                                  ///< None is the world.
+  std::optional<Part> pad;
+  VertexList list;                ///< What it closes on. If empty, it takes what is in reach.
+  double softening_interval = 0;  ///< [s]
+  uint32_t softening_steps = 0;
+  std::vector<GripperEvent> events;  ///< In order of time.
 };
 
 /// A cloth, and something that it passes through.
 struct IgnoredPair {
-  enum class Kind { kCloth, kBody, kShape };
   size_t cloth;
-  Kind kind;
-  size_t other;  ///< Index among its kind. Shapes count through all bodies.
+  Part other;
 };
 
 struct Scene {
   std::filesystem::path file;
   double duration = 0;  ///< [s]
   double fps = 30;
+  double pace = 1;  ///< The times of bodies and grippers are already divided by it.
   muslin_world_def world = defaults(muslin_world_def_init);
   muslin_environment environment = defaults(muslin_environment_init);
   std::vector<Cloth> cloths;

@@ -28,7 +28,7 @@ void read_timing(const JsonField& root, std::optional<double> duration_override,
     scene.duration = duration.number();
     if (scene.duration < 0) duration.fail("expected 0 seconds or more, found ", scene.duration);
   }
-  scene.duration = duration_override.value_or(scene.duration);
+  scene.duration = duration_override.value_or(scene.duration / scene.pace);
   if (const auto fps = root.find("fps")) {
     scene.fps = fps->positive_number();
     if (scene.fps > kMaxFps) fps->fail("expected at most ", kMaxFps, ", found ", scene.fps);
@@ -61,13 +61,13 @@ void read_solver(const JsonField& solver, bool method_overridden, muslin_world_d
   if (const auto tolerance = solver.find("tolerance")) world.tolerance = tolerance->positive_number();
 }
 
-/// Reads a list of cloths or bodies, each with a name of its own: by default `kind` and its index.
-template <class Part, class Read>
-std::vector<Part> read_named(const std::vector<JsonField>& fields, std::string_view kind, const Read& read) {
-  std::vector<Part> parts;
+/// Reads a list of cloths, bodies or grippers, each with a name of its own: by default `kind` and its index.
+template <class Named, class Read>
+std::vector<Named> read_named(const std::vector<JsonField>& fields, std::string_view kind, const Read& read) {
+  std::vector<Named> parts;
   std::set<std::string> names;
   for (const JsonField& field : fields) {
-    Part part = read(field);
+    Named part = read(field);
     const auto name = field.find("name");
     part.name = name ? name->text() : concat(kind, parts.size());
     part.place = field.place();
@@ -95,10 +95,10 @@ Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overri
   check_format(root);
   root.allow_keys(
       {"format", "duration", "fps", "gravity", "air", "solver", "cloths", "bodies", "ignore", "grippers"});
-  if (!root.elements_of("grippers").empty()) refuse_unsupported(root, "grippers");
 
   Scene scene;
   scene.file = path;
+  scene.pace = overrides.pace;
   read_timing(root, overrides.duration, scene);
   root.read("gravity", scene.environment.gravity);
   if (const auto air = root.find("air")) read_air(*air, scene.environment);
@@ -108,12 +108,19 @@ Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overri
   scene.world.backend = overrides.backend;
   scene.world.thread_count = overrides.thread_count;
 
-  scene.bodies = read_named<Body>(root.elements_of("bodies"), "body",
+  const std::vector<JsonField> bodies = root.elements_of("bodies");
+  scene.bodies = read_named<Body>(bodies, "body",
                                   [&](const JsonField& field) { return read_body(field, scene.warnings); });
   scene.cloths = read_named<Cloth>(root.at("cloths").elements(), "cloth", [&](const JsonField& field) {
     return read_cloth(field, scene.bodies, scene.warnings);
   });
   if (scene.cloths.empty()) root.at("cloths").fail("a scene needs at least one cloth");
+  for (size_t b = 0; b < bodies.size(); ++b) {
+    scene.bodies[b].motion = read_motion(bodies[b], scene, scene.warnings);
+    scene.bodies[b].moves = read_moves(bodies[b], scene);
+  }
+  scene.grippers = read_named<Gripper>(root.elements_of("grippers"), "gripper",
+                                       [&](const JsonField& field) { return read_gripper(field, scene); });
   scene.ignored = read_ignored(root, scene);
   warn_of_clock_times(scene);
   return scene;

@@ -13,6 +13,7 @@ struct SceneOverrides {
   std::optional<muslin_solver> solver;
   muslin_backend backend = MUSLIN_BACKEND_AUTO;
   uint32_t thread_count = 0;
+  double pace = 1;  ///< Divides the file's duration, and the times of its bodies and grippers.
 };
 
 /// Reads a scene and the files that it names. Throws InputError. The ranges of physical values are the

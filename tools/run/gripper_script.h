@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "tools/run/scene_world.h"
+
+namespace muslin::tools {
+
+/// Closes, thins out, softens and opens a scene's grippers on time. Scene and world must outlive it.
+class GripperScript {
+ public:
+  GripperScript(const Scene& scene, const SceneWorld& world)
+      : scene_(scene), world_(world), done_(scene.grippers.size()) {}
+
+  /// Does what is due by `now` and not yet done, gripper by gripper.
+  void catch_up(double now, Warnings& warnings);
+
+ private:
+  void perform(size_t gripper, const GripperEvent& event, Warnings& warnings);
+  void keep(size_t gripper, const Subset& subset, Warnings& warnings);
+  [[nodiscard]] VertexList held_among(size_t gripper, VertexList list) const;
+  [[nodiscard]] VertexList nearest_held(size_t gripper, const Subset& subset) const;
+
+  const Scene& scene_;
+  const SceneWorld& world_;
+  std::vector<size_t> done_;  ///< How many events of each gripper.
+};
+
+}  // namespace muslin::tools

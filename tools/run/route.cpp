@@ -1,0 +1,39 @@
+#include "tools/run/route.h"
+
+#include "tools/run/schedule.h"
+
+namespace muslin::tools {
+namespace {
+
+/// Two spots nearer than this [m] give no direction.
+constexpr double kShortestLine = 1e-6;
+
+Aim take_aim(const Move& move, const SceneWorld& world, double now) {
+  Aim aim{.to = {}, .pivot = {}, .axis = {0, 0, 1}};
+  if (move.to) aim.to = world.locate(*move.to);
+  if (!move.about) return aim;
+  aim.pivot = world.locate(move.about->point);
+  const Vec3 along = move.about->toward ? world.locate(*move.about->toward) - aim.pivot : move.about->axis;
+  if (norm(along) < kShortestLine) {
+    throw std::runtime_error(concat(move.place, ".about: at ", now, " s the line's two spots are the same"));
+  }
+  aim.axis = normalized(along);
+  return aim;
+}
+
+}  // namespace
+
+Pose Route::advance(const SceneWorld& world, double now, double end) {
+  if (body_->moves.empty()) return body_->motion.pose_at(end);
+  for (; move_ < body_->moves.size(); ++move_) {
+    const Move& move = body_->moves[move_];
+    if (move.from > now + kSameTime) break;
+    if (!aim_ || move.follows) aim_ = take_aim(move, world, now);
+    if (move.until > end + kSameTime) return pose_in_move(move, start_, *aim_, end);
+    start_ = pose_in_move(move, start_, *aim_, move.until);
+    aim_.reset();
+  }
+  return start_;
+}
+
+}  // namespace muslin::tools

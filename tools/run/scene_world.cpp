@@ -1,0 +1,155 @@
+#include "tools/run/scene_world.h"
+
+#include <cctype>
+
+#include "tools/scene/library_errors.h"
+#include "tools/scene/names.h"
+
+namespace muslin::tools {
+namespace {
+
+muslin_world* create_world(const Scene& scene) {
+  muslin_world* world = nullptr;
+  const muslin_status status = muslin_world_create(&scene.world, &world);
+  if (status == MUSLIN_BACKEND_UNAVAILABLE) {
+    throw InputError("--backend ", backend_name(scene.world.backend), ": ", muslin_last_error(),
+                     "\nWith --backend cpu the scene runs without a GPU.");
+  }
+  check_input(status, scene.file.string() + ": solver", {{"max_substep", "substep"}});
+  return world;
+}
+
+/// Turns such words as `gripper 7` into `gripper "left"`.
+template <class Named>
+void insert_names(std::string& message, std::string_view kind, const std::vector<uint32_t>& ids,
+                  const std::vector<Named>& parts) {
+  for (size_t k = 0; k < ids.size(); ++k) {
+    const std::string numbered = concat(kind, ' ', ids[k]);
+    const std::string named = concat(kind, ' ', quote(parts[k].name));
+    for (size_t at = message.find(numbered); at != std::string::npos; at = message.find(numbered, at)) {
+      if (std::isdigit(static_cast<unsigned char>(message[at + numbered.size()])) != 0) {
+        at += numbered.size();
+      } else {
+        message.replace(at, numbered.size(), named);
+        at += named.size();
+      }
+    }
+  }
+}
+
+}  // namespace
+
+SceneWorld::SceneWorld(const Scene& scene)
+    : scene_(scene), world_(create_world(scene), muslin_world_destroy) {
+  check_input(muslin_world_set_environment(world_.get(), &scene.environment), scene.file.string(),
+              {{"air_density", "air.density"},
+               {"air_damping", "air.damping"},
+               {"drag_coefficient", "air.drag_coefficient"},
+               {"wind", "air.wind"}});
+  for (const Body& body : scene.bodies) add_body(body);
+  for (const Cloth& cloth : scene.cloths) add_cloth(cloth);
+  for (const Gripper& gripper : scene.grippers) add_gripper(gripper);
+  for (const IgnoredPair& pair : scene.ignored) {
+    check(muslin_world_ignore_pair(world_.get(), cloths_[pair.cloth], id_of(pair.other), 1));
+  }
+}
+
+void SceneWorld::add_body(const Body& body) {
+  muslin_body_def def = body.def;
+  def.pose = to_library(body.motion.pose_at(0));
+  muslin_body_id& id = bodies_.emplace_back();
+  check_input(muslin_body_create(world_.get(), &def, &id), body.place);
+  for (const Shape& shape : body.shapes) {
+    check_input(muslin_body_add_shape(world_.get(), id, &shape.def, &shapes_.emplace_back()), shape.place,
+                {{"center", shape.def.type == MUSLIN_SHAPE_PLANE ? "point" : "center"}});
+  }
+  if (body.drive) check_input(muslin_body_set_drive(world_.get(), id, &*body.drive), body.place + ".drive");
+}
+
+void SceneWorld::add_cloth(const Cloth& cloth) {
+  std::vector<const muslin_fabric*> panel_fabrics;
+  for (const muslin_fabric& fabric : cloth.panels.fabrics) panel_fabrics.push_back(&fabric);
+  muslin_cloth_def def = cloth.mesh.cloth_def();
+  if (!panel_fabrics.empty()) {
+    panel_fabrics.push_back(&cloth.fabric);
+    def.panel_count = static_cast<uint32_t>(panel_fabrics.size());
+    def.panel_fabrics = panel_fabrics.data();
+    def.triangle_panels = cloth.panels.of_triangle.data();
+  }
+  def.stitch_count = static_cast<uint32_t>(cloth.stitches.size() / 2);
+  def.stitches = cloth.stitches.data();
+  def.rest_angles = cloth.rest_angles;
+  def.fabric = &cloth.fabric;
+  def.pose = to_library(cloth.pose);
+  def.velocity[0] = cloth.velocity.x;
+  def.velocity[1] = cloth.velocity.y;
+  def.velocity[2] = cloth.velocity.z;
+  muslin_cloth_id& id = cloths_.emplace_back();
+  const muslin_status status = muslin_cloth_create(world_.get(), &def, &id);
+  check_input(status, status == MUSLIN_INVALID_MESH ? cloth.mesh.place : cloth.place,
+              {{"stretch_warp", "stretch along the warp"},
+               {"stretch_weft", "stretch along the weft"},
+               {"bend_warp", "bend along the warp"},
+               {"bend_weft", "bend along the weft"},
+               {"bend_bias", "bend along the bias"}});
+
+  for (const Pin& pin : cloth.pins) {
+    if (pin.vertices.empty()) continue;
+    check_input(
+        muslin_cloth_pin(world_.get(), id, pin.vertices.data(), static_cast<uint32_t>(pin.vertices.size()),
+                         pin.body ? bodies_[*pin.body] : 0),
+        cloth.place + ".pins");
+  }
+}
+
+void SceneWorld::add_gripper(const Gripper& gripper) {
+  muslin_gripper_def def = gripper.def;
+  if (gripper.body) def.body = bodies_[*gripper.body];
+  if (gripper.pad) def.pad = id_of(*gripper.pad);
+  check_input(muslin_gripper_create(world_.get(), &def, &grippers_.emplace_back()), gripper.place);
+}
+
+uint32_t SceneWorld::id_of(const Part& part) const {
+  if (part.kind == Part::Kind::kCloth) return cloths_[part.index];
+  return part.kind == Part::Kind::kBody ? bodies_[part.index] : shapes_[part.index];
+}
+
+std::vector<float> SceneWorld::positions(size_t cloth) const {
+  const MeshArrays& mesh = scene_.cloths[cloth].mesh;
+  std::vector<float> positions(mesh.positions.size());
+  check(muslin_cloth_get_positions(world_.get(), cloths_[cloth], positions.data(), mesh.vertex_count()));
+  return positions;
+}
+
+std::vector<int32_t> SceneWorld::holders(size_t cloth) const {
+  const uint32_t count = scene_.cloths[cloth].mesh.vertex_count();
+  std::vector<muslin_gripper_id> ids(count);
+  check(muslin_cloth_get_grippers(world_.get(), cloths_[cloth], ids.data(), count));
+  std::vector<int32_t> indices(count, -1);
+  for (uint32_t vertex = 0; vertex < count; ++vertex) {
+    if (ids[vertex] == 0) continue;
+    indices[vertex] = static_cast<int32_t>(std::ranges::find(grippers_, ids[vertex]) - grippers_.begin());
+  }
+  return indices;
+}
+
+Pose SceneWorld::pose(size_t body) const {
+  muslin_pose pose{};
+  check(muslin_body_get_pose(world_.get(), bodies_[body], &pose));
+  return from_library(pose);
+}
+
+Vec3 SceneWorld::locate(const Spot& spot) const {
+  if (spot.body) return spot.from_anchor(pose(*spot.body).to_world(spot.point));
+  return spot.from_anchor(spot.vertices.empty() ? Vec3{}
+                                                : mean_position(positions(spot.cloth), spot.vertices));
+}
+
+std::string SceneWorld::with_names(std::string message) const {
+  insert_names(message, "cloth", cloths_, scene_.cloths);
+  insert_names(message, "body", bodies_, scene_.bodies);
+  insert_names(message, "gripper", grippers_, scene_.grippers);
+  return message;
+}
+
+}  // namespace muslin::tools
