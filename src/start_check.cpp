@@ -19,6 +19,29 @@ void add_cloth(TangleScene& tangles, const Cloth& cloth, int owner) {
   }
 }
 
+/// The cloths' vertices come first, in order.
+TangleScene cloths_of(const Scene& scene, size_t owner_count) {
+  TangleScene tangles;
+  auto owner = static_cast<int>(owner_count - scene.cloths.size());
+  for (const Cloth& cloth : scene.cloths) add_cloth(tangles, cloth, owner++);
+  return tangles;
+}
+
+void warn(std::vector<std::string>& warnings, const std::vector<Owner>& owners,
+          const std::vector<Crossing>& before, const std::vector<Crossing>& after) {
+  if (before.empty()) return;
+  const Crossing& first = after.empty() ? before[0] : after[0];
+  const Owner& other = owners[first.other_owner];
+  std::string what = first.other_owner == first.cloth_owner ? "itself" : text("cloth ", other.cloth);
+  if (other.cloth == 0) what = text("body ", other.body);
+  warnings.push_back(text("cloth ", owners[first.cloth_owner].cloth, " starts out crossing ", what, " near ",
+                          place_text(first.place), ". Of ", before.size(), " such crossings, ",
+                          after.empty() ? "all were undone by moving the cloth a little"
+                                        : text(after.size(), " could not be undone")));
+}
+
+}  // namespace
+
 void add_shape(TangleScene& tangles, const Shape& shape, const Pose& pose, int owner) {
   std::vector<Vector3> points;
   for (size_t k = 0; k < shape.points.size(); ++k) {
@@ -44,29 +67,6 @@ void add_shape(TangleScene& tangles, const Shape& shape, const Pose& pose, int o
     }
   }
 }
-
-/// The cloths' vertices come first, in order.
-TangleScene cloths_of(const Scene& scene, size_t owner_count) {
-  TangleScene tangles;
-  auto owner = static_cast<int>(owner_count - scene.cloths.size());
-  for (const Cloth& cloth : scene.cloths) add_cloth(tangles, cloth, owner++);
-  return tangles;
-}
-
-void warn(std::vector<std::string>& warnings, const std::vector<Owner>& owners,
-          const std::vector<Crossing>& before, const std::vector<Crossing>& after) {
-  if (before.empty()) return;
-  const Crossing& first = after.empty() ? before[0] : after[0];
-  const Owner& other = owners[first.other_owner];
-  std::string what = first.other_owner == first.cloth_owner ? "itself" : text("cloth ", other.cloth);
-  if (other.cloth == 0) what = text("body ", other.body);
-  warnings.push_back(text("cloth ", owners[first.cloth_owner].cloth, " starts out crossing ", what, " near ",
-                          place_text(first.place), ". Of ", before.size(), " such crossings, ",
-                          after.empty() ? "all were undone by moving the cloth a little"
-                                        : text(after.size(), " could not be undone")));
-}
-
-}  // namespace
 
 std::vector<Vector3> find_cloth_crossings(const Scene& scene) {
   std::vector<Vector3> places;

@@ -8,6 +8,11 @@
 
 namespace muslin {
 
+struct TangleScene;
+
+/// Adds a shape of a body that is at `pose`.
+void add_shape(TangleScene& tangles, const Shape& shape, const Pose& pose, int owner);
+
 /// Where edges pass through triangles of cloth, with the cloths where Cloth::motion has them.
 std::vector<Vector3> find_cloth_crossings(const Scene& scene);
 

@@ -5,6 +5,7 @@ include(GoogleTest)
 
 add_subdirectory(generators)
 add_subdirectory(tangles)
+add_subdirectory(measure)
 add_subdirectory(solver)
 if(MUSLIN_TOOLS)
   add_subdirectory(fabric)

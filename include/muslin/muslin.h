@@ -632,8 +632,7 @@ typedef struct muslin_clearance {
 typedef struct muslin_opening {
   uint32_t struct_size;
   uint32_t vertex_count;
-  /** In order along the rim; of vertices that are stitched together, the first. Lives as long as the gauge.
-   */
+  /** In order along the rim; of stitched vertices, the first. Lives as long as the gauge. */
   const uint32_t* vertices;
   double center[3]; /**< Of the rim as a wire [m]. */
   double perimeter; /**< [m] */
@@ -656,7 +655,9 @@ typedef struct muslin_torso_def {
  *  that the broad span shows. Vertical folds run up the torso, so their spans lie across it. */
 typedef struct muslin_folds {
   uint32_t struct_size;
-  uint32_t sample_count; /**< Places whose spans fit on the torso. With none, the depths are 0. */
+  uint32_t reserved;
+  uint32_t vertical_count; /**< Places whose spans fit on the torso. With none, those depths are 0. */
+  uint32_t horizontal_count;
   double broad_vertical;
   double broad_horizontal;
   double fine_vertical;
@@ -694,7 +695,7 @@ MUSLIN_API muslin_status muslin_gauge_find_crossings(const muslin_gauge* gauge, 
 MUSLIN_API muslin_status muslin_gauge_get_clearance(const muslin_gauge* gauge, const muslin_shape_def* shape,
                                                     const muslin_pose* pose, muslin_clearance* clearance);
 
-/** A stitched seam is no opening. They are numbered from the longest rim at rest to the shortest. */
+/** A stitched seam is no opening. They are numbered from the longest rim at the start to the shortest. */
 MUSLIN_API muslin_status muslin_gauge_get_opening_count(const muslin_gauge* gauge, uint32_t* out_count);
 MUSLIN_API muslin_status muslin_gauge_get_opening(const muslin_gauge* gauge, uint32_t index,
                                                   muslin_opening* opening);
@@ -706,13 +707,14 @@ MUSLIN_API muslin_status muslin_gauge_get_opening_gap(const muslin_gauge* gauge,
                                                       double* out_gap);
 
 /** How often the cloth, with its openings capped, winds around each of `count` points (xyz each): 1 inside
- *  and 0 outside, however its triangles are wound; -1 if it is inside out; 2 within a lining too. */
+ *  and 0 outside, however its triangles are wound; -1 if it is inside out, compared with the start; 2
+ *  within a lining too. */
 MUSLIN_API muslin_status muslin_gauge_get_winding(const muslin_gauge* gauge, const double* points,
                                                   uint32_t count, int32_t* out_winding);
 
 /** For each opening, how often a shape crosses its cap. A capsule or cylinder does so where its axis passes
- *  through, so the counts of a wire's pieces add up. Another shape does once for each separate cut that the
- *  cap makes in its surface. `pose` may be null. Too small an `opening_capacity` is an error. */
+ *  through, so the counts of a wire's pieces add up. Another shape counts once if the cap reaches into it or
+ *  through it. `pose` may be null. Too small an `opening_capacity` is an error. */
 MUSLIN_API muslin_status muslin_gauge_get_cap_crossings(const muslin_gauge* gauge,
                                                         const muslin_shape_def* shape,
                                                         const muslin_pose* pose, uint32_t* out_counts,

@@ -1,0 +1,167 @@
+#include "src/measure/clearance.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "src/start_check.h"
+#include "src/tangles/solids.h"
+
+namespace muslin::measure {
+namespace {
+
+using namespace tangles;
+
+constexpr int kShapeOwner = 1;
+/// Surfaces that are further apart than this do not cross [m].
+constexpr double kTouching = 1e-9;
+
+struct Nearest {
+  double gap = 100 * kLargestValue;
+  Vector3 point = Vector3::Zero();  ///< On the cloth.
+
+  void offer(double other_gap, const Vector3& other_point) {
+    if (other_gap < gap) *this = {other_gap, other_point};
+  }
+};
+
+template <class Visit>
+void for_each_vertex(const TangleScene& cloth, const Visit& visit) {
+  std::vector<char> seen(cloth.points.size());
+  for (const Triangle& triangle : cloth.cloth) {
+    for (const int vertex : triangle.points) {
+      if (std::exchange(seen[vertex], 1) == 0) visit(cloth.points[vertex]);
+    }
+  }
+}
+
+Nearest nearest_to(const TangleScene& cloth, const TangleScene::HalfSpace& half) {
+  Nearest best;
+  for_each_vertex(cloth, [&](const Vector3& p) { best.offer(half.normal.dot(p - half.point), p); });
+  return best;
+}
+
+Nearest nearest_to(const TangleScene& cloth, const TangleScene::Round& round) {
+  const Box axis = Box(round.a).extend(round.b);
+  Nearest best;
+  for (const Triangle& triangle : cloth.cloth) {
+    const Corners corners = corners_of(cloth, triangle);
+    if (box_of(corners).squaredExteriorDistance(axis) >= best.gap * best.gap) continue;
+    const NearestToSegment nearest = nearest_to_segment(round.a, round.b, corners);
+    best.offer(nearest.offset.norm(), point_at(corners, nearest.weights));
+  }
+  return {best.gap - round.radius, best.point};
+}
+
+/// Whether all of `corners` lies to one side of the plane of `face`, further from it than `reach`.
+bool beyond_plane(const Corners& corners, const Corners& face, double reach) {
+  const Vector3 normal = area_normal(face);
+  const auto [low, high] = std::minmax(
+      {normal.dot(corners[0] - face[0]), normal.dot(corners[1] - face[0]), normal.dot(corners[2] - face[0])});
+  return std::max(low, -high) > reach * normal.norm();
+}
+
+/// The triangles of a box, cylinder or mesh.
+class Polyhedron {
+ public:
+  explicit Polyhedron(const TangleScene& scene)
+      : scene_(scene), surface_(scene, scene.rigid), solids_(scene, surface_) {}
+
+  /// The gap is minus the depth; nothing is offered if no vertex is inside.
+  [[nodiscard]] Nearest deepest_vertex(const TangleScene& cloth) const {
+    Nearest deepest;
+    for_each_vertex(cloth, [&](const Vector3& p) {
+      if (solids_.around(p).empty()) return;
+      Nearest exit;
+      for_each_face_near(Box(p), exit, [&](const Corners& face) {
+        exit.offer((point_at(face, nearest_weights(p, face)) - p).norm(), p);
+      });
+      deepest.offer(-exit.gap, p);
+    });
+    return deepest;
+  }
+
+  [[nodiscard]] Nearest nearest_triangle(const TangleScene& cloth) const {
+    Box bounds;
+    for (const Vector3& point : scene_.points) bounds.extend(point);
+    std::vector<std::pair<double, int>> order;
+    order.reserve(cloth.cloth.size());
+    for (int t = 0; t < std::ssize(cloth.cloth); ++t)
+      order.emplace_back(bounds.exteriorDistance(box_of(corners_of(cloth, cloth.cloth[t]))), t);
+    std::sort(order.begin(), order.end());
+    Nearest best;
+    for (const auto& [lower_bound, t] : order) {
+      if (lower_bound >= best.gap) break;
+      approach(corners_of(cloth, cloth.cloth[t]), best);
+    }
+    return best;
+  }
+
+ private:
+  /// Visits the faces that may be nearer to `box` than `best`, which the visits may improve.
+  template <class Visit>
+  void for_each_face_near(const Box& box, const Nearest& best, const Visit& visit) const {
+    Box query = grown(box, best.gap);
+    surface_.tree.for_each_in(query, [&](int r) {
+      const Corners face = corners_of(scene_, scene_.rigid[r]);
+      if (box_of(face).exteriorDistance(box) < best.gap) visit(face);
+      query = grown(box, best.gap);  // the rest of the search sees this
+    });
+  }
+
+  /// Of the nearest points of two triangles, one is on an edge.
+  void approach(const Corners& corners, Nearest& best) const {
+    for_each_face_near(box_of(corners), best, [&](const Corners& face) {
+      if (beyond_plane(corners, face, best.gap)) return;
+      for (int k = 0; k < 3; ++k) {
+        const NearestToSegment on_face = nearest_to_segment(corners[k], corners[(k + 1) % 3], face);
+        best.offer(on_face.offset.norm(), point_at(face, on_face.weights) - on_face.offset);
+        const NearestToSegment on_cloth = nearest_to_segment(face[k], face[(k + 1) % 3], corners);
+        best.offer(on_cloth.offset.norm(), point_at(corners, on_cloth.weights));
+      }
+    });
+  }
+
+  const TangleScene& scene_;
+  tangles::Surface surface_;
+  Solids solids_;
+};
+
+Nearest nearest_to(const TangleScene& cloth, const Shape& shape, const Pose& pose) {
+  TangleScene body;
+  add_shape(body, shape, pose, kShapeOwner);
+  if (!body.rounds.empty()) return nearest_to(cloth, body.rounds[0]);
+  if (!body.half_spaces.empty()) return nearest_to(cloth, body.half_spaces[0]);
+  const Polyhedron polyhedron(body);
+  const Nearest deepest = polyhedron.deepest_vertex(cloth);
+  return deepest.gap < 0 ? deepest : polyhedron.nearest_triangle(cloth);
+}
+
+uint32_t count_crossings(TangleScene scene, const Shape& shape, const Pose& pose) {
+  add_shape(scene, shape, pose, kShapeOwner);
+  return static_cast<uint32_t>(find_crossings(scene).with_bodies.size());
+}
+
+}  // namespace
+
+muslin_clearance clearance(const TangleScene& cloth, const Shape& shape, const Pose& pose) {
+  const Nearest nearest = nearest_to(cloth, shape, pose);
+  muslin_clearance result{};
+  result.crossing_count = nearest.gap < kTouching ? count_crossings(cloth, shape, pose) : 0;
+  result.gap = result.crossing_count > 0 ? std::min(nearest.gap, 0.0) : nearest.gap;
+  Vector3::Map(result.point) = nearest.point;
+  return result;
+}
+
+uint32_t cap_crossings(const TangleScene& cap, const Shape& shape, const Pose& pose) {
+  // In a symmetric scene a wire passes exactly through the fan's centre, where it would pierce no triangle.
+  const Pose nudged{pose.position + Vector3(0.739, 1.137, 1.613) * kTouching, pose.orientation};
+  if (shape.type != MUSLIN_SHAPE_CAPSULE && shape.type != MUSLIN_SHAPE_CYLINDER)
+    return clearance(cap, shape, nudged).crossing_count > 0 ? 1 : 0;
+  // Both kinds list the ends of their axis last.
+  const Vector3 a = nudged.to_world(shape.points.end()[-2]), b = nudged.to_world(shape.points.back());
+  uint32_t count = 0;
+  for (const Triangle& triangle : cap.cloth) count += piercing(a, b, corners_of(cap, triangle)) ? 1 : 0;
+  return count;
+}
+
+}  // namespace muslin::measure
