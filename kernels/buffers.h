@@ -173,6 +173,7 @@ inline constexpr double kLoadUnit = 1.0 / 4294967296.0;
 struct DriveAxes {
   Float4 stiffness, damping, limit;
 };
+inline constexpr float kNoDriveLimit = 1e30F;
 
 /// A body that cloth pushes back. Pairs of records are linear, then angular about the centre of mass.
 struct RigidBody {
@@ -400,6 +401,9 @@ struct State {
 /// The time scales [s] that set how stiff contacts are.
 struct ContactTimes {
   float substep, cushion, stop;
+  /// The share of a gap that is too small that the stop mends in a substep. It leaves a wider one alone, so
+  /// that cloth at rest lies on a plain spring: a correction that never ends would make stacks ring.
+  float recovery;
 };
 
 enum class Method : int { kVbd, kProjective };

@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kLeastMass = 1e-6;
 constexpr double kStiffest = 1e9;
-constexpr float kNoLimit = 1e30F;
+
 /// Of the box that stands in for a body without shapes, and the least for any other [m].
 constexpr double kSideWithoutShapes = 0.05;
 constexpr double kLeastSide = 0.001;
@@ -58,7 +58,7 @@ void Dynamics::set_drive(const muslin_drive& drive) {
   for (const ptrdiff_t k : {0, 1}) {
     const Vector3 limit(drive.max_force + 3 * k);
     kept.drive[k] = {record(Vector3(drive.stiffness + 3 * k)), record(Vector3(drive.damping + 3 * k)),
-                     record((limit.array() > 0).select(limit, kNoLimit))};
+                     record((limit.array() > 0).select(limit, kNoDriveLimit))};
   }
 }
 

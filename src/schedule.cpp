@@ -33,6 +33,10 @@ constexpr double kStiffnessForPatches = 200;
 constexpr double kBodyStiffness = 5e4;
 constexpr double kSubstepForLightBodies = 1.0 / 3600;
 
+/// See ContactTimes::recovery. A body with mass would ring on a stop that mends faster than it is damped.
+constexpr double kRecovery = 0.05;
+constexpr double kRecoveryUnderBodies = 0.004;
+
 // Costs of a substep's parts, in VBD sweeps, as measured on the CPU.
 constexpr double kVbdOverhead = 2;
 constexpr double kPdOverhead = 12;
@@ -71,6 +75,7 @@ class Planner {
     if (settings.max_substep > 0) longest_ = settings.max_substep;
     for (const Body& body : scene.bodies) {
       if (!body.dynamics) continue;
+      recovery_ = kRecoveryUnderBodies;
       const double resolves = std::sqrt(kMostCoupling * body.dynamics->mass / kBodyStiffness);
       longest_ = std::min(longest_, std::max(resolves, kSubstepForLightBodies));
     }
@@ -98,6 +103,7 @@ class Planner {
     best.converges = sweep_error(best.substep, best.iterations) <= scalar::kMostErrorCarried;
     best.cushion_time = std::max(best.substep, kShortestCushionTime);
     best.stop_time = best.substep;
+    best.recovery = recovery_;
     return best;
   }
 
@@ -113,6 +119,7 @@ class Planner {
       ++plan.coarse_levels;
     }
     plan.cushion_time = kPdContactTime;
+    plan.recovery = recovery_;
     plan.stop_time = std::min(plan.substep, kPdContactTime);
     return plan;
   }
@@ -150,6 +157,7 @@ class Planner {
 
   const muslin_world_def& settings_;
   std::vector<Demand> demands_;
+  double recovery_ = kRecovery;
   double longest_ = 1;  ///< [s]
 };
 

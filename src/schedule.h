@@ -14,8 +14,8 @@ struct Schedule {
   int linear_iterations = 0;
   double tolerance = 0;
   int coarse_levels = 0;
-  double cushion_time = 0, stop_time = 0;  ///< See ContactTimes.
-  bool converges = true;                   ///< False if the caller's fixed values leave the cloth unsolved.
+  double cushion_time = 0, stop_time = 0, recovery = 0;  ///< See ContactTimes.
+  bool converges = true;  ///< False if the caller's fixed values leave the cloth unsolved.
 };
 
 /// The cheapest schedule within the caller's settings that leaves little of the first guess's error.

@@ -31,7 +31,7 @@ void Simulation::start_step(double seconds, int substeps, const Scene& scene) {
              .time = static_cast<float>(time_),
              .substep = substep,
              .contact = {substep, static_cast<float>(schedule_.cushion_time),
-                         static_cast<float>(schedule_.stop_time)},
+                         static_cast<float>(schedule_.stop_time), static_cast<float>(schedule_.recovery)},
              .drag = static_cast<float>(environment.air_density * environment.drag_coefficient / 2),
              .air_damping = static_cast<float>(environment.air_damping),
              .gravity = record(Vector3(environment.gravity)),

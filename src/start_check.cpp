@@ -1,5 +1,7 @@
 #include "src/start_check.h"
 
+#include <algorithm>
+
 #include "src/tangles/tangles.h"
 
 namespace muslin {
@@ -25,6 +27,15 @@ TangleScene cloths_of(const Scene& scene, size_t owner_count) {
   auto owner = static_cast<int>(owner_count - scene.cloths.size());
   for (const Cloth& cloth : scene.cloths) add_cloth(tangles, cloth, owner++);
   return tangles;
+}
+
+/// Whether the owner is a pad that some of the cloth may be inside.
+bool spares(const Scene& scene, const Owner& pad, muslin_cloth_id cloth) {
+  return std::ranges::any_of(scene.grippers, [&](const Gripper& gripper) {
+    return (gripper.def.pad == pad.body || gripper.def.pad == pad.shape) &&
+           std::ranges::any_of(gripper.spared,
+                               [&](const ClothVertex& place) { return place.cloth == cloth; });
+  });
 }
 
 void warn(std::vector<std::string>& warnings, const std::vector<Owner>& owners,
@@ -82,7 +93,9 @@ std::vector<std::string> check_start(Scene& scene) {
   for (const Body& body : scene.bodies) {
     for (const Shape& shape : body.shapes) add_shape(tangles, shape, body.pose, owner++);
   }
-  tangles.ignores = [&](int cloth, int other) { return scene.ignores(owners[cloth], owners[other]); };
+  tangles.ignores = [&](int cloth, int other) {
+    return scene.ignores(owners[cloth], owners[other]) || spares(scene, owners[other], owners[cloth].cloth);
+  };
 
   const Crossings before = find_crossings(tangles);
   untangle(tangles);

@@ -61,11 +61,12 @@ MUSLIN_COLD Approach find_approach(const Quad<float>& start, const Quad<float>& 
                                    float depth, float least, float tolerance) {
   if (is_kind(kind, PairKind::kPointPlane)) {
     // The height over a plane is all but linear in time; its slight curve comes from the plane's turn.
+    Closest<float> then{};
     for (int quarter = 4; quarter > 0; --quarter) {
-      const Closest<float> then = closest(moved(start, moves, static_cast<float>(quarter) / 4), kind, depth);
+      then = closest(moved(start, moves, static_cast<float>(quarter) / 4), kind, depth);
       if (then.distance < least) return {true, then};
     }
-    return {};
+    return {false, then};
   }
   constexpr int kMaxRounds = 32;
   const float speed = greatest_relative_move(moves, kind);

@@ -24,9 +24,6 @@ inline constexpr float kStopRests = 0.65F;
 inline constexpr float kCrushingLoad = 2e4F;
 /// The stop's stiffness over the cushion's, when both have the same time scale.
 inline constexpr float kStopStiffness = 16.0F;
-/// The share of a gap that is too small that the stop mends in a substep. It leaves a wider one alone, so
-/// that cloth at rest lies on a plain spring: a correction that never ends would make stacks ring.
-inline constexpr float kStopRecovery = 0.05F;
 
 /// What a pair keeps from the substep before [m/s^2].
 template <class Real>
@@ -75,10 +72,10 @@ MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift,
   const Real firm = contact.stiffness * Real(kStopStiffness / (times.stop * times.stop));
   const Real rest = r * Real(kStopRests * kCrushingLoad) / (Real(kCrushingLoad) + contact.memory.stop);
   const Real caught = min(start, r * Real(kStopCatches));
-  const Real most =
-      select(start < r && firm > Real(0), Real(kCrushingLoad * (kStopRests / kLeastGap - 1)), Real(0));
-  const Real carried = min(contact.memory.stop, most);
-  const Real stop = carried + firm * (caught + Real(kStopRecovery) * max(rest - caught, Real(0)) - gap);
+  // The wider the gap, the less it may hold: cloth that is let go must not be flung by what is left.
+  const Real most = Real(kCrushingLoad) * min(r / start - Real(1), Real(kStopRests / kLeastGap - 1));
+  const Real carried = select(start < r && firm > Real(0), min(contact.memory.stop, most), Real(0));
+  const Real stop = carried + firm * (caught + Real(times.recovery) * max(rest - caught, Real(0)) - gap);
   const auto stopped = stop > Real(0);
 
   const Real grip = select(cushioned, spring, Real(0)) + select(stopped, firm, Real(0));

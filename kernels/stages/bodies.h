@@ -13,11 +13,18 @@
 namespace muslin::MUSLIN_TARGET {
 
 /// The advance is this many substeps over the root of the coupling: a damping ratio of at most half as much.
-inline constexpr float kAdvance = 0.7F;
+inline constexpr float kAdvance = 1.2F;
 inline constexpr float kLongestAdvance = 16;
 /// The coupling falls no faster than in this time [s], so that a contact that flickers does not shake the
 /// body.
 inline constexpr float kCouplingMemory = 0.05F;
+
+/// The inertia that a drive adds in one substep along or about any axis. One with a limit may add none.
+MUSLIN_FN float sure_inertia(const DriveAxes& drive, float h) {
+  if (min(drive.limit.x, min(drive.limit.y, drive.limit.z)) < kNoDriveLimit) return 0;
+  const Vec3<float> added = (spread<float>(drive.stiffness) * h + spread<float>(drive.damping)) * h;
+  return min(added.x, min(added.y, added.z));
+}
 
 /// Hands a pair's load to its body now if that has mass, and adds the pair to the body's coupling.
 MUSLIN_FN void couple_pair(const Job& job, int pair) {
@@ -30,16 +37,18 @@ MUSLIN_FN void couple_pair(const Job& job, int pair) {
   if (!(block.memory[lane].w > 0)) return;
 
   RigidBody& body = state.rigid_bodies[index];
-  const bool cloth_first = block.node[0][lane] < job.model.vertex_count;
-  const Float4 vertex = state.position[block.node[cloth_first ? 0 : 3][lane]];
-  const float vertices = !cloth_first ? 3.0F : is_kind(block.kind[lane], PairKind::kEdgeEdge) ? 2.0F : 1.0F;
-  const float stiffness = block.stiffness[lane] * hardest_response(job.command.contact) * vertices / vertex.w;
-  const Vec3<float> arm =
-      rotate(inverse(Scalar::load(&body.orientation)), spread<float>(vertex) - spread<float>(body.position));
+  const Gathered<float> x = gather_nodes<float>(state.position, block.node, lane);
+  const Vec4<float> weights = closest(x.xyz, block.kind[lane], block.depth[lane]).weights;
+  const float stiffness =
+      block.stiffness[lane] * hardest_response(job.command.contact) / inverse_mass(weights, x.w);
+  const Vec3<float> arm = rotate(inverse(Scalar::load(&body.orientation)),
+                                 point_on_cloth(x, weights) - spread<float>(body.position));
   const Sym3<float> ease = load_symmetric(body.inverse_inertia);
-  const float turning = norm_squared(arm) * dot(ease.diagonal, {1, 1, 1}) - dot(arm, ease * arm);
   const float h = job.command.substep;
-  atomic_add(body.coupling_sum, to_fixed(stiffness * h * h * (1 / body.mass + turning)));
+  const float turning = min(norm_squared(arm) * dot(ease.diagonal, {1, 1, 1}) - dot(arm, ease * arm),
+                            norm_squared(arm) / (sure_inertia(body.drive[1], h) + kTiny));
+  const float sliding = 1 / (body.mass + sure_inertia(body.drive[0], h));
+  atomic_add(body.coupling_sum, to_fixed(stiffness * h * h * (sliding + turning)));
 }
 
 /// Turns what the substep added to the body's loads into its impulse for the next.

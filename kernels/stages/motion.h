@@ -57,6 +57,10 @@ MUSLIN_FN Vec3<float> anchor_target(const Job& job, int node, int substep) {
 /// In leeways: a lag below the first is rounding; of any other, a substep makes up at most the second.
 inline constexpr float kNegligibleLag = 1e-3F;
 inline constexpr float kCatchUp = 0.25F;
+/// A node waits for an anchor that comes back, but goes to meet it no faster than this speed [m/s] plus its
+/// lag over this time [s]. Jaws that part would otherwise hit the cloth once more.
+inline constexpr float kCatchUpSpeed = 0.15F;
+inline constexpr float kCatchUpTime = 0.05F;
 
 /// Moves a node that a body carries as its anchor moves. One that had to yield catches up once it has room.
 MUSLIN_FN void follow_body(const Job& job, int node, int substep) {
@@ -68,7 +72,12 @@ MUSLIN_FN void follow_body(const Job& job, int node, int substep) {
   const float leeway = state.surfaces[node].leeway;
   Vec3<float> move = target - position;
   if (norm_squared(lag) > kNegligibleLag * kNegligibleLag * leeway * leeway) {
-    const float made_up = state.pressed[node] != 0 ? 0 : min(kCatchUp * leeway / norm(lag), 1.0F);
+    const float length = norm(lag);
+    const float return_of_anchor = max(dot(lag - move, lag) / length, 0.0F);
+    const float approach = (kCatchUpSpeed + length / kCatchUpTime) * job.command.substep;
+    const float made_up = state.pressed[node] != 0
+                              ? 0
+                              : min(min(kCatchUp * leeway, return_of_anchor + approach) / length, 1.0F);
     move = move - lag * (1 - made_up);
     if (node < job.model.vertex_count && substep == job.command.substeps - 1) {
       atomic_max(state.control->pin_lag, bits_of(norm_squared(lag)));
