@@ -115,11 +115,46 @@ Bits run_weave_scene(muslin_world_def def, double side = 0.1) {
   return world.state_bits();
 }
 
+/// A free plate hits a sheet that three grippers hold. One softens and opens, one slips, and the last has a
+/// pad and is on a driven body.
+Bits run_hands_scene(const muslin_world_def& def) {
+  constexpr double kStep = 0.002;
+  World world(def);
+  const Cloth cloth = world.add_cloth(sheet(0.08, 0.08, 0.02));
+  muslin_body_def falling = massive(0.1);
+  assign(falling.velocity, kZ * -0.5);
+  const Body plate = world.add_body(falling, {box({0.01, 0, 0.004}, {0.03, 0.03, 0.004})});
+  const Body arm = world.add_body(massive(0.2, 0), {sphere({-0.04, 0.04, 0.005}, 0.01)});
+  arm.drive(linear_drive(1e5, 100, 5));
+  const Body hand = world.add_body();
+  const Gripper soft =
+      world.add_gripper(hand, {.point = {0.04, 0.04, 0}, .radius = 0.01, .compliance = 0.001});
+  const Gripper weak =
+      world.add_gripper(hand, {.point = {0.04, -0.04, 0}, .radius = 0.01, .max_force = 0.002});
+  const Gripper padded = world.add_gripper(arm, {.point = {-0.04, 0.04, 0}, .radius = 0.025, .pad = arm.id});
+  for (const Gripper& gripper : {soft, weak, padded}) gripper.close();
+  soft.release(kStep, 2);
+
+  Bits history;
+  for (int i = 1; i <= 4; ++i) {
+    hand.move_to(pose(kX * (0.001 * i)));
+    arm.move_to(pose(kZ * (0.001 * i), kX, 0.01 * i));
+    world.step(kStep);
+    append_state(history, world);
+  }
+  EXPECT_GT(plate.velocity().z, -0.5 - 4 * kStep * kGravity + 1e-3);
+  EXPECT_EQ(soft.info().state, MUSLIN_GRIPPER_OPEN);
+  EXPECT_EQ(weak.info().state, MUSLIN_GRIPPER_SLIPPED);
+  EXPECT_FALSE(padded.held(cloth).empty());
+  return history;
+}
+
 constexpr double kLargeWeave = 0.4;
 
 Bits run_feature_scenes(const muslin_world_def& def) {
   Bits history;
-  for (const Bits& bits : {run_garment_scene(def), run_yielding_scene(def), run_weave_scene(def)})
+  for (const Bits& bits :
+       {run_garment_scene(def), run_yielding_scene(def), run_weave_scene(def), run_hands_scene(def)})
     history.insert(history.end(), bits.begin(), bits.end());
   return history;
 }
@@ -178,6 +213,10 @@ TEST_P(SmallGrid, GivesTheBitsOfTheCpuWhenPinsAndBodiesYield) {
 
 TEST_P(SmallGrid, GivesTheBitsOfTheCpuForAFineWeave) {
   EXPECT_EQ(run_weave_scene(def()), run_weave_scene(world_def(MUSLIN_BACKEND_CPU, def().solver)));
+}
+
+TEST_P(SmallGrid, GivesTheBitsOfTheCpuForGrippersAndBodiesWithMass) {
+  EXPECT_EQ(run_hands_scene(def()), run_hands_scene(world_def(MUSLIN_BACKEND_CPU, def().solver)));
 }
 
 using LargeGrid = SolverTest;

@@ -312,6 +312,51 @@ TEST_F(BadInput, BodiesAndPoses) {
   }
 }
 
+TEST_F(BadInput, MassesAndDrives) {
+  muslin_body_id id = kNoSuchId;
+  expect_each_refused(massive(1), [&](const auto& def) { return muslin_body_create(world_, &def, &id); },
+                      {{"mass", [](auto& d) { d.mass = -1; }},
+                       {"inertia", [](auto& d) { d.inertia[0] = 1; }},
+                       {"center_of_mass", [](auto& d) { d.center_of_mass[1] = kNan; }},
+                       {"gravity_scale", [](auto& d) { d.gravity_scale = kNan; }},
+                       {"angular_velocity", [](auto& d) { d.angular_velocity[2] = HUGE_VAL; }}});
+  const muslin_drive drive = linear_drive(100, 1);
+  expect_refused(muslin_body_set_drive(world_, body_, &drive), "mass");
+  id = scene_.world.add_body(massive(1), {}).id;
+  twin_.world.add_body(massive(1), {});
+  expect_each_refused(drive, [&](const auto& bad) { return muslin_body_set_drive(world_, id, &bad); },
+                      {{"stiffness", [](auto& d) { d.stiffness[5] = -1; }},
+                       {"damping", [](auto& d) { d.damping[0] = kNan; }},
+                       {"max_force", [](auto& d) { d.max_force[2] = -1; }}});
+}
+
+TEST_F(BadInput, Grippers) {
+  muslin_gripper_id id = kNoSuchId;
+  expect_each_refused(initialised(muslin_gripper_def_init),
+                      [&](const auto& def) { return muslin_gripper_create(world_, &def, &id); },
+                      {{"999", [](auto& d) { d.body = kNoSuchId; }},
+                       {"pad", [](auto& d) { d.pad = kNoSuchId; }},
+                       {"point", [](auto& d) { d.point[0] = kNan; }},
+                       {"radius", [](auto& d) { d.radius = 0; }},
+                       {"spacing", [](auto& d) { d.spacing = -1; }},
+                       {"compliance", [](auto& d) { d.compliance = -1; }},
+                       {"max_force", [](auto& d) { d.max_force = kNan; }}});
+  expect_refused(muslin_gripper_close(world_, id), "999");
+  for (const Scene* scene : {&scene_, &twin_}) {
+    const Gripper gripper = scene->world.add_gripper(scene->body);
+    gripper.close_on(scene->cloth, {1});
+    id = gripper.id;
+  }
+  const uint32_t vertices[] = {2, 0, kNoSuchId};
+  expect_refused(muslin_gripper_close_on(world_, id, cloth_, vertices, 2), "pinned");
+  expect_refused(muslin_gripper_close_on(world_, id, cloth_, vertices + 2, 1), "999");
+  expect_refused(muslin_gripper_keep(world_, id, cloth_, vertices, 1), "does not hold");
+  expect_refused(muslin_gripper_release(world_, id, 0, 3), "interval");
+  expect_refused(muslin_gripper_release(world_, id, 0.1, 0), "intervals");
+  expect_refused(muslin_gripper_get_info(world_, id, nullptr), "info");
+  expect_refused(muslin_cloth_get_grippers(world_, cloth_, &id, 1), "capacity");
+}
+
 TEST_F(BadInput, Shapes) {
   muslin_shape_id id = kNoSuchId;
   const auto add = [&](const muslin_shape_def& def) {

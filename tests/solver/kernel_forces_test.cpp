@@ -358,6 +358,7 @@ scalar::Response<double> respond(double gap, Vector shift, const Memory& memory 
   const scalar::Contact<double> contact{lane(kZ), gap, kSeparation, 1, kFriction, memory};
   ContactTimes times{};
   times.substep = times.cushion = times.stop = kSubstep;
+  times.recovery = 0.05F;
   return scalar::respond(contact, lane(shift), times);
 }
 

@@ -1,5 +1,6 @@
 #include "tests/solver/support/world.h"
 
+#include <array>
 #include <bit>
 
 namespace muslin::test {
@@ -26,6 +27,12 @@ Points read(const Cloth& cloth, decltype(muslin_cloth_get_positions)* get) {
   Points points;
   for (size_t i = 0; i < xyz.size(); i += 3) points.push_back({xyz[i], xyz[i + 1], xyz[i + 2]});
   return points;
+}
+
+std::array<double, 6> twist_of(const Body& body) {
+  std::array<double, 6> twist{};
+  check(muslin_body_get_velocity(body.world, body.id, twist.data()));
+  return twist;
 }
 
 }  // namespace
@@ -75,6 +82,24 @@ muslin_shape_def plane(Vector point, Vector normal) {
   return shape;
 }
 
+muslin_body_def massive(double mass, double gravity_scale) {
+  auto def = initialised(muslin_body_def_init);
+  def.mass = mass;
+  def.gravity_scale = gravity_scale;
+  return def;
+}
+
+muslin_drive linear_drive(double stiffness, double damping, double max_force) {
+  auto drive = initialised(muslin_drive_init);
+  for (int axis = 0; axis < 3; ++axis) {
+    drive.stiffness[axis] = stiffness;
+    drive.damping[axis] = damping;
+    drive.max_force[axis] = max_force;
+    drive.stiffness[3 + axis] = 1e9;
+  }
+  return drive;
+}
+
 void Shape::deform(const Points& target) const {
   check(muslin_shape_set_vertices(world, id, flatten(target).data(), target.size()));
 }
@@ -104,11 +129,16 @@ Shape Body::add(const Mesh& mesh) const {
 void Body::teleport(const muslin_pose& target) const { check(muslin_body_teleport(world, id, &target)); }
 void Body::move_to(const muslin_pose& target) const { check(muslin_body_set_pose(world, id, &target)); }
 
-Vector Body::position() const {
+void Body::drive(const muslin_drive& drive) const { check(muslin_body_set_drive(world, id, &drive)); }
+
+muslin_pose Body::pose() const {
   muslin_pose now;
   check(muslin_body_get_pose(world, id, &now));
-  return vector_of(now.position);
+  return now;
 }
+
+Vector Body::velocity() const { return vector_of(twist_of(*this).data()); }
+Vector Body::spin() const { return vector_of(twist_of(*this).data() + 3); }
 
 Wrench Body::wrench() const {
   double w[6];
@@ -126,6 +156,32 @@ void Cloth::unpin(const Indices& vertices) const {
 
 Points Cloth::positions() const { return read(*this, muslin_cloth_get_positions); }
 Points Cloth::velocities() const { return read(*this, muslin_cloth_get_velocities); }
+
+void Gripper::close_on(const Cloth& cloth, const Indices& vertices) const {
+  check(muslin_gripper_close_on(world, id, cloth.id, vertices.data(), vertices.size()));
+}
+
+void Gripper::keep(const Cloth& cloth, const Indices& vertices) const {
+  check(muslin_gripper_keep(world, id, cloth.id, vertices.data(), vertices.size()));
+}
+
+void Gripper::release(double interval, uint32_t intervals) const {
+  check(muslin_gripper_release(world, id, interval, intervals));
+}
+
+muslin_gripper_info Gripper::info() const {
+  auto info = initialised(muslin_gripper_info_init);
+  check(muslin_gripper_get_info(world, id, &info));
+  return info;
+}
+
+Indices Gripper::held(const Cloth& cloth) const {
+  std::vector<muslin_gripper_id> holders(cloth.mesh.points.size());
+  check(muslin_cloth_get_grippers(world, cloth.id, holders.data(), holders.size()));
+  Indices vertices = cloth.mesh.all();
+  std::erase_if(vertices, [&](uint32_t vertex) { return holders[vertex] != id; });
+  return vertices;
+}
 
 muslin_world_def world_def(muslin_backend backend, muslin_solver solver) {
   auto def = initialised(muslin_world_def_init);
@@ -183,6 +239,24 @@ Body World::add_body(const std::vector<muslin_shape_def>& shapes, double frictio
   auto def = initialised(muslin_body_def_init);
   def.pose = start;
   def.friction = friction;
+  return add_body(def, shapes);
+}
+
+Gripper World::add_gripper(const Body& body, const GripperOptions& options) const {
+  auto def = initialised(muslin_gripper_def_init);
+  def.body = body.id;
+  assign(def.point, options.point);
+  def.radius = options.radius;
+  def.spacing = options.spacing;
+  def.compliance = options.compliance;
+  def.max_force = options.max_force;
+  def.pad = options.pad;
+  Gripper gripper{handle(), 0};
+  check(muslin_gripper_create(handle(), &def, &gripper.id));
+  return gripper;
+}
+
+Body World::add_body(const muslin_body_def& def, const std::vector<muslin_shape_def>& shapes) {
   Body body{handle(), 0};
   check(muslin_body_create(handle(), &def, &body.id));
   for (const muslin_shape_def& shape : shapes) body.add(shape);
@@ -279,7 +353,8 @@ std::vector<uint64_t> World::state_bits() const {
     append(cloth.positions());
     append(cloth.velocities());
   }
-  for (const Body& body : bodies_) append({body.position(), body.wrench().force, body.wrench().torque});
+  for (const Body& body : bodies_)
+    append({body.position(), body.spin(), body.wrench().force, body.wrench().torque});
   for (const muslin_contact& contact : contacts())
     append({vector_of(contact.position), vector_of(contact.force)});
   return bits;

@@ -41,6 +41,8 @@ muslin_shape_def cylinder(Vector a, Vector b, double radius);
 muslin_shape_def box(Vector center, Vector size);
 muslin_shape_def plane(Vector point = {}, Vector normal = kZ);
 
+muslin_body_def massive(double mass, double gravity_scale = 1);
+
 struct Wrench {
   Vector force, torque;
 };
@@ -61,7 +63,11 @@ struct Body {
   Shape add(const Mesh& mesh) const;
   void move_to(const muslin_pose& target) const;
   void teleport(const muslin_pose& target) const;
-  [[nodiscard]] Vector position() const;
+  void drive(const muslin_drive& drive) const;
+  [[nodiscard]] muslin_pose pose() const;
+  [[nodiscard]] Vector position() const { return vector_of(pose().position); }
+  [[nodiscard]] Vector velocity() const;
+  [[nodiscard]] Vector spin() const;
   [[nodiscard]] Wrench wrench() const;
 };
 
@@ -81,6 +87,29 @@ struct Cloth {
   [[nodiscard]] double weight() const { return mass * kGravity; }
 };
 
+struct GripperOptions {
+  Vector point{};
+  double radius = 0.02, spacing = 0, compliance = 0, max_force = 0;
+  uint32_t pad = 0;
+};
+
+struct Gripper {
+  muslin_world* world;
+  muslin_gripper_id id;
+
+  void close() const { check(muslin_gripper_close(world, id)); }
+  void close_on(const Cloth& cloth, const Indices& vertices) const;
+  void keep(const Cloth& cloth, const Indices& vertices) const;
+  void open() const { check(muslin_gripper_open(world, id)); }
+  void release(double interval, uint32_t intervals) const;
+  [[nodiscard]] muslin_gripper_info info() const;
+  [[nodiscard]] Vector force() const { return vector_of(info().wrench); }
+  [[nodiscard]] Indices held(const Cloth& cloth) const;
+};
+
+/// With the same spring and damper along each axis, and rigid about them.
+muslin_drive linear_drive(double stiffness, double damping, double max_force = 0);
+
 /// On one thread, if the backend is the CPU.
 muslin_world_def world_def(muslin_backend backend, muslin_solver solver = MUSLIN_SOLVER_AUTO);
 
@@ -93,6 +122,8 @@ class World {
   Cloth add_cloth(const Mesh& mesh, const ClothOptions& options = {});
   Body add_body(const std::vector<muslin_shape_def>& shapes = {}, double friction = 0.5,
                 const muslin_pose& start = pose());
+  Body add_body(const muslin_body_def& def, const std::vector<muslin_shape_def>& shapes);
+  [[nodiscard]] Gripper add_gripper(const Body& body, const GripperOptions& options = {}) const;
   void remove(const Cloth& cloth);
   void remove(const Body& body);
   void ignore(uint32_t first_id, uint32_t second_id, bool ignored = true) const;

@@ -1,0 +1,227 @@
+// Bodies with mass: free, driven, and as jaws that hold cloth by friction alone.
+#include <algorithm>
+#include <array>
+
+#include "tests/solver/support/clearance.h"
+#include "tests/solver/support/suite.h"
+
+namespace muslin::test {
+namespace {
+
+MUSLIN_SUITE(Dynamics, Quick, Full);
+MUSLIN_SUITE(Jaws, Quick, Full);
+using LongHold = SolverTest;
+MUSLIN_ON_CPU(LongHold, Full);
+
+/// Bodies move in the step program if there is cloth, and on the host if there is none.
+template <class Check>
+void with_and_without_cloth(const muslin_world_def& def, const Environment& environment, const Check& check) {
+  for (const bool cloth : {false, true}) {
+    SCOPED_TRACE(cloth ? "with cloth" : "without cloth");
+    World world(def, environment);
+    if (cloth) world.add_cloth(sheet(0.05, 0.05, 0.05).moved(kY * 2));
+    check(world);
+  }
+}
+
+Vector rotated(const muslin_pose& pose, Vector v) {
+  const Vector axis = vector_of(pose.orientation + 1);
+  return v + cross(axis, cross(axis, v) + v * pose.orientation[0]) * 2;
+}
+
+TEST_P(Dynamics, AFreeBodyFallsAndTumblesWithItsAngularMomentumAndEnergy) {
+  with_and_without_cloth(def(), {}, [](World& world) {
+    const Vector moments{1e-3, 2e-3, 2.5e-3};
+    const Vector spin{1, 15, 1};  // about the middle axis, which is unstable
+    const Vector centre{0.02, 0, 0.01};
+    muslin_body_def free = massive(0.5);
+    std::ranges::copy(std::array{moments.x, moments.y, moments.z}, free.inertia);
+    assign(free.center_of_mass, centre);
+    assign(free.velocity, kX);
+    assign(free.angular_velocity, spin);
+    const Body body = world.add_body(free, {});
+    double furthest_over = 1;
+    world.run(1, [&](double) { furthest_over = std::min(furthest_over, rotated(body.pose(), kY).y); });
+
+    const auto momentum = [&](const muslin_pose& at, Vector turning) {
+      const auto part = [&](Vector axis, double moment) {
+        return rotated(at, axis) * (moment * dot(rotated(at, axis), turning));
+      };
+      return part(kX, moments.x) + part(kY, moments.y) + part(kZ, moments.z);
+    };
+    const Vector before = momentum(pose(), spin);
+    const Vector after = momentum(body.pose(), body.spin());
+    EXPECT_LT(distance(after, before), 1e-3 * norm(before));
+    EXPECT_NEAR(dot(after, body.spin()), dot(before, spin), 1e-3 * dot(before, spin));
+    EXPECT_LT(furthest_over, 0);
+    // Implicit Euler is ahead by half a substep's fall.
+    EXPECT_LT(distance(body.position() + rotated(body.pose(), centre), centre + kX - kZ * (kGravity / 2)),
+              kGravity / 1000);
+  });
+}
+
+TEST_P(Dynamics, ADriveIsADampedSpring) {
+  with_and_without_cloth(def(), {}, [](World& world) {
+    constexpr double kRate = 10;  // critically damped [1/s]
+    const Body body = world.add_body(massive(2), {});
+    body.drive(linear_drive(2 * kRate * kRate, 2 * 2 * kRate));
+    const double sag = kGravity / (kRate * kRate);
+    for (const double t : {0.2, 0.4, 0.6}) {
+      world.run(0.2);
+      EXPECT_NEAR(-body.position().z, sag * (1 - (1 + kRate * t) * std::exp(-kRate * t)), 0.005 * sag);
+    }
+  });
+}
+
+TEST_P(Dynamics, ADriveAtItsLimitPullsWithThatForceAndAFreeAxisWithNone) {
+  with_and_without_cloth(def(), {}, [](World& world) {
+    const Body body = world.add_body(massive(2), {});
+    muslin_drive drive = linear_drive(1e6, 0, 3);
+    drive.stiffness[2] = 0;
+    body.drive(drive);
+    body.move_to(pose(kX, kZ, 0));
+    world.run(0.2);
+    EXPECT_LT(distance(body.velocity(), Vector{3.0 / 2, 0, -kGravity} * 0.2), 1e-4);
+  });
+}
+
+TEST_P(Dynamics, AStiffDriveFollowsATurningCommand) {
+  with_and_without_cloth(def(), {}, [](World& world) {
+    const Vector axis{0.6, 0, 0.8};
+    const Body body = world.add_body(massive(0.3), {box(kX * 0.1, {0.2, 0.05, 0.02})});
+    body.drive(linear_drive(1e9, 0));
+    world.run(0.5, [&](double t) { body.move_to(pose(kZ * (0.2 * t), axis, 8 * t)); });
+    EXPECT_LT(distance(body.position(), kZ * 0.1), 1e-5);
+    EXPECT_LT(distance(rotated(body.pose(), kX), turn(kX, axis, 4)), 1e-4);
+  });
+}
+
+TEST_P(Dynamics, APlateThatHitsASheetKeepsTheMomentum) {
+  constexpr double kMass = 0.1;
+  World world(def(), {.gravity = {}});
+  const Cloth cloth = world.add_cloth(sheet(0.3, 0.3, 0.025));
+  muslin_body_def free = massive(kMass);
+  const Vector velocity{0.3, 0, -1};
+  assign(free.velocity, velocity);
+  const Body plate = world.add_body(free, {box({0.03, 0.01, 0.02}, {0.1, 0.1, 0.005})});
+  world.run(0.4);
+  EXPECT_LT(distance(plate.velocity() * kMass + cloth.velocity() * cloth.mass, velocity * kMass),
+            0.01 * kMass * norm(velocity));
+  EXPECT_LT(cloth.velocity().z, -0.5);
+}
+
+TEST_P(Dynamics, ABallComesToRestInAHammockWhateverItsMass) {
+  for (const double mass : {0.002, 0.5}) {
+    World world(def(), {.air_damping = 30});
+    const Cloth cloth = world.add_cloth(sheet(0.15, 0.15, 0.025), {.fabric = plain_fabric(500)});
+    const Body frame = world.add_body();
+    cloth.pin(cloth.mesh.where([](Vector p) { return std::max(std::abs(p.x), std::abs(p.y)) > 0.074; }),
+              frame);
+    muslin_body_def free = massive(mass);
+    free.pose = pose(kZ * 0.032);
+    const Body ball = world.add_body(free, {sphere({}, 0.03)});
+    muslin_drive drag = initialised(muslin_drive_init);
+    std::fill_n(drag.damping, 3, 20 * mass);
+    ball.drive(drag);
+    world.run(1.5);
+    const double weight = mass * kGravity;
+    EXPECT_NEAR(ball.wrench().force.z, weight, 0.01 * weight) << mass << " kg";
+    EXPECT_NEAR(-frame.wrench().force.z, weight + cloth.weight(), 0.01 * (weight + cloth.weight()));
+    EXPECT_LT(norm(ball.velocity()), 1e-3) << mass << " kg";
+    EXPECT_GT(clearance(cloth, sphere(ball.position(), 0.03)), 0) << mass << " kg";
+  }
+}
+
+TEST_P(Dynamics, ClothPullsADrivenHandOffItsCommand) {
+  constexpr double kStiffness = 20;
+  World world(def(), {.air_damping = 15});
+  const Cloth cloth = world.add_cloth(hanging_sheet(0.2, 0.2, 0.025));
+  const Body hand = world.add_body(massive(0.05, 0), {});
+  hand.drive(linear_drive(kStiffness, 2));
+  world.add_gripper(hand, {.radius = 0.03}).close();
+  world.run(1.5);
+  EXPECT_NEAR(-hand.position().z, cloth.weight() / kStiffness, 0.01 * cloth.weight() / kStiffness);
+}
+
+constexpr double kFriction = 0.5;
+
+/// An 18 g woven sheet between two square pads. One is fixed, and a drive presses the other on with a given
+/// force.
+class Clamp {
+ public:
+  Clamp(const muslin_world_def& def, double force, double pad = 0.02, double cell = 0.02)
+      : world(def, {.gravity = {}}),
+        cloth(world.add_cloth(hanging_sheet(0.3, 0.3, cell), {.fabric = plain_fabric(2000)})) {
+    const auto jaw = [&](double side) { return box(kGrip + kY * (side * 0.006), {pad, 0.01, pad}); };
+    world.add_body({jaw(-1)}, kFriction);
+    muslin_body_def moving = massive(0.05, 0);
+    moving.friction = kFriction;
+    assign(moving.center_of_mass, kGrip + kY * 0.006);
+    const Body pressing = world.add_body(moving, {jaw(1)});
+    muslin_drive drive = linear_drive(1e9, 0);
+    drive.stiffness[1] = 1e3;
+    drive.damping[1] = 10;
+    drive.max_force[1] = force;
+    pressing.drive(drive);
+    pressing.move_to(pose(kY * -0.01));
+    world.run(0.2);
+    world.set_environment({.air_density = 1.2, .air_damping = 2});
+  }
+
+  /// Of the material between the pads.
+  [[nodiscard]] double height() const { return mean_over(pinched_, cloth.positions()).z; }
+
+  World world;
+  Cloth cloth;
+
+ private:
+  static constexpr Vector kGrip{0.002, 0, -0.035};
+  Indices pinched_ = cloth.mesh.where([](Vector p) { return distance(p, kGrip) < 0.035; });
+};
+
+void expect_to_hold(Clamp& clamp, double seconds) {
+  const double start = clamp.height();
+  clamp.world.run(2);  // the cloth around the pads sags
+  const double settled = clamp.height();
+  EXPECT_NEAR(settled, start, 0.005);
+  clamp.world.run(seconds);
+  EXPECT_NEAR(clamp.height(), settled, 1e-4);
+  EXPECT_EQ(clamp.world.warnings(), std::vector<std::string>{});
+}
+
+TEST_P(LongHold, TwoNewtonsHoldASheetForAMinute) {
+  Clamp clamp(def(), 2);
+  ASSERT_NEAR(clamp.cloth.mass, 0.018, 1e-6);
+  expect_to_hold(clamp, 60);
+}
+
+TEST_P(Jaws, PadsSmallerThanATriangleHold) {
+  Clamp clamp(def(), 2, 0.008, 0.05);
+  expect_to_hold(clamp, 1);
+}
+
+TEST_P(Jaws, ATenthOfANewtonLetsTheSheetFall) {
+  Clamp clamp(def(), 0.1);
+  const double start = clamp.height();
+  clamp.world.run(0.5);
+  EXPECT_LT(clamp.height(), start - 0.2);
+}
+
+TEST_P(Jaws, ThePullThatDrawsTheSheetOutIsTwiceTheFrictionOfOnePad) {
+  constexpr double kForce = 2;
+  Clamp clamp(def(), kForce);
+  clamp.world.set_environment({.gravity = {}, .air_damping = 2});
+  const Body hand = clamp.world.add_body();
+  clamp.cloth.pin(top_edge(clamp.cloth.mesh), hand);
+  const auto pull = [&](double t) { hand.move_to(pose(kZ * (0.05 * (t - 0.2)))); };
+  clamp.world.run(0.5, pull);
+  double mean = 0;
+  clamp.world.run(0.5, [&](double t) {
+    pull(t);
+    mean -= hand.wrench().force.z * kFrame / 0.5;
+  });
+  EXPECT_NEAR(mean, 2 * kFriction * kForce, 0.1 * 2 * kFriction * kForce);
+}
+
+}  // namespace
+}  // namespace muslin::test
