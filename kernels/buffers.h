@@ -341,10 +341,10 @@ struct LinearSystem {
 
 struct State {
   // For each node.
-  Float4* position;  ///< At the start of the substep; w is 1 / mass, and 0 on a body.
-  Float4* move;      ///< Displacement in this substep: the unknown.
-  Float4* guess;     ///< Its first guess; w is the mass.
-  Float4* velocity;
+  Float4* position;      ///< At the start of the substep; w is 1 / mass, and 0 on a body.
+  Float4* move;          ///< Displacement in this substep: the unknown.
+  Float4* guess;         ///< Its first guess; w is the mass.
+  Float4* velocity;      ///< w is 1 if contacts bear the vertex, falling to 0 with their load.
   Float4* acceleration;  ///< w is the share of it that the next first guess may repeat.
   Float4* remainder;     ///< What rounding has left out of `position`.
   Float4* aim;        ///< Where its anchor was at the start of the substep. A node that yields lags behind.

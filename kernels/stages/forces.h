@@ -33,11 +33,11 @@ MUSLIN_FN Vec3<Real> sum_hinges(const Job& job, int vertex) {
   return sum;
 }
 
-/// The pairs' terms for a vertex, and two more numbers that the solver wants added up.
+/// The pairs' terms for a vertex, and three more numbers that the solver wants added up.
 template <class Real>
 struct ContactSum {
   VertexTerm<Real> term;
-  Real first, second;
+  Real first, second, third;
 };
 
 /// Fills a pack from sum_of(vertex), which works on one vertex at a time.
@@ -48,13 +48,14 @@ MUSLIN_FN ContactSum<Real> sum_contacts(const State& state, int vertex, const Su
   Float4 records[3][L::kWidth];
   for (int k = 0; k < L::kWidth; ++k) {
     const ContactSum<float> sum = sum_of(vertex + k);
-    Scalar::store(records[0] + k, sum.term.force);
+    Scalar::store(records[0] + k, sum.term.force, sum.third);
     Scalar::store(records[1] + k, sum.term.stiffness.diagonal, sum.first);
     Scalar::store(records[2] + k, sum.term.stiffness.off, sum.second);
   }
+  const Vec4<Real> force = L::load(records[0]);
   const Vec4<Real> diagonal = L::load(records[1]);
   const Vec4<Real> off = L::load(records[2]);
-  return {{L::load(records[0]).xyz, {diagonal.xyz, off.xyz}}, diagonal.w, off.w};
+  return {{force.xyz, {diagonal.xyz, off.xyz}}, diagonal.w, off.w, force.w};
 }
 
 /// The vertex's normal times its share of the area around it, however the triangles are wound.

@@ -103,7 +103,7 @@ MUSLIN_FN auto has_strayed(const State& state, int node, float covered, float sh
 /// Guesses that each vertex keeps its acceleration. Sweeps that stop early then leave no false inertia
 /// and no false weight, only a slight delay in the forces. Where that delay would be unstable (see
 /// physics/convergence.h), the guess repeats only a share, and of the rest as much of gravity as the vertex
-/// showed.
+/// showed, unless contacts bear it: in a pile, repeating every dip would keep it ringing.
 template <class Real>
 MUSLIN_FN void predict(const Job& job, int node, int substep) {
   using L = Lanes<Real>;
@@ -111,10 +111,12 @@ MUSLIN_FN void predict(const Job& job, int node, int substep) {
   const Real h = job.command.substep;
   const Vec3<Real> gravity = spread<Real>(job.command.gravity);
   const Vec4<Real> before = L::load(state.acceleration + node);
-  const Real falling = saturate(dot(before.xyz, gravity) / (norm_squared(gravity) + Real(kTiny)));
+  const Vec4<Real> velocity = L::load(state.velocity + node);
+  const Real falling =
+      saturate(dot(before.xyz, gravity) / (norm_squared(gravity) + Real(kTiny))) * (Real(1) - velocity.w);
   const Vec3<Real> acceleration = before.xyz * before.w + gravity * (falling * (Real(1) - before.w));
   const Real mobility = L::load(state.mobility + node);
-  L::store(state.move + node, (L::load(state.velocity + node).xyz + acceleration * h) * (h * mobility));
+  L::store(state.move + node, (velocity.xyz + acceleration * h) * (h * mobility));
   for (uint32_t held = lane_bits(mobility == Real(0)); held != 0; held &= held - 1) {
     follow_body(job, node + lowest_bit(held), substep);
   }
@@ -144,9 +146,9 @@ MUSLIN_FN void commit(const Job& job, int node) {
   const Real rate = 1.0F / job.command.substep;
   const Vec3<Real> move = L::load(state.move + node).xyz;
   const Vec3<Real> velocity = move * rate;
-  L::store(state.acceleration + node, (velocity - L::load(state.velocity + node).xyz) * rate,
-           L::load(state.acceleration + node).w);
-  L::store(state.velocity + node, velocity);
+  const Vec4<Real> before = L::load(state.velocity + node);
+  L::store(state.acceleration + node, (velocity - before.xyz) * rate, L::load(state.acceleration + node).w);
+  L::store(state.velocity + node, velocity, before.w);
 
   const Vec4<Real> position = L::load(state.position + node);
   const Vec3<Real> owed = move + L::load(state.remainder + node).xyz;
