@@ -10,7 +10,8 @@ file(READ formats/usd_reader.py usd_reader)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/usd_reader.py)
 configure_file(formats/usd_reader.h.in usd_reader.h @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp formats/*.cpp garment/*.cpp render/*.cpp run/*.cpp scene/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp formats/*.cpp garment/*.cpp measure/*.cpp render/*.cpp run/*.cpp
+     scene/*.cpp)
 add_library(muslin_tools STATIC ${sources})
 target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(muslin_tools SYSTEM PUBLIC ${STB_INCLUDE_DIR})

@@ -5,7 +5,6 @@
 #include "tools/fabric/elastica.h"
 #include "tools/fabric/measurements.h"
 #include "tools/fabric/quantity.h"
-#include "tools/fabric/shadow_area.h"
 
 namespace muslin::tools {
 namespace {
@@ -117,26 +116,6 @@ TEST(Quantities, AreConvertedToSi) {
   EXPECT_DOUBLE_EQ(si("2kg", Quantity::kForce), 19.62);
   EXPECT_DOUBLE_EQ(si("0.5N", Quantity::kForce), 0.5);
   EXPECT_DOUBLE_EQ(si("5%", Quantity::kStrain), 0.05);
-}
-
-void add_square(Mesh& mesh, const Vec3& corner, const Vec3& u, const Vec3& v) {
-  const auto first = static_cast<uint32_t>(mesh.positions.size());
-  mesh.positions.insert(mesh.positions.end(), {corner, corner + u, corner + u + v, corner + v});
-  mesh.triangles.push_back({first, first + 1, first + 2});
-  mesh.triangles.push_back({first, first + 2, first + 3});
-}
-
-TEST(ShadowArea, CountsOverlapsOnceAndGapsNever) {
-  constexpr double kTolerance = 2e-3;  // an edge along the scan lines can be off by half their spacing
-  Mesh mesh;
-  add_square(mesh, {0, 0, 0}, {1, 0, 0.7}, {0, 1, 0});
-  EXPECT_NEAR(shadow_area(mesh), 1, kTolerance);
-  add_square(mesh, {0.5, 0.5, 2}, {0, 1, 0}, {1, 0, 0});  // wound the other way
-  EXPECT_NEAR(shadow_area(mesh), 1.75, kTolerance);
-  add_square(mesh, {3, 0, 0}, {0.6, 0.8, 0}, {-0.8, 0.6, 0});
-  EXPECT_NEAR(shadow_area(mesh), 2.75, kTolerance);
-  add_square(mesh, {5, 0, 0}, {1, 1, 0}, {0, 0, 1});  // upright
-  EXPECT_NEAR(shadow_area(mesh), 2.75, kTolerance);
 }
 
 }  // namespace

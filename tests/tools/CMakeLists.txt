@@ -1,5 +1,5 @@
 add_executable(tools_test formats_test.cpp scene_test.cpp command_test.cpp garment_test.cpp hands_test.cpp
-               usd_test.cpp)
+               measure_test.cpp usd_test.cpp)
 target_link_libraries(tools_test PRIVATE muslin_tools GTest::gtest_main)
 target_compile_definitions(tools_test PRIVATE MUSLIN_COMMAND="$<TARGET_FILE:muslin_command>")
 add_dependencies(tools_test muslin_command)

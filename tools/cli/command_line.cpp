@@ -44,13 +44,18 @@ std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<co
     return std::nullopt;
   }
   const std::string usage = concat("; usage: ", syntax.command, ' ', syntax.usage);
-  if (!result.unmatched().empty())
-    throw InputError("unexpected argument ", quote(result.unmatched().front()), usage);
+  const std::vector<std::string>& rest = result.unmatched();
+  const size_t expected = syntax.takes_second_file ? 1 : 0;
+  if (rest.size() > expected) throw InputError("unexpected argument ", quote(rest[expected]), usage);
 
   CommandLine line;
   for (const cxxopts::KeyValue& argument : result.arguments()) line.values[argument.key()] = argument.value();
   line.file = line.find(syntax.file_kind).value_or("");
-  if (line.file.empty()) throw InputError("no ", syntax.file_kind, " file was given", usage);
+  if (line.file.empty())
+    throw InputError("no ", syntax.file_kind, ' ', syntax.file_noun, " was given", usage);
+  if (rest.size() < expected)
+    throw InputError("no second ", syntax.file_kind, ' ', syntax.file_noun, " was given", usage);
+  if (syntax.takes_second_file) line.second_file = rest[0];
   return line;
 }
 

@@ -14,18 +14,20 @@ struct Option {
   std::string help;
 };
 
-/// A subcommand that takes one file, and options.
+/// A subcommand that takes one file or two, and options.
 struct Syntax {
   std::string command;  ///< Such as "muslin run".
   std::string usage;
   std::string purpose;
   std::string file_kind;  ///< Such as "scene".
   std::vector<Option> options;
+  std::string file_noun = "file";
+  bool takes_second_file = false;
 };
 
 /// Values stay text, so that a complaint about one can name its option.
 struct CommandLine {
-  std::string file;
+  std::string file, second_file;
   std::map<std::string, std::string> values;  ///< By long name.
 
   [[nodiscard]] std::optional<std::string> find(const std::string& option) const {

@@ -7,6 +7,7 @@
 #include "tools/cli/exit_status.h"
 #include "tools/cli/hang_command.h"
 #include "tools/cli/inspect_command.h"
+#include "tools/cli/measure_command.h"
 #include "tools/cli/run_command.h"
 #include "tools/common/diagnostics.h"
 #include "tools/fabric/fabric_command.h"
@@ -20,6 +21,8 @@ Usage:
   muslin hang GARMENT [options]               Put a garment from an OBJ or USD file on a hanger
   muslin inspect FILE [options]               Describe a mesh file and draw its cutting pattern
   muslin run SCENE.json --out DIR [options]   Simulate a scene
+  muslin measure RUN [options]                Measure a run, with a table and plots
+  muslin compare RUN RUN [options]            Set two runs side by side
   muslin COMMAND --help                       List a command's options
   muslin --version                            Show the version
   muslin --help                               Show this help
@@ -35,6 +38,8 @@ int dispatch(std::span<const char* const> arguments) {
   if (command == "fabric") return fabric_command(static_cast<int>(arguments.size()) - 1, &arguments[1]);
   if (command == "hang") return hang_command(arguments.subspan(1));
   if (command == "inspect") return inspect_command(arguments.subspan(1));
+  if (command == "measure") return measure_command(arguments.subspan(1));
+  if (command == "compare") return compare_command(arguments.subspan(1));
   if (command == "--help" || command == "-h" || command == "help") {
     std::cout << kHelp;
   } else if (command == "--version") {

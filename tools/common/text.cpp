@@ -1,6 +1,8 @@
 #include "tools/common/text.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <iomanip>
@@ -32,13 +34,43 @@ size_t count_slips(std::string_view a, std::string_view b) {
   return row.back();
 }
 
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
+
+/// How many bytes the first character of `text` has; 0 if it is malformed or not for showing.
+size_t printable_prefix(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  const auto length = static_cast<size_t>(std::countl_one(lead));
+  if (length == 0) return lead >= ' ' && lead != 0x7f ? 1 : 0;
+  if (length == 1 || length > 4 || length > text.size()) return 0;
+  char32_t code = lead & (0x7fU >> length);
+  for (const char byte : text.substr(1, length - 1)) {
+    if (!continues_character(byte)) return 0;
+    code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
+  }
+  // By length. Anything lower has a shorter spelling, or is a control character.
+  constexpr std::array<char32_t, 5> kLowest{0, 0, 0xa0, 0x800, 0x10000};
+  const bool is_reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
+  return code >= kLowest[length] && code <= 0x10ffff && !is_reserved ? length : 0;
+}
+
 }  // namespace
 
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    const size_t length = printable_prefix(text);
+    shown += length > 0 ? text.substr(0, length) : "?";
+    text.remove_prefix(std::max(length, size_t{1}));
+  }
+  return shown;
+}
+
+size_t count_characters(std::string_view text) {
+  return text.size() - static_cast<size_t>(std::ranges::count_if(text, continues_character));
+}
+
 std::string quote(std::string_view text) {
-  std::string shown(text.substr(0, kLongestQuote));
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-  return concat('"', shown, text.size() > kLongestQuote ? "..." : "", '"');
+  return concat('"', printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "..." : "", '"');
 }
 
 std::string count_of(size_t count, std::string_view noun) {

@@ -19,6 +19,12 @@ std::string concat(const Parts&... parts) {
 /// A user's text in quotes for a message, cut short and without control characters.
 std::string quote(std::string_view text);
 
+/// With a question mark for each control character, and for each byte that is not valid UTF-8.
+std::string printable(std::string_view text);
+
+/// In UTF-8.
+size_t count_characters(std::string_view text);
+
 /// "1 face", "2 faces".
 std::string count_of(size_t count, std::string_view noun);
 

@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "tools/fabric/shadow_area.h"
+#include "tools/common/gauge.h"
 
 namespace muslin::tools {
 namespace {
@@ -66,9 +66,12 @@ DrapeResult run_drape_test(const muslin_fabric& fabric, const DrapeSetup& setup,
                            const muslin_world_def& world) {
   const Specimen disc = make_disc(setup);
   Settled settled = settle(disc, fabric, world);
-  const Mesh draped = from_arrays(settled.positions, settled.scene.cloths[0].mesh.triangles);
+  const MeshArrays& flat = settled.scene.cloths[0].mesh;
+  Gauge gauge(flat.cloth_def(), flat.place);
+  const double flat_shadow = gauge.extent().footprint;
+  gauge.set_positions(settled.positions, flat.place);
   const double support = std::numbers::pi * kSupportRadius * kSupportRadius;
-  return {(shadow_area(draped) - support) / (shadow_area(disc.mesh) - support), std::move(settled)};
+  return {(gauge.extent().footprint - support) / (flat_shadow - support), std::move(settled)};
 }
 
 }  // namespace muslin::tools

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <fstream>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -13,6 +14,14 @@ namespace muslin::tools {
 
 /// The header of a NumPy file, version 1.0. Its length does not depend on the shape.
 std::string npy_header(std::string_view type, size_t rows, std::span<const size_t> row_shape);
+
+/// NumPy's name for a type, such as "<f4".
+template <class T>
+std::string npy_type() {
+  static_assert(std::is_floating_point_v<T> || std::is_signed_v<T>);
+  return {std::endian::native == std::endian::little ? '<' : '>', std::is_floating_point_v<T> ? 'f' : 'i',
+          static_cast<char>('0' + sizeof(T))};
+}
 
 /// A NumPy array that grows along its first axis. At any moment the file holds a valid array of the rows
 /// committed so far, since readers ignore what lies beyond the shape in the header.
@@ -38,18 +47,61 @@ class NpyWriter {
   }
 
  private:
-  static_assert(std::is_floating_point_v<T> || std::is_signed_v<T>);
-
-  [[nodiscard]] std::string header() const {
-    const std::string type{std::endian::native == std::endian::little ? '<' : '>',
-                           std::is_floating_point_v<T> ? 'f' : 'i', static_cast<char>('0' + sizeof(T))};
-    return npy_header(type, rows_, row_shape_);
-  }
+  [[nodiscard]] std::string header() const { return npy_header(npy_type<T>(), rows_, row_shape_); }
 
   OutputFile file_;
   std::vector<size_t> row_shape_;
   size_t rows_ = 0;
   size_t end_;
+};
+
+/// Writes a whole array. Its rows must not be of size zero.
+template <class T>
+void write_npy(const std::filesystem::path& path, const std::vector<size_t>& row_shape,
+               const std::vector<T>& values) {
+  size_t rows = values.size();
+  for (const size_t length : row_shape) rows /= length;
+  NpyWriter<T> file(path, row_shape);
+  file.append(values, rows);
+  file.commit();
+}
+
+/// The rows of a NumPy file, as bytes. Throws InputError if it is missing, cut off, or has another type or
+/// row shape.
+class NpyRows {
+ public:
+  NpyRows(std::filesystem::path path, std::string_view type, std::span<const size_t> row_shape);
+
+  [[nodiscard]] size_t rows() const { return rows_; }
+
+  /// Throws InputError if there are fewer.
+  void require_rows(size_t count) const;
+
+ protected:
+  void read_bytes(size_t first_row, std::span<std::byte> bytes) const;
+  [[nodiscard]] size_t row_bytes() const { return row_bytes_; }
+
+ private:
+  std::filesystem::path path_;
+  mutable std::ifstream stream_;
+  size_t start_ = 0;
+  size_t rows_ = 0;
+  size_t row_bytes_ = 0;
+};
+
+/// Reads rows on demand, so an array may be larger than memory. For one thread at a time.
+template <class T>
+class NpyReader : public NpyRows {
+ public:
+  NpyReader(const std::filesystem::path& path, const std::vector<size_t>& row_shape)
+      : NpyRows(path, npy_type<T>(), row_shape) {}
+
+  [[nodiscard]] std::vector<T> read(size_t first_row, size_t count = 1) const {
+    require_rows(first_row + count);
+    std::vector<T> values(count * row_bytes() / sizeof(T));
+    read_bytes(first_row, std::as_writable_bytes(std::span(values)));
+    return values;
+  }
 };
 
 }  // namespace muslin::tools

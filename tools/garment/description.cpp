@@ -2,11 +2,11 @@
 
 #include <iomanip>
 #include <numbers>
-#include <numeric>
 #include <set>
 
+#include "tools/common/gauge.h"
 #include "tools/common/units.h"
-#include "tools/garment/crossings.h"
+#include "tools/scene/mesh_arrays.h"
 #include "tools/scene/pattern.h"
 
 namespace muslin::tools {
@@ -68,21 +68,18 @@ std::string describe_counts(const Garment& garment) {
 }
 
 std::string describe_openings(const Garment& garment) {
-  std::vector<size_t> order(garment.openings.size());
-  std::iota(order.begin(), order.end(), size_t{0});
-  std::ranges::stable_sort(order, {},
-                           [&](size_t i) { return -perimeter(garment.mesh, garment.openings[i]); });
+  const size_t count = garment.openings.size();
   std::set<uint32_t> on_rims;
   size_t shared = 0;
   for (const Loop& loop : garment.openings) {
     for (const uint32_t vertex : loop) shared += on_rims.insert(vertex).second ? 0 : 1;
   }
   const std::string touching = shared > 0 ? ", whose rims touch in " + count_of(shared, "place") : "";
-  return listed("Openings", concat(order.size(), touching), order.size(), [&](size_t i) {
-    const Loop& loop = garment.openings[order[i]];
+  return listed("Openings", concat(count, touching), count, [&](size_t i) {
+    const Loop& loop = garment.openings[i];
     return concat(rounded(perimeter(garment.mesh, loop)), " m around, at ",
                   point_text(centre(garment.mesh, loop)),
-                  garment.shoulders && garment.shoulders->neckline == order[i] ? ": the neckline" : "");
+                  garment.shoulders && garment.shoulders->neckline == i ? ": the neckline" : "");
   });
 }
 
@@ -154,7 +151,8 @@ std::string describe_quality(const Mesh& mesh) {
 }
 
 std::string describe_crossings(const Garment& garment) {
-  const std::vector<Vec3> points = find_crossings(garment.mesh, garment.path.string());
+  const MeshArrays arrays = to_arrays(garment.mesh, std::nullopt, garment.path.string());
+  const std::vector<Vec3> points = Gauge(arrays.cloth_def(), arrays.place).crossings();
   if (points.empty()) return labelled("Crossings", "0");
   Bounds box;
   for (const Vec3& point : points) box.add(point);

@@ -5,8 +5,13 @@
 #include <span>
 #include <tuple>
 
+#include "tools/common/gauge.h"
+#include "tools/scene/mesh_arrays.h"
+
 namespace muslin::tools {
 namespace {
+
+constexpr double kGaugedSize = 1000;
 
 /// Joins the triangles that have a corner with the same `key(triangle, corner)`.
 template <class Key>
@@ -82,33 +87,18 @@ EdgeSurvey survey_edges(const Mesh& mesh) {
 }
 
 std::vector<Loop> find_openings(const Mesh& mesh) {
-  std::map<uint32_t, std::vector<uint32_t>> unwalked;
-  for_each_edge(mesh, [&](std::span<const Side> sides) {
-    if (sides.size() > 1) return;
-    unwalked[sides[0].low].push_back(sides[0].high);
-    unwalked[sides[0].high].push_back(sides[0].low);
-  });
-
-  // Each time a walk comes back to a vertex of its path, what lies between is a loop.
-  std::vector<Loop> loops;
-  std::vector<bool> on_path(mesh.positions.size());
-  for (const auto& start : unwalked) {
-    Loop path{start.first};
-    on_path[start.first] = true;
-    while (!unwalked[path.back()].empty()) {
-      const uint32_t next = unwalked[path.back()].back();
-      unwalked[path.back()].pop_back();
-      std::erase(unwalked[next], path.back());
-      if (on_path[next]) {
-        const auto first = std::ranges::find(path, next);
-        for (const uint32_t vertex : loops.emplace_back(first, path.end())) on_path[vertex] = false;
-        path.erase(first, path.end());
-      }
-      path.push_back(next);
-      on_path[next] = true;
-    }
-    for (const uint32_t vertex : path) on_path[vertex] = false;
+  // The mesh may be in any unit, and the library takes only sizes that cloth can have in metres.
+  const double scale = kGaugedSize / norm(mesh.bounds().size());
+  Mesh scaled{std::vector<Vec3>(mesh.positions.size()), mesh.triangles, {}};
+  const Vec3 middle = mesh.bounds().center();
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const uint32_t vertex : triangle)
+      scaled.positions[vertex] = (mesh.positions[vertex] - middle) * scale;
   }
+  const MeshArrays arrays = to_arrays(scaled, std::nullopt, "the mesh");
+  std::vector<Loop> loops;
+  for (Opening& opening : Gauge(arrays.cloth_def(), arrays.place).openings())
+    loops.push_back(std::move(opening.vertices));
   return loops;
 }
 

@@ -31,7 +31,7 @@ EdgeSurvey survey_edges(const Mesh& mesh);
 using Loop = std::vector<uint32_t>;
 
 /// The closed rims of edges that have only one triangle, however the triangles are wound. Where rims touch
-/// at a vertex they are told apart.
+/// at a vertex they are told apart. The longest comes first.
 std::vector<Loop> find_openings(const Mesh& mesh);
 
 double perimeter(const Mesh& mesh, const Loop& loop);

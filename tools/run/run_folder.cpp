@@ -3,18 +3,19 @@
 #include <system_error>
 
 #include "tools/formats/png.h"
+#include "tools/measure/contents.h"
 
 namespace muslin::tools {
 namespace {
-
-constexpr size_t kPoseSize = 7;
 
 const std::filesystem::path& prepare(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
   if (error) throw std::system_error(error, path.string() + ": the folder cannot be made");
   // An earlier run's would pass for this one's. If they cannot be removed, writing will say why.
-  for (const char* name : {RunFolder::kReportName, RunFolder::kPictureName}) {
+  for (const char* name :
+       {RunFolder::kReportName, RunFolder::kPictureName, RunFolder::kHeldName, RunFolder::kSummaryName,
+        RunFolder::kSeriesName, RunFolder::kPlotsName, kContentsName}) {
     std::filesystem::remove(path / name, error);
   }
   return path;
@@ -24,20 +25,6 @@ size_t count_vertices(const Scene& scene) {
   size_t count = 0;
   for (const Cloth& cloth : scene.cloths) count += cloth.mesh.vertex_count();
   return count;
-}
-
-void write_triangles(const std::filesystem::path& path, const Scene& scene) {
-  std::vector<int32_t> indices;
-  uint32_t first_vertex = 0;
-  for (const Cloth& cloth : scene.cloths) {
-    for (const uint32_t vertex : cloth.mesh.triangles) {
-      indices.push_back(static_cast<int32_t>(first_vertex + vertex));
-    }
-    first_vertex += cloth.mesh.vertex_count();
-  }
-  NpyWriter<int32_t> file(path, {3});
-  file.append(indices, indices.size() / 3);
-  file.commit();
 }
 
 std::vector<double> flatten(const std::vector<Wrench>& wrenches) {
@@ -56,7 +43,8 @@ RunFolder::RunFolder(const std::filesystem::path& path, const Scene& scene)
       poses_(path / "poses.npy", {scene.bodies.size(), kPoseSize}),
       wrenches_(path / "wrenches.npy", {scene.bodies.size(), Wrench().size()}),
       shape_wrenches_(path / "shape_wrenches.npy", {scene.shape_count(), Wrench().size()}) {
-  write_triangles(path / "triangles.npy", scene);
+  if (!scene.grippers.empty()) held_.emplace(path / kHeldName, std::vector{count_vertices(scene)});
+  write_contents(path, scene);
 }
 
 void RunFolder::append(const Frame& frame) {
@@ -68,12 +56,14 @@ void RunFolder::append(const Frame& frame) {
   poses_.append(poses);
   wrenches_.append(flatten(frame.wrenches));
   shape_wrenches_.append(flatten(frame.shape_wrenches));
+  if (held_) held_->append(frame.held);
   times_.append({&frame.time, 1});
   // Only a frame that is whole in every file counts. Times come last, so each one listed has its data.
   positions_.commit();
   poses_.commit();
   wrenches_.commit();
   shape_wrenches_.commit();
+  if (held_) held_->commit();
   times_.commit();
 }
 

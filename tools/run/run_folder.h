@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 
 #include "tools/common/image.h"
 #include "tools/formats/npy.h"
@@ -15,6 +16,11 @@ class RunFolder {
  public:
   static constexpr const char* kReportName = "report.json";
   static constexpr const char* kPictureName = "picture.png";
+  static constexpr const char* kHeldName = "held.npy";
+  /// What `muslin measure` adds.
+  static constexpr const char* kSummaryName = "measurements.json";
+  static constexpr const char* kSeriesName = "measurements.csv";
+  static constexpr const char* kPlotsName = "measurements.svg";
 
   /// Makes the folder if need be, and replaces any run in it. The scene must outlive this object.
   RunFolder(const std::filesystem::path& path, const Scene& scene);
@@ -31,6 +37,7 @@ class RunFolder {
   NpyWriter<double> poses_;
   NpyWriter<double> wrenches_;
   NpyWriter<double> shape_wrenches_;
+  std::optional<NpyWriter<int32_t>> held_;
 };
 
 }  // namespace muslin::tools

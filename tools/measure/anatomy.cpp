@@ -1,0 +1,90 @@
+#include "tools/measure/anatomy.h"
+
+namespace muslin::tools {
+namespace {
+
+/// The torso keeps clear of the sides, where the cloth turns from front to back, and of the hem.
+constexpr double kTorsoWidthShare = 0.75;
+constexpr double kTorsoHeightShare = 0.9;
+/// Cloth without landmarks lies level if its height is under this share of its extent along Y.
+constexpr double kLevelShare = 0.5;
+
+size_t nearest_opening(const std::vector<Opening>& openings, std::span<const float> positions, Vec3 point) {
+  const auto distance = [&](const Opening& opening) {
+    double least = Bounds::kFar;
+    for (const uint32_t vertex : opening.vertices)
+      least = std::min(least, norm(vertex_in(positions, vertex) - point));
+    return least;
+  };
+  return static_cast<size_t>(std::ranges::min_element(openings, {}, distance) - openings.begin());
+}
+
+Bounds bounds_of(const Gauge& gauge) {
+  const muslin_extent extent = gauge.extent();
+  return {load_vec3(extent.low), load_vec3(extent.high)};
+}
+
+void store(Vec3 a, double (&xyz)[3]) { std::ranges::copy(std::array{a.x, a.y, a.z}, xyz); }
+
+}  // namespace
+
+Anatomy::Anatomy(const RecordedCloth& cloth, const Gauge& gauge, std::span<const float> start) {
+  const std::array ends{cloth.find_landmark("underarm_left"), cloth.find_landmark("underarm_right"),
+                        cloth.find_landmark("hem_left"), cloth.find_landmark("hem_right")};
+  if (ends[0] && ends[1] && ends[2] && ends[3]) trunk_ = {*ends[0], *ends[1], *ends[2], *ends[3]};
+  const Vec3 size = bounds_of(gauge).size();
+  lies_level_ = size.z < kLevelShare * size.y;
+
+  // With one rim it is a single layer, and that rim is its whole outline.
+  const std::vector<Opening> openings = gauge.openings();
+  const bool is_hollow = openings.size() > 1;
+  for (const auto& [name, landmark] : {std::pair(kHem, "hem_center"), std::pair("cuff_left", "cuff_left"),
+                                       std::pair("cuff_right", "cuff_right")}) {
+    const std::optional<uint32_t> vertex = cloth.find_landmark(landmark);
+    if (!vertex) continue;
+    Extremity& extremity = extremities_.emplace_back(Extremity{name, std::nullopt, *vertex});
+    if (is_hollow) extremity.opening = nearest_opening(openings, start, vertex_in(start, *vertex));
+    if (extremity.name == kHem) hem_opening_ = extremity.opening;
+  }
+  if (is_hollow && !hem_opening_ && !lies_level_) {
+    const auto lowest =
+        std::ranges::min_element(openings, {}, [](const Opening& rim) { return rim.center.z; });
+    hem_opening_ = static_cast<size_t>(lowest - openings.begin());
+    extremities_.push_back({kHem, hem_opening_});
+  }
+}
+
+Basis Anatomy::axes(std::span<const float> positions) const {
+  if (!trunk_) return Basis::around(lies_level_ ? Vec3{0, 0, 1} : Vec3{0, -1, 0});
+  const auto at = [&](uint32_t vertex) { return vertex_in(positions, vertex); };
+  const Vec3 rising = at(trunk_->underarm_left) - at(trunk_->hem_right);
+  const Vec3 other_rising = at(trunk_->underarm_right) - at(trunk_->hem_left);
+  const Vec3 forward = cross(rising, other_rising);
+  if (!(norm(forward) > 0)) return Basis::around({0, -1, 0});
+  const Vec3 across = normalized(rising - other_rising), front = normalized(forward);
+  return {across, cross(front, across), front};
+}
+
+std::optional<muslin_torso_def> Anatomy::torso(const Gauge& gauge, std::span<const float> positions) const {
+  const Basis basis = axes(positions);
+  Bounds box;
+  if (trunk_) {
+    const auto at = [&](uint32_t vertex) { return basis.to_local(vertex_in(positions, vertex)); };
+    const Vec3 top_left = at(trunk_->underarm_left), top_right = at(trunk_->underarm_right);
+    const Vec3 low_left = at(trunk_->hem_left), low_right = at(trunk_->hem_right);
+    box = {{std::max(top_right.x, low_right.x), std::max(low_left.y, low_right.y), low_left.z},
+           {std::min(top_left.x, low_left.x), std::min(top_left.y, top_right.y), low_left.z}};
+  } else {
+    const Bounds whole = bounds_of(gauge);
+    for (const Vec3 corner : {whole.low, whole.high}) box.add(basis.to_local(corner));
+  }
+  muslin_torso_def def = defaults(muslin_torso_def_init);
+  store(basis.to_world(box.center()), def.center);
+  store(basis.u, def.across);
+  store(basis.v, def.up);
+  def.width = kTorsoWidthShare * box.size().x;
+  def.height = kTorsoHeightShare * box.size().y;
+  return std::min(def.width, def.height) >= def.fine_span ? std::optional(def) : std::nullopt;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,159 @@
+#include "tools/measure/cloth_meter.h"
+
+#include <set>
+
+#include "tools/measure/recording.h"
+
+namespace muslin::tools {
+namespace {
+
+Gauge gauge_at(const RecordedCloth& cloth, const Frame& frame, const std::string& place) {
+  Gauge gauge(cloth.def(), cloth.mesh.place);
+  gauge.set_positions(cloth.positions_in(frame.positions), place);
+  return gauge;
+}
+
+/// In its body's frame.
+Vec3 middle_of(const muslin_shape_def& shape) {
+  if (shape.type == MUSLIN_SHAPE_CAPSULE || shape.type == MUSLIN_SHAPE_CYLINDER)
+    return (load_vec3(shape.a) + load_vec3(shape.b)) * 0.5;
+  if (shape.type != MUSLIN_SHAPE_MESH) return load_vec3(shape.center);
+  Bounds box;
+  for (const uint32_t vertex : std::span(shape.triangles, size_t{3} * shape.triangle_count))
+    box.add(load_vec3(shape.vertices + size_t{3} * vertex));
+  return box.center();
+}
+
+}  // namespace
+
+ClothMeter::ClothMeter(const RunContents& contents, size_t cloth, const Frame& first, std::string place)
+    : contents_(contents),
+      cloth_(contents.cloths.at(cloth)),
+      place_(std::move(place)),
+      gauge_(gauge_at(cloth_, first, place_)),
+      anatomy_(cloth_, gauge_, cloth_.positions_in(first.positions)),
+      starting_axes_(anatomy_.axes(cloth_.positions_in(first.positions))),
+      starting_extremities_(find_extremities(cloth_.positions_in(first.positions))) {
+  if (const auto torso = anatomy_.torso(gauge_, cloth_.positions_in(first.positions))) {
+    gauge_.set_torso(*torso);
+    has_torso_ = true;
+  }
+  group_shapes();
+}
+
+void ClothMeter::group_shapes() {
+  std::set<std::string> taken{kItself, kBetweenCloths};
+  const auto unique = [&](const std::string& name) {
+    std::string free = name;
+    for (int copy = 2; !taken.insert(free).second; ++copy) free = concat(name, '#', copy);
+    return free;
+  };
+  for (size_t b = 0; b < contents_.bodies.size(); ++b) {
+    const RecordedBody& body = contents_.bodies[b];
+    for (auto first = body.shapes.begin(); first != body.shapes.end();) {
+      const auto last = std::find_if(first, body.shapes.end(),
+                                     [&](const RecordedShape& shape) { return shape.entry != first->entry; });
+      const bool is_whole_body = last - first == std::ssize(body.shapes);
+      const std::string own_name = first->name.empty() ? concat(first->entry) : first->name;
+      groups_.push_back({unique(is_whole_body ? body.name : body.name + '.' + own_name), b, {first, last}});
+      first = last;
+    }
+  }
+}
+
+std::vector<NamedPoint> ClothMeter::find_extremities(std::span<const float> positions) const {
+  const std::vector<Opening> openings = gauge_.openings();
+  std::vector<NamedPoint> points;
+  for (const auto& [name, opening, vertex] : anatomy_.extremities())
+    points.push_back({name, opening ? openings[*opening].center : vertex_in(positions, vertex)});
+  return points;
+}
+
+void ClothMeter::measure_group(const ShapeGroup& group, const Pose& pose, const std::string& place,
+                               std::vector<Reading>& readings) const {
+  std::vector<Vec3> middles;
+  for (const RecordedShape& shape : group.shapes) middles.push_back(pose.to_world(middle_of(shape.def)));
+  const std::vector<int32_t> winding = gauge_.winding(middles, place);
+
+  std::vector<Reading> whole{{{&kGap, group.name}, Bounds::kFar}, {{&kCrossings, group.name}}};
+  if (group.shapes[0].def.type != MUSLIN_SHAPE_PLANE)
+    whole.insert(whole.end(), {{{&kInside, group.name}}, {{&kThroughCaps, group.name}}});
+  std::vector<Reading> pieces;
+  for (size_t s = 0; s < group.shapes.size(); ++s) {
+    const muslin_shape_def& shape = group.shapes[s].def;
+    const muslin_clearance clearance = gauge_.clearance(shape, pose, place);
+    // A pad around a wire is not a second passage, so in a group only the wire counts.
+    const bool is_pad = group.shapes.size() > 1 && shape.type == MUSLIN_SHAPE_SPHERE;
+    const bool may_pass = !is_pad && shape.type != MUSLIN_SHAPE_PLANE;
+    const std::array<double, 4> values{clearance.gap, 1.0 * clearance.crossing_count,
+                                       winding[s] != 0 ? 1.0 : 0.0,
+                                       may_pass ? gauge_.cap_crossings(shape, pose) : 0.0};
+    for (size_t k = 0; k < whole.size(); ++k) {
+      whole[k].value = k == 0 ? std::min(whole[k].value, values[k]) : whole[k].value + values[k];
+      if (group.shapes.size() > 1)
+        pieces.push_back({{whole[k].topic.measure, group.name + '/' + std::to_string(s), true}, values[k]});
+    }
+  }
+  readings.insert(readings.end(), whole.begin(), whole.end());
+  readings.insert(readings.end(), pieces.begin(), pieces.end());
+}
+
+void ClothMeter::measure_drape(std::span<const float> positions, Snapshot& snapshot) const {
+  std::vector<Reading>& readings = snapshot.readings;
+  if (const std::optional<size_t> hem = anatomy_.hem_opening()) {
+    const Basis axes = anatomy_.axes(positions);
+    readings.push_back({{&kHemGap, ""}, gauge_.opening_gap(*hem, axes.u, axes.w)});
+  }
+  if (const std::vector<Opening> openings = gauge_.openings(); !openings.empty()) {
+    for (const uint32_t vertex : openings[anatomy_.hem_opening().value_or(0)].vertices)
+      snapshot.outline.push_back(vertex_in(positions, vertex));
+  }
+  snapshot.extremities = find_extremities(positions);
+  for (size_t i = 0; i < snapshot.extremities.size(); ++i) {
+    const auto& [name, position] = snapshot.extremities[i];
+    readings.push_back({{&kSway, name}, dot(position - starting_extremities_[i].position, starting_axes_.u)});
+  }
+  if (!has_torso_) return;
+  const muslin_folds folds = gauge_.folds();
+  const auto add = [&](const char* direction, double broad, double fine) {
+    readings.insert(readings.end(), {{{&kBroadFolds, direction}, broad}, {{&kFineFolds, direction}, fine}});
+  };
+  if (folds.vertical_count > 0) add("vertical", folds.broad_vertical, folds.fine_vertical);
+  if (folds.horizontal_count > 0) add("horizontal", folds.broad_horizontal, folds.fine_horizontal);
+}
+
+Snapshot ClothMeter::measure(const Frame& frame) {
+  const std::string place = concat(place_, ": at ", frame.time, " s");
+  const std::span<const float> positions = cloth_.positions_in(frame.positions);
+  gauge_.set_positions(positions, place);
+  const muslin_extent extent = gauge_.extent();
+  const muslin_stretch stretch = gauge_.stretch();
+  Snapshot snapshot;
+  snapshot.time = frame.time;
+  snapshot.self_crossings = gauge_.crossings().size();
+  std::vector<Reading>& readings = snapshot.readings;
+  readings = {{{&kFootprint, ""}, extent.footprint},
+              {{&kHeight, ""}, extent.high[2] - extent.low[2]},
+              {{&kStretch, "least"}, stretch.least},
+              {{&kStretch, "mean"}, stretch.mean},
+              {{&kStretch, "percentile_99"}, stretch.percentile_99},
+              {{&kStretch, "greatest"}, stretch.greatest},
+              {{&kCrossings, kItself}, static_cast<double>(snapshot.self_crossings)}};
+  for (const ShapeGroup& group : groups_)
+    measure_group(group, frame.poses[group.body], concat(place, ": shape ", quote(group.name)), readings);
+  measure_drape(positions, snapshot);
+
+  for (size_t g = 0; g < contents_.grippers.size(); ++g) {
+    const Hold& hold = snapshot.holds.emplace_back(Hold{contents_.grippers[g], held_by(frame, g, cloth_)});
+    readings.push_back({{&kHeld, hold.gripper}, static_cast<double>(hold.vertices.size())});
+  }
+  for (const auto& [name, vertex] : cloth_.landmarks) {
+    const Vec3 p = vertex_in(positions, vertex);
+    snapshot.landmarks.push_back({name, p});
+    for (const auto& [axis, value] : {std::pair("/x", p.x), std::pair("/y", p.y), std::pair("/z", p.z)})
+      readings.push_back({{&kLandmarkPlace, name + axis, true}, value});
+  }
+  return snapshot;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "tools/measure/anatomy.h"
+#include "tools/measure/quantities.h"
+#include "tools/run/frame.h"
+
+namespace muslin::tools {
+
+struct NamedPoint {
+  std::string name;
+  Vec3 position;
+};
+
+struct Hold {
+  std::string gripper;
+  std::vector<uint32_t> vertices;  ///< In the cloth's own numbering.
+};
+
+/// All that is measured on one cloth at one time.
+struct Snapshot {
+  double time = 0;                ///< [s]
+  std::vector<Reading> readings;  ///< Of the same topics at every time.
+  size_t self_crossings = 0;
+  std::vector<NamedPoint> landmarks;
+  std::vector<NamedPoint> extremities;  ///< The hem and the cuffs.
+  std::vector<Hold> holds;
+  std::vector<Vec3> outline;  ///< The hem, or else the longest rim, if there is one.
+};
+
+/// Measures one cloth of a run, frame by frame. Throws InputError for what the library refuses.
+class ClothMeter {
+ public:
+  /// `contents` must outlive it. `place` names the run in errors.
+  ClothMeter(const RunContents& contents, size_t cloth, const Frame& first, std::string place);
+
+  Snapshot measure(const Frame& frame);
+
+  [[nodiscard]] bool has_hem() const { return anatomy_.hem_opening().has_value(); }
+  [[nodiscard]] const Basis& starting_axes() const { return starting_axes_; }
+
+ private:
+  /// The shapes that one entry of a scene gives: one, or the pieces of a hanger.
+  struct ShapeGroup {
+    std::string name;
+    size_t body;
+    std::span<const RecordedShape> shapes;
+  };
+
+  void group_shapes();
+  [[nodiscard]] std::vector<NamedPoint> find_extremities(std::span<const float> positions) const;
+  void measure_group(const ShapeGroup& group, const Pose& pose, const std::string& place,
+                     std::vector<Reading>& readings) const;
+  void measure_drape(std::span<const float> positions, Snapshot& snapshot) const;
+
+  const RunContents& contents_;
+  const RecordedCloth& cloth_;
+  std::string place_;
+  Gauge gauge_;
+  Anatomy anatomy_;
+  Basis starting_axes_;
+  std::vector<NamedPoint> starting_extremities_;
+  bool has_torso_ = false;
+  std::vector<ShapeGroup> groups_;
+};
+
+/// Subjects of crossings that are not shapes.
+inline constexpr const char* kItself = "self";
+inline constexpr const char* kBetweenCloths = "between_cloths";
+
+}  // namespace muslin::tools
