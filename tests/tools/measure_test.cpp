@@ -191,7 +191,7 @@ TEST_F(Measuring, ARealRunKeepsItsHoldsAndTheNextRunClearsWhatWasMeasured) {
   EXPECT_EQ(table_row(outcome.out, "footprint").at(2), "100");
   const nlohmann::json cloth = nlohmann::json::parse(read("out/measurements.json"))["cloths"][0];
   EXPECT_NEAR(cloth["series"]["footprint"]["start"].get<double>(), 0.01, kRounding);
-  EXPECT_EQ(cloth["moments"][0]["held"]["hand"], nlohmann::json({0}));
+  EXPECT_EQ(cloth["moments"][0]["held"]["hand"], nlohmann::json::parse("[0]"));
   EXPECT_EQ(std::ranges::count(read("out/measurements.csv"), '\n'), 3);
 
   ASSERT_EQ(run(R"({"duration": 0, "cloths": [{"mesh": "square.obj"}]})").status, 0);

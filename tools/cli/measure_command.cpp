@@ -22,7 +22,7 @@ std::optional<CommandLine> parse(Syntax syntax, std::span<const char* const> arg
       syntax.options.end(),
       {{"at", "T,...", "Times to show, blended between frames (default: the last frame's)"},
        {"motion", "FROM,UNTIL", "When the bodies move, for travel and range (default: from their poses)"},
-       {"pause", "S", "Seconds from the motion's end until the hem's range is taken (default: 0.5)"},
+       {"pause", "S", "From the motion's end until the hem's range is taken (default: 0.5)"},
        {"all", "", "Also list each piece of a hanger, and each landmark's coordinates"}});
   return parse_command_line(syntax, arguments);
 }
