@@ -27,3 +27,5 @@ endif()
 if(MUSLIN_BENCHMARKS)
   add_subdirectory(bench)
 endif()
+
+include(cmake/Unity.cmake)

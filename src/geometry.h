@@ -18,6 +18,9 @@ using Quaternion = Eigen::Quaterniond;
 /// No coordinate, length or speed may be larger. It keeps their products finite in float.
 inline constexpr double kLargestValue = 1e6;
 
+/// Vertices or triangles in one mesh.
+inline constexpr uint32_t kMostElements = 20'000'000;
+
 inline constexpr double kShortestTime = 1e-9;
 inline constexpr double kMostFriction = 100;
 

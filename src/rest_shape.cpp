@@ -8,7 +8,6 @@
 namespace muslin {
 namespace {
 
-constexpr uint32_t kMostElements = 20'000'000;
 /// A triangle's least height [m]. Below it, strains are rounding noise in float.
 constexpr double kLeastHeight = 1e-7;
 

@@ -9,7 +9,6 @@ namespace {
 using std::numbers::pi;
 
 constexpr double kLeastSize = 1e-6;
-constexpr uint32_t kMostElements = 20'000'000;
 /// A cylinder is a prism whose sides lie within this distance of it [m], within these bounds on their number.
 constexpr double kCylinderTolerance = 5e-5;
 constexpr double kLeastSides = 24;
@@ -27,7 +26,7 @@ std::vector<Vector3> read_vertices(const float* vertices, uint32_t count) {
 }
 
 /// An edge as one face has it.
-struct Side {
+struct FaceSide {
   std::array<int, 2> ends;
   Vector3 inwards;  ///< From the edge to the face's third corner, at right angles.
 };
@@ -127,7 +126,7 @@ void Shape::make_mesh(const muslin_shape_def& def) {
 
 void Shape::find_edges_and_corners(bool keep_flat) {
   constexpr double kFlat = 1e-6;
-  std::vector<Side> sides;
+  std::vector<FaceSide> sides;
   std::vector<double> area(points.size(), -1);
   std::vector<double> angle(points.size());
   for (const Part& face : faces) {
@@ -148,10 +147,11 @@ void Shape::find_edges_and_corners(bool keep_flat) {
     if (area[point] >= 0 && (keep_flat || sharpness > kFlat))
       corners.push_back({{point, point, point}, std::sqrt(area[point]), sharpness});
   }
-  std::stable_sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.ends < b.ends; });
+  std::stable_sort(sides.begin(), sides.end(),
+                   [](const FaceSide& a, const FaceSide& b) { return a.ends < b.ends; });
   for (auto first = sides.begin(); first != sides.end();) {
     const auto last =
-        std::find_if(first, sides.end(), [&](const Side& side) { return side.ends != first->ends; });
+        std::find_if(first, sides.end(), [&](const FaceSide& side) { return side.ends != first->ends; });
     const Vector3& one = first->inwards;
     const Vector3& other = (last - 1)->inwards;
     const double sharpness =

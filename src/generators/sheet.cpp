@@ -8,16 +8,17 @@
 namespace muslin::generators {
 namespace {
 
-constexpr double kMostCellsAlong = 1000;
+constexpr double kMostCellsAlongSheet = 1000;
 
 void check(const muslin_sheet_def& def) {
   require_range("sheet width", def.width, 1e-3, 1e3);
   require_range("sheet length", def.length, 1e-3, 1e3);
   const auto [shorter, longer] = std::minmax(def.width, def.length);
-  if (longer / kMostCellsAlong > shorter) {
-    reject("sheet width and length may differ by a factor of ", kMostCellsAlong, ", not ", longer / shorter);
+  if (longer / kMostCellsAlongSheet > shorter) {
+    reject("sheet width and length may differ by a factor of ", kMostCellsAlongSheet, ", not ",
+           longer / shorter);
   }
-  require_range("sheet cell", def.cell, longer / kMostCellsAlong, shorter);
+  require_range("sheet cell", def.cell, longer / kMostCellsAlongSheet, shorter);
 }
 
 }  // namespace

@@ -7,8 +7,6 @@
 namespace muslin::testing {
 namespace {
 
-constexpr double kRounding = 1e-6;  // of single-precision positions [m]
-
 Vector at(const Surface& surface, const std::string& name) {
   return surface.positions.at(surface.landmarks.at(name));
 }

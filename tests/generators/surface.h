@@ -15,6 +15,8 @@ using Vector = Eigen::Vector3d;
 using Corners = std::array<Vector, 3>;
 using Loop = std::vector<uint32_t>;
 
+inline constexpr double kRounding = 1e-6;  ///< Of single-precision positions [m].
+
 struct Surface {
   std::vector<Vector> positions;
   std::vector<std::array<uint32_t, 3>> triangles;

@@ -10,8 +10,6 @@
 namespace muslin::testing {
 namespace {
 
-constexpr double kRounding = 1e-6;  // of single-precision positions [m]
-
 struct Style {
   std::string name;
   muslin_tshirt_def def;

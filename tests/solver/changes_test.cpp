@@ -7,7 +7,7 @@ namespace {
 MUSLIN_SUITE(Ignoring, Quick, Full);
 MUSLIN_SUITE(Changes, Quick, Quick);
 
-Mesh patch(Vector at) { return sheet(0.06, 0.06, 0.03).moved(at); }
+Mesh swatch(Vector at) { return sheet(0.06, 0.06, 0.03).moved(at); }
 
 void expect_falling_for(double seconds, const Cloth& cloth) {
   EXPECT_LT(distance(cloth.velocity(), kZ * (-kGravity * seconds)), 0.01 * kGravity * seconds);
@@ -18,9 +18,9 @@ TEST_P(Ignoring, AShapeOrAWholeBodyLetsOnlyThatClothThrough) {
   const Body shelves = world.add_body();
   const Shape top = shelves.add(box(kZ * -0.001, {0.5, 0.1, 0.002}));
   shelves.add(plane(kZ * -0.01));
-  const Cloth stays = world.add_cloth(patch({-0.1, 0, 0.001}));
-  const Cloth drops = world.add_cloth(patch({0, 0, 0.001}));
-  const Cloth falls = world.add_cloth(patch({0.1, 0, 0.001}));
+  const Cloth stays = world.add_cloth(swatch({-0.1, 0, 0.001}));
+  const Cloth drops = world.add_cloth(swatch({0, 0, 0.001}));
+  const Cloth falls = world.add_cloth(swatch({0.1, 0, 0.001}));
   world.ignore(drops.id, top.id);
   world.ignore(shelves.id, falls.id);
   world.run(0.15);
@@ -34,7 +34,7 @@ TEST_P(Ignoring, TwoClothsPassThroughEachOtherUntilTheyAreToldNotTo) {
   World world(def());
   const Cloth net = world.add_cloth(sheet(0.15, 0.15, 0.05));
   net.pin(net.mesh.all());
-  const Cloth cloth = world.add_cloth(patch(kZ * 0.003));
+  const Cloth cloth = world.add_cloth(swatch(kZ * 0.003));
   world.ignore(net.id, cloth.id);
   world.run(0.05);
   expect_falling_for(0.05, cloth);
@@ -48,7 +48,7 @@ TEST_P(Ignoring, TwoClothsPassThroughEachOtherUntilTheyAreToldNotTo) {
 TEST_P(Ignoring, AClothPassesThroughItself) {
   for (const bool ignored : {false, true}) {
     World world(def());
-    const Mesh mesh = sheet(0.15, 0.15, 0.05).joined(patch(kZ * 0.003));
+    const Mesh mesh = sheet(0.15, 0.15, 0.05).joined(swatch(kZ * 0.003));
     const Cloth cloth = world.add_cloth(mesh);
     cloth.pin(mesh.where([](Vector p) { return p.z == 0; }));
     world.ignore(cloth.id, cloth.id, ignored);
@@ -61,9 +61,9 @@ TEST_P(Changes, RemovingABodyDropsWhatLayOnItAndWhatItHeld) {
   World world(def());
   const Body table = world.add_body({box(kZ * -0.01, {0.1, 0.1, 0.02})});
   const Body hand = world.add_body();
-  const Cloth lying = world.add_cloth(patch(kZ * 0.001));
-  const Cloth dropped = world.add_cloth(patch(kY));
-  const Cloth kept = world.add_cloth(patch(kX));
+  const Cloth lying = world.add_cloth(swatch(kZ * 0.001));
+  const Cloth dropped = world.add_cloth(swatch(kY));
+  const Cloth kept = world.add_cloth(swatch(kX));
   dropped.pin(dropped.mesh.all(), table);
   kept.pin(kept.mesh.all(), hand);
   world.step(0.02);
@@ -79,7 +79,7 @@ TEST_P(Changes, RemovingABodyDropsWhatLayOnItAndWhatItHeld) {
 TEST_P(Changes, RemovingAClothLeavesTheOthersAsTheyAre) {
   World world(def());
   const Body hand = world.add_body();
-  const Cloth first = world.add_cloth(patch({}));
+  const Cloth first = world.add_cloth(swatch({}));
   const Cloth second = world.add_cloth(sheet(0.1, 0.1, 0.05).moved(kX));
   first.pin(first.mesh.all(), hand);
   world.step(kFrame);
@@ -94,7 +94,7 @@ TEST_P(Changes, RemovingAClothLeavesTheOthersAsTheyAre) {
   world.remove(second);
   world.step(kFrame);
   EXPECT_TRUE(world.contacts().empty());
-  const Cloth third = world.add_cloth(patch({}));
+  const Cloth third = world.add_cloth(swatch({}));
   world.step(kFrame);
   expect_falling_for(kFrame, third);
 }
@@ -103,7 +103,7 @@ TEST_P(Changes, ABodySweepsClothAlongButTeleportsPastIt) {
   for (const bool teleports : {false, true}) {
     World world(def(), {.gravity = {}});
     const Body paddle = world.add_body({box(kZ * -0.01, {0.1, 0.1, 0.002})});
-    const Cloth cloth = world.add_cloth(patch({}));
+    const Cloth cloth = world.add_cloth(swatch({}));
     world.step(0.002);
     (paddle.*(teleports ? &Body::teleport : &Body::move_to))(pose(kZ * 0.03));
     EXPECT_EQ(paddle.position().z, teleports ? 0.03 : 0);
@@ -117,7 +117,7 @@ TEST_P(Changes, ABodySweepsClothAlongButTeleportsPastIt) {
 TEST_P(Changes, ATeleportIntoClothGivesAWarning) {
   World world(def(), {.gravity = {}});
   const Body ball = world.add_body({sphere({}, 0.02)}, 0.5, pose(kZ));
-  world.add_cloth(patch({}));
+  world.add_cloth(swatch({}));
   world.step(0.002);
   ball.teleport(pose(kZ * 0.019));
   world.step(0.002);
@@ -127,7 +127,7 @@ TEST_P(Changes, ATeleportIntoClothGivesAWarning) {
 TEST_P(Changes, PinsAreLeftBehindByATeleportAndThenFollow) {
   World world(def(), {.gravity = {}});
   const Body hand = world.add_body();
-  const Cloth cloth = world.add_cloth(patch({}));
+  const Cloth cloth = world.add_cloth(swatch({}));
   cloth.pin(cloth.mesh.all(), hand);
   hand.teleport(pose(kZ * 0.005));
   world.step(1e-4);

@@ -13,8 +13,6 @@ MUSLIN_SUITE(Friction, Quick, Full);
 MUSLIN_SUITE(Crossing, Quick, Full);
 MUSLIN_SUITE(Tangle, Full, Full);
 
-constexpr double kThickness = 0.002;  // of plain_fabric()
-
 TEST(Clearance, SeesGapsAndCrossings) {
   World world(world_def(MUSLIN_BACKEND_CPU));
   const Mesh mesh = sheet(0.1, 0.1, 0.05);

@@ -143,7 +143,7 @@ TEST_P(Dynamics, ClothPullsADrivenHandOffItsCommand) {
   EXPECT_NEAR(-hand.position().z, cloth.weight() / kStiffness, 0.01 * cloth.weight() / kStiffness);
 }
 
-constexpr double kFriction = 0.5;
+constexpr double kPadFriction = 0.5;
 
 /// An 18 g woven sheet between two square pads. One is fixed, and a drive presses the other on with a given
 /// force.
@@ -153,9 +153,9 @@ class Clamp {
       : world(def, {.gravity = {}}),
         cloth(world.add_cloth(hanging_sheet(0.3, 0.3, cell), {.fabric = plain_fabric(2000)})) {
     const auto jaw = [&](double side) { return box(kGrip + kY * (side * 0.006), {pad, 0.01, pad}); };
-    world.add_body({jaw(-1)}, kFriction);
+    world.add_body({jaw(-1)}, kPadFriction);
     muslin_body_def moving = massive(0.05, 0);
-    moving.friction = kFriction;
+    moving.friction = kPadFriction;
     assign(moving.center_of_mass, kGrip + kY * 0.006);
     const Body pressing = world.add_body(moving, {jaw(1)});
     muslin_drive drive = linear_drive(1e9, 0);
@@ -220,7 +220,7 @@ TEST_P(Jaws, ThePullThatDrawsTheSheetOutIsTwiceTheFrictionOfOnePad) {
     pull(t);
     mean -= hand.wrench().force.z * kFrame / 0.5;
   });
-  EXPECT_NEAR(mean, 2 * kFriction * kForce, 0.1 * 2 * kFriction * kForce);
+  EXPECT_NEAR(mean, 2 * kPadFriction * kForce, 0.1 * 2 * kPadFriction * kForce);
 }
 
 }  // namespace

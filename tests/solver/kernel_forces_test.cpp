@@ -348,22 +348,24 @@ TEST(Drag, IsMinusTheGradientOfItsDissipationAndTheStiffnessIsItsSlope) {
 // ---- Contact ----
 
 constexpr double kSeparation = 0.002;
-constexpr double kFriction = 0.4;
-constexpr float kSubstep = 1.0F / 1024;
+constexpr double kPairFriction = 0.4;
+constexpr float kContactTime = 1.0F / 1024;
 
 using Memory = scalar::ContactMemory<double>;
 
 /// A pair whose normal is +Z.
 scalar::Response<double> respond(double gap, Vector shift, const Memory& memory = {}) {
-  const scalar::Contact<double> contact{lane(kZ), gap, kSeparation, 1, kFriction, memory};
+  const scalar::Contact<double> contact{lane(kZ), gap, kSeparation, 1, kPairFriction, memory};
   ContactTimes times{};
-  times.substep = times.cushion = times.stop = kSubstep;
+  times.substep = times.cushion = times.stop = kContactTime;
   times.recovery = 0.05F;
   return scalar::respond(contact, lane(shift), times);
 }
 
 TEST(ContactLaw, AtRestTheCushionIsMinusTheSlopeOfASpringsEnergy) {
-  const auto energy = [](Vector p) { return std::pow(std::max(kSeparation - p.z, 0.0) / kSubstep, 2) / 2; };
+  const auto energy = [](Vector p) {
+    return std::pow(std::max(kSeparation - p.z, 0.0) / kContactTime, 2) / 2;
+  };
   for (const double share : {0.85, 0.999, 1.001, 3.0}) {
     const double expected = -gradient(energy, kZ * (share * kSeparation), 1e-9).z;
     EXPECT_NEAR(respond(share * kSeparation, {}).force.normal, expected, 1e-6 * expected)
@@ -386,7 +388,7 @@ TEST(ContactLaw, TheStiffnessIsTheSlopeOfTheForceAndNothingPulls) {
 }
 
 TEST(ContactLaw, ALonePairComesToRestUnderAnyLoadWithItsGapOpen) {
-  constexpr double kInertia = 1 / (double{kSubstep} * kSubstep);
+  constexpr double kInertia = 1 / (double{kContactTime} * kContactTime);
   for (const double load : {10.0, 1e3, 2e4}) {
     double gap = kSeparation;
     double move = 0;
@@ -424,7 +426,7 @@ TEST(ContactLaw, SlidingFrictionLiesOnTheConeAndEndsWithTheContact) {
   const Vector along{0.6, -0.8, 0};
   const Memory memory{lane(Vector{}), 10, 0};
   const scalar::Response<double> sliding = respond(0.9 * kSeparation, along * 1e-3, memory);
-  EXPECT_LT(distance(plain(sliding.force.tangential), along * (-kFriction * memory.normal)), 1e-12);
+  EXPECT_LT(distance(plain(sliding.force.tangential), along * (-kPairFriction * memory.normal)), 1e-12);
   EXPECT_EQ(sliding.sticks, 0);
   EXPECT_EQ(plain(respond(1.1 * kSeparation, along * 1e-3, memory).force.tangential), Vector{});
 }

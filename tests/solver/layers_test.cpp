@@ -10,8 +10,6 @@ namespace {
 MUSLIN_SUITE(Tablecloth, Quick, Full);
 MUSLIN_SUITE(Folding, Full, Full);
 
-constexpr double kThickness = 0.002;  // of plain_fabric(), whose friction is 0.5
-
 /// A square lies on a sheet, which a hand pulls by one edge over a slippery floor.
 struct Pull {
   World world;

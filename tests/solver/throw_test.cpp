@@ -58,9 +58,9 @@ muslin_fabric random_fabric(Random& random) {
 }
 
 /// All shapes are on one body, so that none can squeeze cloth against another.
-class Scene {
+class RandomScene {
  public:
-  Scene(const muslin_world_def& def, uint32_t seed)
+  RandomScene(const muslin_world_def& def, uint32_t seed)
       : random_(seed),
         substep_(def.fixed_substep),
         world_(def),
@@ -202,7 +202,7 @@ TEST_P(Throw, NothingCrosses) {
   const uint32_t count = from_environment("MUSLIN_SEED_COUNT", 100);
   uint32_t hits = 0;
   for (uint32_t seed = first; seed < first + count; ++seed) {
-    Scene scene(with_fixed_substep(def()), seed);
+    RandomScene scene(with_fixed_substep(def()), seed);
     EXPECT_NO_THROW(EXPECT_EQ(scene.run(), "") << "seed " << seed) << "seed " << seed;
     hits += scene.has_hit_the_body() ? 1 : 0;
   }
@@ -211,7 +211,7 @@ TEST_P(Throw, NothingCrosses) {
 
 TEST_P(Throw, TheCheckerCatchesEachTypeOfShapeWhenItIsIgnored) {
   for (uint32_t seed = 0; seed < 6; ++seed) {
-    Scene scene(with_fixed_substep(def()), seed);
+    RandomScene scene(with_fixed_substep(def()), seed);
     scene.ignore_the_body();
     EXPECT_PRED2(mentions, scene.run(), "touches") << "seed " << seed;
   }

@@ -174,42 +174,42 @@ TEST_P(TangledStart, ADeepCrossingIsReportedAndGainsNoMore) {
   EXPECT_NEAR(place_in(world.warning_about("could not be undone")).x, 0.004, 0.002);
 }
 
-constexpr double kSubstep = 0.01;
+constexpr double kLongSubstep = 0.01;
 
 /// A substep fails if anything moves by a thousand edges in it, which for this sheet is some 55 m.
 Mesh coarse_sheet() { return hanging_sheet(0.1, 0.1, 0.05); }
 
-muslin_world_def with_fixed_substep(muslin_world_def def) {
-  def.fixed_substep = kSubstep;
+muslin_world_def with_long_substep(muslin_world_def def) {
+  def.fixed_substep = kLongSubstep;
   return def;
 }
 
 TEST_P(Retry, AStepThatFailsGoesOnInHalvesWithAWarning) {
   constexpr double kPull = 8e5;  // moves the cloth 80 m in one substep, or 20 m and 40 m in two
-  World world(with_fixed_substep(def()), {.gravity = {}});
+  World world(with_long_substep(def()), {.gravity = {}});
   const Cloth cloth = world.add_cloth(coarse_sheet());
-  world.step(2 * kSubstep);
+  world.step(2 * kLongSubstep);
   world.set_environment({.gravity = kY * kPull});
-  world.step(kSubstep);
-  EXPECT_DOUBLE_EQ(world.info().substep, kSubstep / 2);
+  world.step(kLongSubstep);
+  EXPECT_DOUBLE_EQ(world.info().substep, kLongSubstep / 2);
   EXPECT_EQ(world.info().substep_count, 2U + 2U);
-  EXPECT_DOUBLE_EQ(world.info().time, 3 * kSubstep);
-  EXPECT_NEAR(cloth.velocity().y, kPull * kSubstep, 1e-3 * kPull * kSubstep);
+  EXPECT_DOUBLE_EQ(world.info().time, 3 * kLongSubstep);
+  EXPECT_NEAR(cloth.velocity().y, kPull * kLongSubstep, 1e-3 * kPull * kLongSubstep);
   EXPECT_PRED2(mentions, world.warning_about("tried again"), "0.02 s");
 }
 
 TEST_P(Retry, IfThatFailsTooTheErrorHasATimeAndAReason) {
-  World world(with_fixed_substep(def()));
+  World world(with_long_substep(def()));
   const Body ball = world.add_body({sphere(kY, 0.1)});
   const Cloth cloth = world.add_cloth(coarse_sheet());
-  world.step(2 * kSubstep);
+  world.step(2 * kLongSubstep);
   const Points before = cloth.positions();
   ball.move_to(pose(kX * 1e4));
-  ASSERT_EQ(muslin_world_step(world.handle(), kSubstep), MUSLIN_SIMULATION_FAILED);
+  ASSERT_EQ(muslin_world_step(world.handle(), kLongSubstep), MUSLIN_SIMULATION_FAILED);
   EXPECT_PRED2(mentions, muslin_last_error(), "0.02 s");
   EXPECT_PRED2(mentions, muslin_last_error(), "absurdly far");
   EXPECT_LT(greatest_distance(cloth.positions(), before), 1e-8);  // rounding to floats
-  EXPECT_EQ(world.info().time, 2 * kSubstep);
+  EXPECT_EQ(world.info().time, 2 * kLongSubstep);
 }
 
 }  // namespace

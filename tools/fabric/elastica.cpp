@@ -6,15 +6,15 @@ namespace muslin::tools {
 namespace {
 
 /// In units in which weight per length and bending stiffness are both 1.
-struct Strip {
+struct BentStrip {
   double length = 0, reach = 0, droop = 0;
 };
 
 /// Follows slope'' = -s cos(slope) from the free tip, which carries no moment, to where the strip is level:
 /// the clamp. The leapfrog steps leave an error of about 1e-6 in the length.
-Strip strip_with_tip_slope(double slope) {
+BentStrip strip_with_tip_slope(double slope) {
   const double step = 1e-3 * std::cbrt(6 * slope);  // a thousandth of the length, for a small slope
-  Strip strip;
+  BentStrip strip;
   for (double curvature = 0;; curvature += step * strip.length * std::cos(slope)) {
     const bool reaches_clamp = curvature * step >= slope;
     const double length = reaches_clamp ? slope / curvature : step;
@@ -32,7 +32,7 @@ Strip strip_with_tip_slope(double slope) {
 double elastica_load(double angle) {
   double low = angle;
   double high = std::numbers::pi / 2;
-  Strip strip;
+  BentStrip strip;
   for (int halving = 0; halving < 40; ++halving) {
     const double tip_slope = (low + high) / 2;
     strip = strip_with_tip_slope(tip_slope);

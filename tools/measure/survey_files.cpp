@@ -8,7 +8,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kFormat = 1;
+constexpr int kSurveyFormat = 1;
 
 Json point_json(Vec3 p) { return {p.x, p.y, p.z}; }
 
@@ -52,7 +52,7 @@ std::string exact(double value) {
 
 std::string summary_json(const Survey& survey) {
   Json json;
-  json["format"] = kFormat;
+  json["format"] = kSurveyFormat;
   json["frames"] = survey.times.size();
   json["last_frame_time"] = survey.times.back();
   json["motion"] = survey.motion ? Json{survey.motion->from, survey.motion->until} : Json();

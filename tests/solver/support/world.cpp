@@ -40,7 +40,7 @@ std::array<double, 6> twist_of(const Body& body) {
 muslin_fabric plain_fabric(double stretch, double bend) {
   auto fabric = initialised(muslin_fabric_init);
   fabric.density = 0.2;
-  fabric.thickness = 0.002;
+  fabric.thickness = kThickness;
   fabric.stretch_warp = fabric.stretch_weft = stretch;
   fabric.shear = fabric.bend_bias = MUSLIN_DERIVED;
   fabric.poisson = 0;

@@ -25,6 +25,8 @@ struct Environment {
 /// An isotropic fabric whose values owe nothing to the library's presets.
 muslin_fabric plain_fabric(double stretch = 100, double bend = 1e-5);
 
+inline constexpr double kThickness = 0.002;  ///< Of that fabric, whose friction is 0.5.
+
 struct ClothOptions {
   muslin_fabric fabric = plain_fabric();
   muslin_rest_angles rest_angles = MUSLIN_REST_FLAT;
