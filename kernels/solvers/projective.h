@@ -78,8 +78,11 @@ MUSLIN_FN void accept_solution(const Job& job, int vertex, int substep, bool con
   load_holders(job, vertex, substep,
                load3<Real>(state.system.blocks[vertex / kBlock].force, vertex % kBlock));
   L::store(state.guess + vertex, L::load(state.move + vertex).xyz, L::load(state.guess + vertex).w);
+  // Stiff contacts hide the error of a smooth motion from the residual, so a guess among them gets less
+  // trust.
+  const Real doubt = converged ? L::load(state.velocity + vertex).w : Real(1);
   L::store(state.acceleration + vertex, L::load(state.acceleration + vertex).xyz,
-           Real(converged ? 1.0F : kMostErrorCarried));
+           Real(1) - doubt * Real(1 - kMostErrorCarried));
 }
 
 template <class Executor>

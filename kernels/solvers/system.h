@@ -17,6 +17,7 @@ MUSLIN_FN ContactSum<float> list_contacts(const State& state, int vertex) {
             pair_stiffness(spread<float>(block.normal[lane]), block.normal_stiffness[lane], force.w);
         sum.term = sum.term + VertexTerm<float>{force.xyz * weight, stiffness * (weight * weight)};
         sum.first += 1;
+        sum.pressure += pressure_of(block, lane, weight);
         *listed++ = static_cast<int>(entry);
       });
   return sum;
@@ -71,6 +72,7 @@ MUSLIN_FN void build_system(const Job& job, int vertex, int substep) {
   store3(out.force, lane, force);
   store3(out.residual, lane, force * L::load(state.mobility + vertex));
   L::store(out.active_pairs + lane, contacts.first);
+  mark_borne(job, vertex, mass, contacts.pressure);
 }
 
 /// Each pair's whole stiffness times the trial vector. Its diagonal blocks alone would drag layers that

@@ -10,11 +10,8 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// A vertex counts as borne once its contacts press with this share of its weight.
-inline constexpr float kBorneLoad = 0.5F;
-
 /// Per unit of the vertex's mass. Also adds up, along the normal and across it, the stiffness that stands in
-/// for other vertices and so slows convergence; and third, how hard the pairs press [N].
+/// for other vertices and so slows convergence.
 MUSLIN_FN ContactSum<float> frozen_contacts(const State& state, int vertex) {
   ContactSum<float> sum{};
   for_each_active_pair(
@@ -30,7 +27,7 @@ MUSLIN_FN ContactSum<float> frozen_contacts(const State& state, int vertex) {
             block.body[lane] != 0 && entry % 4 == 0 && !is_kind(block.kind[lane], PairKind::kEdgeEdge);
         sum.first += alone ? 0 : along;
         sum.second += alone ? 0 : across;
-        sum.third += dot(force.xyz, spread<float>(block.normal[lane])) * abs(weight);
+        sum.pressure += pressure_of(block, lane, weight);
       });
   return sum;
 }
@@ -60,9 +57,7 @@ MUSLIN_FN void freeze_terms(const Job& job, int vertex) {
   const Real across = error_left(Real(0), (bending + contacts.first) * h * h, 1);
   L::store(state.acceleration + vertex, L::load(state.acceleration + vertex).xyz,
            trusted_share(max(in_plane, across)));
-  const Real weight = mass * Real(norm(spread<float>(job.command.gravity)));
-  L::store(state.velocity + vertex, L::load(state.velocity + vertex).xyz,
-           saturate(contacts.third / (weight * Real(kBorneLoad) + Real(kTiny))));
+  mark_borne(job, vertex, mass, contacts.pressure);
 }
 
 /// The whole force on a vertex at the present displacements, inertia included, and its own stiffness.

@@ -33,12 +33,27 @@ MUSLIN_FN Vec3<Real> sum_hinges(const Job& job, int vertex) {
   return sum;
 }
 
-/// The pairs' terms for a vertex, and three more numbers that the solver wants added up.
+/// The pairs' terms for a vertex, and two more numbers that the solver wants added up.
 template <class Real>
 struct ContactSum {
   VertexTerm<Real> term;
-  Real first, second, third;
+  Real first, second;
+  Real pressure;  ///< The sum of their normal forces [N].
 };
+
+MUSLIN_FN float pressure_of(const PairBlock& block, uint32_t lane, float weight) {
+  return dot(spread<float>(block.force[lane]), spread<float>(block.normal[lane])) * abs(weight);
+}
+
+/// A vertex counts as borne once its contacts press with this share of its weight.
+inline constexpr float kBorneLoad = 0.5F;
+
+template <class Real>
+MUSLIN_FN void mark_borne(const Job& job, int vertex, Real mass, Real pressure) {
+  const Real load = mass * Real(kBorneLoad * norm(spread<float>(job.command.gravity)));
+  Float4* velocity = job.state.velocity + vertex;
+  Lanes<Real>::store(velocity, Lanes<Real>::load(velocity).xyz, saturate(pressure / (load + Real(kTiny))));
+}
 
 /// Fills a pack from sum_of(vertex), which works on one vertex at a time.
 template <class Real, class SumOf>
@@ -48,7 +63,7 @@ MUSLIN_FN ContactSum<Real> sum_contacts(const State& state, int vertex, const Su
   Float4 records[3][L::kWidth];
   for (int k = 0; k < L::kWidth; ++k) {
     const ContactSum<float> sum = sum_of(vertex + k);
-    Scalar::store(records[0] + k, sum.term.force, sum.third);
+    Scalar::store(records[0] + k, sum.term.force, sum.pressure);
     Scalar::store(records[1] + k, sum.term.stiffness.diagonal, sum.first);
     Scalar::store(records[2] + k, sum.term.stiffness.off, sum.second);
   }
