@@ -251,6 +251,7 @@ struct alignas(64) PairBlock {
   Float4 force[kBlock];            ///< On the first side [N]; w is the tangential stiffness.
   Float4 arm[kBlock];              ///< From the body's origin; w is the share of `stiffness` in use.
   Float4 trial_image[kBlock];      ///< Its stiffness times LinearSystem::trial.
+  float rolling[kBlock];           ///< See rolling_stiffness.
 
   Float4 memory[kBlock];  ///< Friction, and the normal force in w, of the substep before, per unit mass.
   float sticks[kBlock];   ///< 1 if that friction was inside the cone.

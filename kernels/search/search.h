@@ -44,8 +44,7 @@ MUSLIN_FN void refit_trees(Executor& executor, const Job& job, float horizon) {
   bool more = true;
   for (int level = 0; more; ++level) {
     more = false;
-    for (int set = 0; set < kFeatureSetCount; ++set) {
-      const Tree& tree = job.model.trees[set];
+    for (const Tree& tree : job.model.trees) {
       if (level >= tree.levels) continue;
       executor.each(slots_in_level(tree, level), [&](int slot) { refit(state, tree, level, slot); });
       more |= level + 1 < tree.levels;

@@ -18,6 +18,23 @@ inline constexpr int kMostLinearIterations = 400;
 inline constexpr float kLinearShareOfTolerance = 0.5F;
 inline constexpr float kLeastReduction = 0.2F;
 inline constexpr float kMostReduction = 0.02F;
+/// Cloth rings in proportion to what the solves leave. So that it comes to rest, they aim lower once its RMS
+/// speed is under the tolerance times this time [s], down to this share.
+inline constexpr float kCalmingTime = 0.04F;
+inline constexpr float kShareAtRest = 0.1F;
+
+/// The residual that a linear solve aims at.
+template <class Executor>
+MUSLIN_FN float linear_tolerance(Executor& executor, const Job& job) {
+  using L = Lanes<typename Executor::Real>;
+  const Command& command = job.command;
+  const float sum = executor.sum_packs(job.model.vertex_count, job.state.partial_sums, [&](int vertex) {
+    const auto guess = L::load(job.state.guess + vertex);
+    return norm_squared(guess.xyz) * guess.w;
+  });
+  const float calm = residual_of(command, sum) / kCalmingTime;
+  return min(max(calm, command.tolerance * kShareAtRest), command.tolerance) * kLinearShareOfTolerance;
+}
 
 template <class Real>
 MUSLIN_FN void advance_direction(const State& state, int vertex, bool first, float kept, float length) {
@@ -39,13 +56,13 @@ MUSLIN_FN void advance_direction(const State& state, int vertex, bool first, flo
 /// Conjugate gradients as Chronopoulos and Gear (1989) arranged them, which saves a phase in each iteration.
 /// `work` is residual . trial at the start.
 template <class Executor>
-MUSLIN_FN void solve_linear(Executor& executor, const Job& job, Progress& progress, float work) {
+MUSLIN_FN void solve_linear(Executor& executor, const Job& job, Progress& progress, float work,
+                            float tolerance) {
   using Real = typename Executor::Real;
   const Command& command = job.command;
   const State& state = job.state;
   const float start = residual_of(command, work);
-  const float goal =
-      min(max(command.tolerance * kLinearShareOfTolerance, start * kMostReduction), start * kLeastReduction);
+  const float goal = min(max(tolerance, start * kMostReduction), start * kLeastReduction);
   const bool fixed = command.linear_iterations > 0;
   float kept = 0;
   float length = 1;
@@ -78,11 +95,8 @@ MUSLIN_FN void accept_solution(const Job& job, int vertex, int substep, bool con
   load_holders(job, vertex, substep,
                load3<Real>(state.system.blocks[vertex / kBlock].force, vertex % kBlock));
   L::store(state.guess + vertex, L::load(state.move + vertex).xyz, L::load(state.guess + vertex).w);
-  // Stiff contacts hide the error of a smooth motion from the residual, so a guess among them gets less
-  // trust.
-  const Real doubt = converged ? L::load(state.velocity + vertex).w : Real(1);
   L::store(state.acceleration + vertex, L::load(state.acceleration + vertex).xyz,
-           Real(1) - doubt * Real(1 - kMostErrorCarried));
+           Real(converged ? 1.0F : kMostErrorCarried));
 }
 
 template <class Executor>
@@ -90,6 +104,7 @@ MUSLIN_FN void solve_projectively(Executor& executor, const Job& job, Progress& 
   using Real = typename Executor::Real;
   const Command& command = job.command;
   const int substep = progress.substep;
+  const float tolerance = linear_tolerance(executor, job);
   int done = 0;
   for (;; ++done) {
     evaluate_elements(executor, job, progress);
@@ -102,7 +117,7 @@ MUSLIN_FN void solve_projectively(Executor& executor, const Job& job, Progress& 
     const bool enough =
         done == kMostOuterIterations || (done > 0 && !(progress.residual > command.tolerance));
     if (command.iterations > 0 ? done == command.iterations : enough) break;
-    solve_linear(executor, job, progress, work);
+    solve_linear(executor, job, progress, work, tolerance);
     executor.lap(kSolve);
   }
   const bool converged = progress.residual <= command.tolerance;

@@ -5,7 +5,8 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// Also lists the vertex's active pairs for the products to come, and counts them in `first`.
+/// Also lists the vertex's active pairs for the products to come, counts them in `first`, and adds up their
+/// rolling stiffness in `second`.
 MUSLIN_FN ContactSum<float> list_contacts(const State& state, int vertex) {
   ContactSum<float> sum{};
   int* listed = state.sort_scratch + state.incidence_start[vertex];
@@ -17,7 +18,7 @@ MUSLIN_FN ContactSum<float> list_contacts(const State& state, int vertex) {
             pair_stiffness(spread<float>(block.normal[lane]), block.normal_stiffness[lane], force.w);
         sum.term = sum.term + VertexTerm<float>{force.xyz * weight, stiffness * (weight * weight)};
         sum.first += 1;
-        sum.pressure += pressure_of(block, lane, weight);
+        sum.second += abs(weight) < 1 ? block.rolling[lane] : 0;
         *listed++ = static_cast<int>(entry);
       });
   return sum;
@@ -56,9 +57,14 @@ MUSLIN_FN void build_system(const Job& job, int vertex, int substep) {
   const VertexTerm<Real> membrane = job.model.fan_fabrics != nullptr
                                         ? project_triangles<true>(job, vertex, centre)
                                         : project_triangles<false>(job, vertex, centre);
-  const VertexTerm<Real> ambient = ambient_term(job, vertex, mass, centre.move);
   const ContactSum<Real> contacts =
       sum_contacts<Real>(state, vertex, [&](int i) { return list_contacts(state, i); });
+  // Rolling enters the diagonal alone, in the directions in which the contacts are stiff.
+  const Sym3<Real> pressed = contacts.term.stiffness;
+  const Real hardest = max(pressed.diagonal.x, max(pressed.diagonal.y, pressed.diagonal.z));
+  const VertexTerm<Real> ambient =
+      ambient_term(job, vertex, mass, centre.move) +
+      VertexTerm<Real>{zero3<Real>(), pressed * (contacts.second / (hardest + Real(kTiny)))};
   Vec3<Real> force = membrane.force + sum_hinges<Real>(job, vertex) + ambient.force + contacts.term.force;
   if (job.model.stitch_start != nullptr) force = force + sum_stitches(job, vertex, substep, centre).xyz;
   const Sym3<Real> elastic = plus_identity(membrane.stiffness, L::load(state.system.own_constant + vertex));
@@ -72,7 +78,6 @@ MUSLIN_FN void build_system(const Job& job, int vertex, int substep) {
   store3(out.force, lane, force);
   store3(out.residual, lane, force * L::load(state.mobility + vertex));
   L::store(out.active_pairs + lane, contacts.first);
-  mark_borne(job, vertex, mass, contacts.pressure);
 }
 
 /// Each pair's whole stiffness times the trial vector. Its diagonal blocks alone would drag layers that

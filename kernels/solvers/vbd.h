@@ -10,6 +10,9 @@
 
 namespace muslin::MUSLIN_TARGET {
 
+/// A vertex counts as borne once its contacts press with this share of its weight.
+inline constexpr float kBorneLoad = 0.5F;
+
 /// Per unit of the vertex's mass. Also adds up, along the normal and across it, the stiffness that stands in
 /// for other vertices and so slows convergence.
 MUSLIN_FN ContactSum<float> frozen_contacts(const State& state, int vertex) {
@@ -27,7 +30,7 @@ MUSLIN_FN ContactSum<float> frozen_contacts(const State& state, int vertex) {
             block.body[lane] != 0 && entry % 4 == 0 && !is_kind(block.kind[lane], PairKind::kEdgeEdge);
         sum.first += alone ? 0 : along;
         sum.second += alone ? 0 : across;
-        sum.pressure += pressure_of(block, lane, weight);
+        sum.pressure += dot(force.xyz, spread<float>(block.normal[lane])) * abs(weight);
       });
   return sum;
 }
@@ -57,7 +60,9 @@ MUSLIN_FN void freeze_terms(const Job& job, int vertex) {
   const Real across = error_left(Real(0), (bending + contacts.first) * h * h, 1);
   L::store(state.acceleration + vertex, L::load(state.acceleration + vertex).xyz,
            trusted_share(max(in_plane, across)));
-  mark_borne(job, vertex, mass, contacts.pressure);
+  const Real load = mass * Real(kBorneLoad * norm(spread<float>(job.command.gravity)));
+  L::store(state.velocity + vertex, L::load(state.velocity + vertex).xyz,
+           saturate(contacts.pressure / (load + Real(kTiny))));
 }
 
 /// The whole force on a vertex at the present displacements, inertia included, and its own stiffness.

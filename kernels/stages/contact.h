@@ -139,6 +139,15 @@ MUSLIN_FN Closest<Real> acting_points(const State& state, const PairBlock& block
   return select(L::load(through) > Real(0), start, end);
 }
 
+/// A triangle or an edge that tilts on a round body has to lift its load. This bounds the stiffness [N/m]
+/// that one of its vertices feels from that.
+template <class Real>
+MUSLIN_FN Real rolling_stiffness(const Gathered<Real>& x, Real force, Real radius) {
+  const auto cloth_edge = x.w.xyz.x > Real(0);
+  const Vec3<Real> edge = select(cloth_edge, x.xyz.at[1] - x.xyz.at[0], x.xyz.at[3] - x.xyz.at[2]);
+  return Real(2) * force * radius / (norm_squared(edge) + Real(kTiny));
+}
+
 /// Finds how the pairs start the substep, and their forces at the present displacements.
 template <class Real>
 MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
@@ -177,6 +186,8 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   L::store(block.normal_stiffness + lane, response.normal_stiffness * factor);
   L::store(block.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
            response.tangential_stiffness * factor);
+  if (job.command.method != Method::kVbd)
+    L::store(block.rolling + lane, rolling_stiffness(x, response.force.normal * mass, radius));
   L::store(block.arm + lane,
            with_body ? contact_arm(job, block, lane, substep, x, nearest.weights) : zero3<Real>(), share);
 }

@@ -38,22 +38,8 @@ template <class Real>
 struct ContactSum {
   VertexTerm<Real> term;
   Real first, second;
-  Real pressure;  ///< The sum of their normal forces [N].
+  Real pressure;  ///< The sum of their normal forces [N], under VBD.
 };
-
-MUSLIN_FN float pressure_of(const PairBlock& block, uint32_t lane, float weight) {
-  return dot(spread<float>(block.force[lane]), spread<float>(block.normal[lane])) * abs(weight);
-}
-
-/// A vertex counts as borne once its contacts press with this share of its weight.
-inline constexpr float kBorneLoad = 0.5F;
-
-template <class Real>
-MUSLIN_FN void mark_borne(const Job& job, int vertex, Real mass, Real pressure) {
-  const Real load = mass * Real(kBorneLoad * norm(spread<float>(job.command.gravity)));
-  Float4* velocity = job.state.velocity + vertex;
-  Lanes<Real>::store(velocity, Lanes<Real>::load(velocity).xyz, saturate(pressure / (load + Real(kTiny))));
-}
 
 /// Fills a pack from sum_of(vertex), which works on one vertex at a time.
 template <class Real, class SumOf>
