@@ -68,11 +68,14 @@ void Dynamics::come_to_rest() {
 
 RigidBody rigid_body_of(const Body& body, const Vector3& origin) {
   const Dynamics& dynamics = *body.dynamics;
-  const Eigen::Matrix3d inertia = dynamics.inertia ? *dynamics.inertia : box_inertia(body);
+  Eigen::Matrix3d inertia = dynamics.inertia ? *dynamics.inertia : box_inertia(body);
+  const double shortfall = (inertia.inverse() * dynamics.least_inertia).trace();
+  if (shortfall > 1) inertia += (1 - 1 / shortfall) * dynamics.least_inertia;
+  const double mass = std::max(dynamics.mass, dynamics.least_mass);
   const Vector3 centre = body.pose.to_world(dynamics.centre) - origin;
   RigidBody rigid = dynamics.kept;
-  rigid.mass = static_cast<float>(dynamics.mass);
-  rigid.gravity_scale = static_cast<float>(dynamics.gravity_scale);
+  rigid.mass = static_cast<float>(mass);
+  rigid.gravity_scale = static_cast<float>(dynamics.gravity_scale * dynamics.mass / mass);
   rigid.centre = record(dynamics.centre);
   rigid.inertia = symmetric_record(inertia);
   rigid.inverse_inertia = symmetric_record(inertia.inverse());
@@ -97,13 +100,16 @@ void adopt(Body& body, const RigidBody& moved, const Vector3& origin) {
   body.dynamics->kept = moved;
 }
 
-void coast(Body& body, const Vector3& gravity, double seconds, int substeps) {
+void coast(Body& body, const muslin_environment& environment, double seconds, int substeps) {
   const Vector3 origin = body.pose.position;
   Command command{};
   command.substeps = substeps;
   command.substep = static_cast<float>(seconds / substeps);
-  command.gravity = record(gravity);
+  command.gravity = record(Vector3(environment.gravity));
+  command.air_damping = static_cast<float>(environment.air_damping);
   body.dynamics->come_to_rest();
+  body.dynamics->least_mass = 0;
+  body.dynamics->least_inertia.setZero();
   RigidBody rigid = rigid_body_of(body, origin);
   for (int done = 1; done <= substeps; ++done) {
     scalar::plan_rigid_motion(rigid, command, static_cast<float>(done) / static_cast<float>(substeps));

@@ -22,7 +22,10 @@ struct Dynamics {
   double gravity_scale;
   Vector3 centre;
   std::optional<Eigen::Matrix3d> inertia;  ///< Without it, that of a box around the shapes.
-  RigidBody kept{};                        ///< Its drive, coupling and impulses go from step to step.
+  /// The least that keeps it stable against the cloth that it holds. See held_cloth.h.
+  double least_mass = 0;
+  Eigen::Matrix3d least_inertia = Eigen::Matrix3d::Zero();
+  RigidBody kept{};  ///< Its drive, coupling and impulses go from step to step.
 };
 
 /// `origin` is that of the kernels' coordinates. The caller fills in the indices.
@@ -30,6 +33,6 @@ RigidBody rigid_body_of(const Body& body, const Vector3& origin);
 /// Takes pose and velocity from the kernels.
 void adopt(Body& body, const RigidBody& moved, const Vector3& origin);
 /// Moves a body with mass through a step in which it touches nothing.
-void coast(Body& body, const Vector3& gravity, double seconds, int substeps);
+void coast(Body& body, const muslin_environment& environment, double seconds, int substeps);
 
 }  // namespace muslin

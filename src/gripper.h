@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <vector>
 
 #include "src/geometry.h"
@@ -11,6 +12,8 @@ namespace muslin {
 struct ClothVertex {
   muslin_cloth_id cloth;
   uint32_t vertex;
+
+  auto operator<=>(const ClothVertex&) const = default;
 };
 
 struct Gripper {

@@ -20,7 +20,7 @@ constexpr double kShortestCushionTime = 1.0 / 3000;
 constexpr int kMostChosenSweeps = 8;
 constexpr int kMostSweepsForFixedSubstep = 1000;
 
-/// Implicit Euler's own damping grows with the substep; at this one a swing loses 2% a period [s].
+/// Implicit Euler's own damping grows with the substep; at this one a swing loses 2.5% a period [s].
 constexpr double kLongestPdSubstep = 1.0 / 600;
 /// Stiffness over inertia beyond which the matrix's float entries swamp the mass.
 constexpr double kMostPdStiffness = 2e4;

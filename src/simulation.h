@@ -14,6 +14,8 @@ class Simulation {
       : backend_(backend), schedule_(schedule), layout_(backend, scene, schedule) {}
 
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+  /// Of the kernels' coordinates.
+  [[nodiscard]] const Vector3& origin() const { return layout_.origin; }
   /// As of the end of the last call to start_step or resume_step.
   [[nodiscard]] const Control& control() const { return control_; }
 

@@ -1,6 +1,7 @@
 #include "src/world.h"
 
 #include <algorithm>
+#include <set>
 
 #include "src/start_check.h"
 
@@ -123,12 +124,20 @@ void World::remove_body(muslin_body_id body) {
       if (pin && pin->body == body) pin.reset();
     }
   }
+  for (const Gripper& gripper : scene_.grippers) {
+    if (gripper.def.body == body && !gripper.spared.empty()) mark(Stale::kStart);
+  }
   std::erase_if(scene_.grippers, [&](const Gripper& gripper) { return gripper.def.body == body; });
   mark(Stale::kLayout);
 }
 
 muslin_shape_id World::add_shape(muslin_body_id body, const muslin_shape_def& def) {
-  scene_.bodies[scene_.body_index(body)].shapes.emplace_back(last_id_ + 1, def);
+  Body& owner = scene_.bodies[scene_.body_index(body)];
+  for (const Gripper& gripper : scene_.grippers) {
+    if (def.type == MUSLIN_SHAPE_PLANE && gripper.def.pad == body)
+      reject("body ", body, " is a gripper's pad, and cloth could never leave a plane");
+  }
+  owner.shapes.emplace_back(last_id_ + 1, def);
   mark(Stale::kStart);
   return ++last_id_;
 }
@@ -140,6 +149,9 @@ void World::set_target(muslin_body_id body, const muslin_pose& pose) {
 
 void World::teleport(muslin_body_id body, const muslin_pose& pose) {
   scene_.bodies[scene_.body_index(body)].teleport(checked_pose(pose));
+  for (const Gripper& gripper : scene_.grippers) {
+    if (gripper.def.body == body) open(gripper.id);
+  }
   mark(Stale::kStart);
 }
 
@@ -178,7 +190,14 @@ std::vector<Vector3> World::crossings() {
 
 std::vector<muslin_contact> World::contacts() const {
   if (!simulation_ || simulation_->control().progress.outcome != Outcome::kDone) return {};
-  return simulation_->read_contacts();
+  std::set<uint32_t> present = {0};
+  for (const Owner& owner : scene_.owners()) present.insert({owner.body, owner.cloth});
+  std::vector<muslin_contact> contacts = simulation_->read_contacts();
+  std::erase_if(contacts, [&](const muslin_contact& contact) {
+    return !present.contains(contact.cloth) || !present.contains(contact.other_cloth) ||
+           !present.contains(contact.body);
+  });
+  return contacts;
 }
 
 muslin_world_info World::info() const {

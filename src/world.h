@@ -63,7 +63,7 @@ class World {
   void let_go(muslin_gripper_id id);
   void unspare_what_is_clear();
 
-  void prepare_simulation();
+  void prepare_simulation(double seconds);
   void step_without_cloth(double seconds);
   double attempt(double seconds, int substeps);
   void read_holders(bool finished);
@@ -82,9 +82,10 @@ class World {
 
   muslin_world_info totals_{};
   std::array<long long, kStageCount> earlier_nanoseconds_{};  ///< Of simulations that were replaced.
+  size_t repeated_warnings_ = 0;
   std::deque<std::string> warnings_;
   /// For each Trouble and then some: when it was last seen [s]. One that goes on is told only once.
-  std::array<std::optional<double>, kTroubleCount + 2> last_seen_{};
+  std::array<std::optional<double>, kTroubleCount + 3> last_seen_{};
 };
 
 }  // namespace muslin

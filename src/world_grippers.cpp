@@ -54,7 +54,12 @@ void World::let_go(muslin_gripper_id id) {
 }
 
 void World::take(Gripper& gripper, const std::vector<ClothVertex>& vertices) {
-  if (gripper.def.pad != 0) gripper.spared.insert(gripper.spared.end(), vertices.begin(), vertices.end());
+  if (gripper.def.pad != 0) {
+    std::vector<ClothVertex>& spared = gripper.spared;
+    spared.insert(spared.end(), vertices.begin(), vertices.end());
+    std::sort(spared.begin(), spared.end());
+    spared.erase(std::unique(spared.begin(), spared.end()), spared.end());
+  }
   if (vertices.empty()) {
     warn(text("at ", totals_.time, " s near ", place_text(scene_.tool_point(gripper)), ", gripper ",
               gripper.id, " closed on nothing"));

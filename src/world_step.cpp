@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "src/held_cloth.h"
 #include "src/start_check.h"
 #include "src/world.h"
 
@@ -18,7 +19,7 @@ constexpr size_t kMostRepeatedWarnings = 1000;
 /// Twice gravity [m/s^2].
 constexpr double kResidualWorthAWarning = 20;
 
-enum Topic : int { kUnconverged = kTroubleCount, kRetried };
+enum Topic : int { kUnconverged = kTroubleCount, kRetried, kTooLight };
 
 constexpr std::array<const char*, kTroubleCount> kTroubleTexts = {
     "a pin or a gripper would have pulled cloth through something; it lags until it has room",
@@ -36,8 +37,10 @@ int count_substeps(double seconds, double substep) {
 
 }  // namespace
 
-void World::prepare_simulation() {
+void World::prepare_simulation(double seconds) {
   if (stale_ >= Stale::kLayout) {
+    const Schedule schedule = choose_schedule(settings_, scene_);
+    count_substeps(seconds, schedule.substep);  // refuses a step that is too long before anything has changed
     for (const Cloth& cloth : scene_.cloths) {
       with_positions(cloth.id);
       with_velocities(cloth.id);
@@ -55,13 +58,14 @@ void World::prepare_simulation() {
     }
     simulation_.reset();
     if (stale_ == Stale::kStart) {
-      for (std::string& warning : check_start(scene_)) warnings_.push_back(std::move(warning));
+      for (std::string& warning : check_start(scene_)) warn(std::move(warning));
       stale_ = Stale::kLayout;
     }
-    simulation_ = std::make_unique<Simulation>(*backend_, scene_, choose_schedule(settings_, scene_));
+    simulation_ = std::make_unique<Simulation>(*backend_, scene_, schedule);
   } else if (stale_ == Stale::kAnchors) {
     simulation_->update_anchors(scene_);
   }
+  if (stale_ != Stale::kNothing) weigh_held_cloth(scene_, simulation_->schedule().substep);
   stale_ = Stale::kNothing;
 }
 
@@ -74,7 +78,7 @@ void World::step_without_cloth(double seconds) {
   for (Body& body : scene_.bodies) {
     body.wrench = {};
     for (Shape& shape : body.shapes) shape.wrench = {};
-    if (body.dynamics) coast(body, Vector3(scene_.environment.gravity), seconds, substeps);
+    if (body.dynamics) coast(body, scene_.environment, seconds, substeps);
   }
   for (Gripper& gripper : scene_.grippers) {
     gripper.wrench = {};
@@ -88,7 +92,7 @@ void World::step(double seconds) {
   unspare_what_is_clear();
   if (scene_.cloths.empty()) return step_without_cloth(seconds);
   for (int halvings = 0;; ++halvings) {
-    prepare_simulation();
+    prepare_simulation(seconds);
     seconds *= 1 - attempt(seconds, count_substeps(seconds, simulation_->schedule().substep) << halvings);
     if (simulation_->control().progress.outcome == Outcome::kDone) break;
     const std::string failure =
@@ -144,6 +148,9 @@ void World::read_holders(bool finished) {
     Gripper& gripper = scene_.grippers[index];
     for (int k = 0; finished && k < 6; ++k)
       gripper.wrench[k] = static_cast<double>(grips[index].load.value[k]) * kLoadUnit;
+    if (finished && gripper.def.body == 0) {  // the kernels' world has its origin at the cloth
+      Vector3::Map(&gripper.wrench[3]) += simulation_->origin().cross(Vector3(gripper.wrench.data()));
+    }
     if (gripper.update(grips[index])) let_go(gripper.id);
   }
 }
@@ -169,6 +176,12 @@ void World::report_troubles() {
                    " s are too few for this fabric and mesh: the cloth will move as if heavier. "
                    "Shorten the substep, or leave both to the library"));
   }
+  for (const Body& body : scene_.bodies) {
+    if (!body.dynamics || body.dynamics->least_mass <= body.dynamics->mass) continue;
+    warn_once(kTooLight, text("at ", totals_.time, " s, body ", body.id,
+                              " is too light for the cloth that it holds, and responds as if it had ",
+                              body.dynamics->least_mass, " kg; its weight stays the same"));
+  }
   for (int trouble = 0; trouble < kTroubleCount; ++trouble) {
     if (const std::optional<Vector3> place = simulation_->place_of(static_cast<Trouble>(trouble))) {
       warn_once(trouble,
@@ -178,9 +191,10 @@ void World::report_troubles() {
 }
 
 void World::warn(std::string message) {
-  if (warnings_.size() == kMostRepeatedWarnings)
+  if (repeated_warnings_ == kMostRepeatedWarnings) return;
+  if (++repeated_warnings_ == kMostRepeatedWarnings)
     message += "; from here on, warnings that repeat are left out";
-  if (warnings_.size() <= kMostRepeatedWarnings) warnings_.push_back(std::move(message));
+  warnings_.push_back(std::move(message));
 }
 
 void World::warn_once(int topic, const std::string& message) {

@@ -138,9 +138,9 @@ typedef struct muslin_world_info {
   uint64_t iteration_count;        /**< Sweeps or outer iterations since the world was made. */
   uint64_t linear_iteration_count; /**< PCG iterations since the world was made. */
   /** How well the last substep was solved: the RMS over vertices of the change in acceleration that one
-   *  more local iteration would make [m/s^2]. */
+   *  more preconditioned iteration would make [m/s^2]. */
   double residual;
-  double pin_lag; /**< How far the pinned vertex that has yielded most to contact is from its place [m]. */
+  double pin_lag; /**< The furthest that a pinned or gripped vertex is from its place [m]. */
 } muslin_world_info;
 
 MUSLIN_API muslin_status muslin_world_def_init(muslin_world_def* def, size_t size);
@@ -169,7 +169,8 @@ MUSLIN_API muslin_status muslin_world_step(muslin_world* world, double seconds);
 /** Fills `info`, which muslin_world_info_init must have prepared. */
 MUSLIN_API muslin_status muslin_world_get_info(const muslin_world* world, muslin_world_info* info);
 
-/** Warning number `index` < warning_count, oldest first. The text lives as long as the world. */
+/** Warning number `index` < warning_count, oldest first. After 1000, only the first of a new kind of trouble
+ * is added. The text lives as long as the world. */
 MUSLIN_API muslin_status muslin_world_get_warning(const muslin_world* world, uint32_t index,
                                                   const char** out_text);
 
@@ -385,9 +386,9 @@ MUSLIN_API muslin_status muslin_body_add_shape(muslin_world* world, muslin_body_
 MUSLIN_API muslin_status muslin_body_set_pose(muslin_world* world, muslin_body_id body,
                                               const muslin_pose* pose);
 
-/** Puts the body somewhere at once, touching nothing on the way. Vertices that are pinned to it are left
- *  behind, and then follow. Landing in cloth gives a warning at the next step. A body with mass lands at
- *  rest, together with its command. */
+/** Puts the body somewhere at once, touching nothing on the way. Its grippers open. Vertices that are pinned
+ * to it are left behind, and then follow. Landing in cloth gives a warning at the next step. A body with mass
+ * lands at rest, together with its command. */
 MUSLIN_API muslin_status muslin_body_teleport(muslin_world* world, muslin_body_id body,
                                               const muslin_pose* pose);
 
@@ -452,7 +453,7 @@ typedef struct muslin_gripper_info {
   uint32_t held_count; /**< Vertices. */
   uint32_t reserved;
   double point[3];  /**< Where the tool point is now [m]. */
-  double wrench[6]; /**< The part of its body's wrench that comes from the held vertices. */
+  double wrench[6]; /**< The held vertices' part of its body's wrench, or of the world's about its origin. */
 } muslin_gripper_info;
 
 MUSLIN_API muslin_status muslin_gripper_def_init(muslin_gripper_def* def, size_t size);

@@ -49,13 +49,16 @@ MUSLIN_COLD BodyMotion plan_rigid_motion(RigidBody& body, const Command& command
 
   Vec3<float> velocity = spread<float>(body.velocity) + spread<float>(body.impulse[0]) * (1 / body.mass) +
                          spread<float>(command.gravity) * (body.gravity_scale * h);
+  const float undamped = 1 / (1 + command.air_damping * h);
+  velocity = velocity * undamped;
   const Vec3<float> force =
       drive_force(body.drive[0], plus_identity(Sym3<float>{}, body.mass), rotate(to_goal, offset),
                   rotate(to_goal, goal_velocity), rotate(to_goal, velocity), h);
   velocity = velocity + rotate(goal, force) * (h / body.mass);
 
   Vec3<float> momentum =
-      apply_turned(body.inertia, frame, spread<float>(body.spin)) + spread<float>(body.impulse[1]);
+      (apply_turned(body.inertia, frame, spread<float>(body.spin)) + spread<float>(body.impulse[1])) *
+      undamped;
   const Quaternion4 relative = to_goal * frame;
   const Sym3<float> inertia = upper_half(Mat3<float>{apply_turned(body.inertia, relative, {1, 0, 0}),
                                                      apply_turned(body.inertia, relative, {0, 1, 0}),

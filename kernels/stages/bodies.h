@@ -1,6 +1,6 @@
 // Lets cloth push back the bodies that have mass. Cloth and body take turns in every substep, and the body
-// gets exactly the impulse that the cloth got, so momentum is kept. Two measures keep that stable for any
-// mass:
+// gets exactly the impulse that the cloth got, so momentum is kept. Two measures keep contact stable for any
+// mass (src/held_cloth.h does so for cloth that it holds):
 //
 // - Its contacts together are never stiffer than a substep can resolve: see RigidBody::coupling.
 // - It gets their force a little ahead of time. That damps it on them, and since what is advanced is paid

@@ -45,6 +45,8 @@ MUSLIN_FN void load_tethers(const Job& job, int first, int substep) {
     if (grip.stiffness == 0) return;
     const Vec3<float> stretch = spread<float>(state.move[node]) - spread<float>(state.tethers[node]);
     load_holder(job, node, substep, stretch * grip.stiffness);
+    if (substep == job.command.substeps - 1)
+      atomic_max(state.control->pin_lag, bits_of(norm_squared(stretch)));
   });
 }
 

@@ -124,6 +124,16 @@ TEST_P(Changes, ATeleportIntoClothGivesAWarning) {
   EXPECT_NE(world.warning_about("body " + std::to_string(ball.id)), "");
 }
 
+TEST_P(Changes, TheContactsOfWhatIsRemovedGoWithIt) {
+  World world(def());
+  const Body floor = world.add_body({plane(kZ * -0.0009)});
+  world.add_cloth(swatch({}));
+  world.step(0.002);
+  ASSERT_FALSE(world.contacts().empty());
+  world.remove(floor);
+  EXPECT_TRUE(world.contacts().empty());
+}
+
 TEST_P(Changes, PinsAreLeftBehindByATeleportAndThenFollow) {
   World world(def(), {.gravity = {}});
   const Body hand = world.add_body();

@@ -112,7 +112,7 @@ TEST_P(Dynamics, APlateThatHitsASheetKeepsTheMomentum) {
 
 TEST_P(Dynamics, ABallComesToRestInAHammockWhateverItsMass) {
   for (const double mass : {0.002, 0.5}) {
-    World world(def(), {.air_damping = 30});
+    World world(def(), {.air_damping = 25});
     const Cloth cloth = world.add_cloth(sheet(0.15, 0.15, 0.025), {.fabric = plain_fabric(500)});
     const Body frame = world.add_body();
     cloth.pin(cloth.mesh.where([](Vector p) { return std::max(std::abs(p.x), std::abs(p.y)) > 0.074; }),
@@ -120,9 +120,6 @@ TEST_P(Dynamics, ABallComesToRestInAHammockWhateverItsMass) {
     muslin_body_def free = massive(mass);
     free.pose = pose(kZ * 0.032);
     const Body ball = world.add_body(free, {sphere({}, 0.03)});
-    muslin_drive drag = initialised(muslin_drive_init);
-    std::fill_n(drag.damping, 3, 20 * mass);
-    ball.drive(drag);
     world.run(1.5);
     const double weight = mass * kGravity;
     EXPECT_NEAR(ball.wrench().force.z, weight, 0.01 * weight) << mass << " kg";
@@ -141,6 +138,38 @@ TEST_P(Dynamics, ClothPullsADrivenHandOffItsCommand) {
   world.add_gripper(hand, {.radius = 0.03}).close();
   world.run(1.5);
   EXPECT_NEAR(-hand.position().z, cloth.weight() / kStiffness, 0.01 * cloth.weight() / kStiffness);
+}
+
+TEST_P(Dynamics, AHandWithALongArmOrNextToNoMassHoldsClothCalmly) {
+  for (const double stretch : {100.0, 4000.0}) {
+    for (const double mass : {0.1, 0.001}) {
+      SCOPED_TRACE(::testing::Message() << stretch << " N/m, " << mass << " kg");
+      World world(def(), {.air_damping = 10});
+      const Cloth cloth =
+          world.add_cloth(sheet(0.15, 0.15, 0.025).moved(kZ * -0.2), {.fabric = plain_fabric(stretch)});
+      const Body hand = world.add_body(massive(mass), {});
+      muslin_drive drive = linear_drive(2000, 0);
+      std::fill_n(drive.stiffness + 3, 3, 10);
+      hand.drive(drive);
+      world.add_gripper(hand, {.point = {0.01, 0, -0.2}, .radius = 0.05}).close();
+      world.run(1, [&](double) { ASSERT_LT(greatest_norm(cloth.velocities()), 1.5); });  // a fall of 0.1 m
+      const double sag = (cloth.weight() + mass * kGravity) / 2000;
+      EXPECT_NEAR(-hand.position().z, sag, 0.03 * sag);
+      EXPECT_EQ(world.warning_about("too light").empty(), mass == 0.1);
+    }
+  }
+}
+
+TEST_P(Dynamics, AirDampingSlowsABody) {
+  with_and_without_cloth(def(), {.gravity = {}, .air_damping = 2}, [](World& world) {
+    muslin_body_def free = massive(1);
+    assign(free.velocity, kX);
+    assign(free.angular_velocity, kZ);
+    const Body body = world.add_body(free, {});
+    world.run(0.5);
+    EXPECT_NEAR(body.velocity().x, std::exp(-1), 1e-3);
+    EXPECT_NEAR(body.spin().z, std::exp(-1), 1e-3);
+  });
 }
 
 constexpr double kPadFriction = 0.5;

@@ -95,6 +95,7 @@ TEST_P(Grasp, ACompliantHoldSagsByItsShareOfTheWeight) {
   const double sag = kCompliance * scene.cloth.weight() / static_cast<double>(edge.size());
   EXPECT_NEAR(-mean_over(edge, scene.cloth.positions()).z, sag, 0.01 * sag);
   EXPECT_NEAR(-gripper.force().z, scene.cloth.weight(), 0.01 * scene.cloth.weight());
+  EXPECT_NEAR(scene.world.info().pin_lag, sag, 0.15 * sag);  // the corners bear less
 }
 
 TEST_P(Grasp, AReleaseSoftensTenfoldInEachIntervalAndThenOpens) {
@@ -162,6 +163,26 @@ TEST_P(Grasp, OpeningKeepsTheVelocity) {
   gripper.open();
   world.run(0.1);
   EXPECT_LT(distance(cloth.velocity(), velocity), 1e-3);
+}
+
+TEST_P(Grasp, TheWorldsGripperReportsTorqueAboutTheOrigin) {
+  World world(def(), {.air_damping = 15});
+  const Cloth cloth = world.add_cloth(hanging_sheet(0.1, 0.1, 0.025).moved(kX * 2));
+  const Gripper gripper = world.add_gripper({}, {.point = kX * 2, .radius = 0.03});
+  gripper.close();
+  world.run(1);
+  EXPECT_NEAR(gripper.info().wrench[4], 2 * cloth.weight(), 0.02 * cloth.weight());
+}
+
+TEST_P(Grasp, TeleportingOrDestroyingTheHandLeavesTheClothBehind) {
+  for (const bool destroy : {false, true}) {
+    Hanging scene(def());
+    scene.world.add_gripper(scene.hand, {.compliance = 0.002}).close();
+    scene.world.run(0.05);
+    destroy ? scene.world.remove(scene.hand) : scene.hand.teleport(pose(kX * 0.5));
+    scene.world.run(0.5);
+    EXPECT_LT(distance(scene.cloth.velocity(), kZ * (-kGravity / 15)), 0.01);
+  }
 }
 
 TEST_P(Grasp, ClosingOnNothingGivesAWarning) {

@@ -270,6 +270,7 @@ TEST_F(Hands, MistakesAreNamedWithTheirPlace) {
       {gripper(R"("compliance": -1)"), {"grippers[0]", "compliance"}},
       {gripper(R"("vertices": [1], "radius": 1)"), {"radius", "\"vertices\""}},
       {gripper(R"("vertices": [0])"), {"vertices", "pinned"}},
+      {gripper(R"("soften": {"interval": 1e-12})"), {"soften.interval", "or more"}},
       {gripper(R"("soften": {"interval": 1})"), {"closed[0]", "\"soften\""}},
       {gripper(R"("keep": [{"at": 3, "count": 1}])"), {"keep[0].at", "not closed"}},
       {gripper(R"("pad": "cloth0")"), {"pad", "found a cloth"}},

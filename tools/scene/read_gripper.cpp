@@ -36,9 +36,15 @@ std::vector<Span> read_spans(const JsonField& closed, double softening) {
   return spans;
 }
 
+/// The library takes it at any pace [s].
+constexpr double kShortestInterval = 1e-5;
+
 void read_softening(const JsonField& field, Gripper& gripper) {
   field.allow_keys({"interval", "count"});
-  gripper.softening_interval = field.at("interval").positive_number();
+  gripper.softening_interval = field.at("interval").number();
+  if (gripper.softening_interval < kShortestInterval)
+    field.at("interval")
+        .fail("expected ", kShortestInterval, " s or more, found ", gripper.softening_interval);
   const auto count = field.find("count");
   gripper.softening_steps = count ? count->whole_number(1, kMostSofteningSteps) : kUsualSofteningSteps;
 }
@@ -60,7 +66,13 @@ void read_reach(const JsonField& field, const Scene& scene, Gripper& gripper) {
   }
   refuse_keys(field, {"radius", "spacing"}, R"(does not go with "vertices", which says what is taken)");
   gripper.list = read_vertex_list(field, scene);
-  for (const Pin& pin : scene.cloths[gripper.list.cloth].pins) {
+  const Cloth& cloth = scene.cloths[gripper.list.cloth];
+  std::vector<bool> used(cloth.mesh.vertex_count());
+  for (const uint32_t vertex : cloth.mesh.triangles) used[vertex] = true;
+  for (const uint32_t vertex : gripper.list.vertices) {
+    if (!used[vertex]) field.at("vertices").fail("no face uses vertex ", vertex, ", so it cannot be gripped");
+  }
+  for (const Pin& pin : cloth.pins) {
     for (const uint32_t vertex : pin.vertices) {
       if (std::ranges::binary_search(gripper.list.vertices, vertex)) {
         field.at("vertices").fail("vertex ", vertex, " is pinned, so it cannot be gripped");
