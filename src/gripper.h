@@ -2,7 +2,7 @@
 #pragma once
 
 #include <array>
-#include <compare>
+#include <tuple>
 #include <vector>
 
 #include "src/geometry.h"
@@ -13,7 +13,10 @@ struct ClothVertex {
   muslin_cloth_id cloth;
   uint32_t vertex;
 
-  auto operator<=>(const ClothVertex&) const = default;
+  bool operator==(const ClothVertex&) const = default;
+  bool operator<(const ClothVertex& other) const {
+    return std::tie(cloth, vertex) < std::tie(other.cloth, other.vertex);
+  }
 };
 
 struct Gripper {
