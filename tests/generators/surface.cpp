@@ -90,6 +90,13 @@ muslin_tshirt_def child_tshirt() {
   return def;
 }
 
+bool is_refused(const muslin_tshirt_def& def) {
+  muslin_mesh* mesh = nullptr;
+  const muslin_status status = muslin_mesh_create_tshirt(&def, &mesh);
+  muslin_mesh_destroy(mesh);
+  return status == MUSLIN_INVALID_ARGUMENT;
+}
+
 Surface generate(const muslin_sheet_def& def) { return generate_mesh(muslin_mesh_create_sheet, def); }
 Surface generate(const muslin_tshirt_def& def) { return generate_mesh(muslin_mesh_create_tshirt, def); }
 

@@ -30,6 +30,9 @@ muslin_tshirt_def default_tshirt();
 muslin_tshirt_def child_tshirt();  ///< Flat, for folding.
 muslin_hanger_def default_hanger();
 
+/// Whether the library calls the measurements invalid.
+bool is_refused(const muslin_tshirt_def& def);
+
 /// These throw the library's message if it refuses.
 Surface generate(const muslin_sheet_def& def);
 Surface generate(const muslin_tshirt_def& def);

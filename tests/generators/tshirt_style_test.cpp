@@ -150,10 +150,7 @@ TEST(RandomTshirt, OfAnyStyleIsSoundWheneverItIsAccepted) {
     def.neck = trial % 2;
     def.posture = trial / 2 % 4 == 0 ? MUSLIN_POSTURE_UPRIGHT : MUSLIN_POSTURE_FLAT;
     def.layers = trial / 2 % 4 == 1 ? 1 : 2;
-    muslin_mesh* mesh = nullptr;
-    const muslin_status status = muslin_mesh_create_tshirt(&def, &mesh);
-    muslin_mesh_destroy(mesh);
-    if (status == MUSLIN_INVALID_ARGUMENT) continue;
+    if (is_refused(def)) continue;
     ++accepted;
     SCOPED_TRACE("trial " + std::to_string(trial));
     const Surface shirt = generate(def);

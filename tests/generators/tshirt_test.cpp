@@ -163,10 +163,7 @@ TEST(RandomTshirt, IsSoundWheneverItsMeasurementsAreAccepted) {
     def.neck_depth = between(0, 0.2);
     def.shoulder_slope = between(0, 0.7);
     def.cell = between(0.015, 0.045);
-    muslin_mesh* mesh = nullptr;
-    const muslin_status status = muslin_mesh_create_tshirt(&def, &mesh);
-    muslin_mesh_destroy(mesh);
-    if (status == MUSLIN_INVALID_ARGUMENT) continue;
+    if (is_refused(def)) continue;
     ++accepted;
     SCOPED_TRACE("trial " + std::to_string(trial));
     const Surface shirt = generate(def);
