@@ -5,6 +5,7 @@ project(muslin VERSION ${MUSLIN_VERSION} LANGUAGES C CXX)
 
 set(MUSLIN_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO (when nvcc is found)")
 set_property(CACHE MUSLIN_CUDA PROPERTY STRINGS AUTO ON OFF)
+set(MUSLIN_INSTRUCTION_SETS "baseline;avx2;avx512" CACHE STRING "On x86-64, the CPU kernels to build")
 option(MUSLIN_TOOLS "Build the muslin command" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

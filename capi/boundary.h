@@ -46,6 +46,10 @@ T& required(T* pointer, const char* name) {
 /// Specialise this when a struct first grows.
 template <class Struct>
 inline constexpr size_t kFirstSize = sizeof(Struct);
+template <>
+inline constexpr size_t kFirstSize<muslin_world_def> = offsetof(muslin_world_def, stream);
+template <>
+inline constexpr size_t kFirstSize<muslin_fabric> = offsetof(muslin_fabric, tear_strain);
 
 template <class Struct>
 void check_size(size_t size, const char* name) {

@@ -22,13 +22,22 @@ function(muslin_add_instruction_set name)
   set(library_objects ${library_objects} $<TARGET_OBJECTS:muslin_${name}> PARENT_SCOPE)
 endfunction()
 
-muslin_add_instruction_set(baseline)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  muslin_add_instruction_set(avx2 -mavx2)
-  # GCC 12 warns of the undefined operands in its own AVX-512 intrinsics.
-  muslin_add_instruction_set(avx512 -mavx512f -mavx512dq -mavx512vl
-                             "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-uninitialized>")
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(MUSLIN_INSTRUCTION_SETS baseline)
 endif()
+set(flags_baseline "")
+set(flags_avx2 -mavx2)
+# GCC 12 warns of the undefined operands in its own AVX-512 intrinsics.
+set(flags_avx512 -mavx512f -mavx512dq -mavx512vl "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>"
+                 "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>")
+foreach(set IN LISTS MUSLIN_INSTRUCTION_SETS)
+  if(NOT DEFINED flags_${set})
+    message(FATAL_ERROR "MUSLIN_INSTRUCTION_SETS may hold baseline, avx2 and avx512, not ${set}")
+  endif()
+  muslin_add_instruction_set(${set} ${flags_${set}})
+  string(TOUPPER ${set} upper)
+  set_property(SOURCE kernels/cpu/cpu_backend.cpp APPEND PROPERTY COMPILE_DEFINITIONS MUSLIN_HAS_${upper})
+endforeach()
 
 if(MUSLIN_HAS_CUDA)
   add_library(muslin_cuda OBJECT kernels/cuda/cuda_backend.cpp kernels/cuda/step_kernel.cu kernels/cuda/tree_order.cu)

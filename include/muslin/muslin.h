@@ -10,7 +10,7 @@
  * Structs that begin with `struct_size` grow at their end in later versions. Fill one with its _init
  * function, passing its sizeof, and then change the fields that you need.
  *
- * Threads: use a world from one thread at a time. Separate worlds share nothing.
+ * Threads: use a world, or a batch with all its worlds, from one thread at a time. Others share nothing.
  */
 #ifndef MUSLIN_MUSLIN_H
 #define MUSLIN_MUSLIN_H
@@ -25,7 +25,7 @@
 #endif
 
 #define MUSLIN_VERSION_MAJOR 0
-#define MUSLIN_VERSION_MINOR 1
+#define MUSLIN_VERSION_MINOR 2
 #define MUSLIN_VERSION_PATCH 0
 
 #ifdef __cplusplus
@@ -43,7 +43,9 @@ enum {
   MUSLIN_BACKEND_UNAVAILABLE = 4, /**< No such device or instruction set here, or not in this build. */
   MUSLIN_DEVICE_ERROR = 5,        /**< A CUDA call failed. The world can only be destroyed. */
   MUSLIN_SIMULATION_FAILED = 6,
-  MUSLIN_INTERNAL_ERROR = 7 /**< A bug in Muslin. */
+  MUSLIN_INTERNAL_ERROR = 7,   /**< A bug in Muslin. */
+  MUSLIN_INVALID_SNAPSHOT = 8, /**< It is damaged, is no snapshot, or comes from a later version. */
+  MUSLIN_FILE_ERROR = 9
 };
 
 /** The version of the loaded library, as "major.minor.patch". */
@@ -108,6 +110,9 @@ typedef struct muslin_world_def {
   uint32_t reserved;
   /** PD: iterations that are not fixed stop at this muslin_world_info.residual. 0 (default) picks it. */
   double tolerance;
+  /** CUDA: the cudaStream_t that all work goes to, which must outlive the world. For the default stream, pass
+   *  cudaStreamLegacy. Null (default) makes a stream of the world's own. */
+  void* stream;
 } muslin_world_def;
 
 /** What surrounds the cloth. It may change between steps. */
@@ -156,6 +161,21 @@ MUSLIN_API void muslin_world_destroy(muslin_world* world);
 
 MUSLIN_API muslin_status muslin_world_set_environment(muslin_world* world,
                                                       const muslin_environment* environment);
+
+/** Fills `environment`, which muslin_environment_init must have prepared. */
+MUSLIN_API muslin_status muslin_world_get_environment(const muslin_world* world,
+                                                      muslin_environment* environment);
+
+/** Changes the solver and its settings between steps. Backend, simd, thread_count and stream are not read. */
+MUSLIN_API muslin_status muslin_world_set_solver(muslin_world* world, const muslin_world_def* def);
+
+typedef int32_t muslin_kind;
+enum { MUSLIN_KIND_CLOTH = 0, MUSLIN_KIND_BODY = 1, MUSLIN_KIND_SHAPE = 2, MUSLIN_KIND_GRIPPER = 3 };
+
+/** `out_count` gets the number of things of one kind, and `out_ids` (null if `capacity` is 0) the ids of the
+ *  first `capacity` of them, oldest first. */
+MUSLIN_API muslin_status muslin_world_get_ids(const muslin_world* world, muslin_kind kind, uint32_t* out_ids,
+                                              uint32_t capacity, uint32_t* out_count);
 
 /** Advances by `seconds` (> 0) in equal substeps, and returns when they are done. Each body moves from
  *  where it is to the pose last given to muslin_body_set_pose.
@@ -229,6 +249,8 @@ typedef struct muslin_fabric {
   /** The fraction by which a thread may stretch, from 0.005 up; 0 is no limit. It is a very stiff spring,
    *  which holds up to the weight of 1200 m * strain_limit of the fabric at least. */
   double strain_limit;
+  /** A thread that stretches by more than this fraction breaks, from 0.005 up; 0 (default) never tears. */
+  double tear_strain;
 } muslin_fabric;
 
 /** Marks a value that follows from others. It is no ordinary negative number, which is an error. */
@@ -287,6 +309,35 @@ MUSLIN_API muslin_status muslin_cloth_create(muslin_world* world, const muslin_c
 
 /** Removes a cloth between steps. */
 MUSLIN_API muslin_status muslin_cloth_destroy(muslin_world* world, muslin_cloth_id cloth);
+
+/** Replaces the fabric of the whole cloth, every panel included, between steps. */
+MUSLIN_API muslin_status muslin_cloth_set_fabric(muslin_world* world, muslin_cloth_id cloth,
+                                                 const muslin_fabric* fabric);
+
+/** Tearing splits vertices. New ones go at the end, and the triangles keep their number, their order and
+ * their pattern coordinates. */
+typedef struct muslin_cloth_info {
+  uint32_t struct_size;
+  uint32_t vertex_count;
+  uint32_t triangle_count;
+  uint32_t topology_version; /**< 0 until the cloth tears, and greater after every step in which it does. */
+  double mass;               /**< [kg] */
+} muslin_cloth_info;
+
+MUSLIN_API muslin_status muslin_cloth_info_init(muslin_cloth_info* info, size_t size);
+
+/** Fills `info`, which muslin_cloth_info_init must have prepared. */
+MUSLIN_API muslin_status muslin_cloth_get_info(const muslin_world* world, muslin_cloth_id cloth,
+                                               muslin_cloth_info* info);
+
+/** Copies three vertex indices for each triangle. Too small a `triangle_capacity` is an error. */
+MUSLIN_API muslin_status muslin_cloth_get_triangles(const muslin_world* world, muslin_cloth_id cloth,
+                                                    uint32_t* out_triangles, uint32_t triangle_capacity);
+
+/** For each vertex, the one of the cloth's definition that it was torn from, or else itself. Too small a
+ *  `vertex_capacity` is an error. */
+MUSLIN_API muslin_status muslin_cloth_get_parents(const muslin_world* world, muslin_cloth_id cloth,
+                                                  uint32_t* out_parents, uint32_t vertex_capacity);
 
 /** Fixes vertices, where they are now, to a body, or to the world if `body` is 0. A vertex that is
  *  already pinned or gripped moves over to the new holder. */
@@ -494,6 +545,124 @@ MUSLIN_API muslin_status muslin_gripper_get_info(const muslin_world* world, musl
 /** For each vertex, the gripper that holds it, or 0. `vertex_capacity` is as for positions. */
 MUSLIN_API muslin_status muslin_cloth_get_grippers(const muslin_world* world, muslin_cloth_id cloth,
                                                    muslin_gripper_id* out_grippers, uint32_t vertex_capacity);
+
+/* ---- Snapshots ---- */
+
+/** All that a world holds at one moment, friction and grasps included. It never changes, so any number of
+ *  threads may use it at once. */
+typedef struct muslin_snapshot muslin_snapshot;
+
+MUSLIN_API muslin_status muslin_snapshot_create(muslin_world* world, muslin_snapshot** out_snapshot);
+
+/** Null is allowed. */
+MUSLIN_API void muslin_snapshot_destroy(muslin_snapshot* snapshot);
+
+/** Replaces all that the world holds: its things with their ids, its time, environment, solver settings and
+ *  warnings. Backend, instruction set, threads and stream stay. Stepping on then gives the same bits as in
+ * the world that the snapshot was taken of, if that had the same version of Muslin.
+ *  @return MUSLIN_INVALID_SNAPSHOT if its contents make no world. */
+MUSLIN_API muslin_status muslin_world_restore(muslin_world* world, const muslin_snapshot* snapshot);
+
+/** The bytes that muslin_snapshot_save writes. They live as long as the snapshot. */
+MUSLIN_API muslin_status muslin_snapshot_get_bytes(const muslin_snapshot* snapshot, const void** out_bytes,
+                                                   size_t* out_size);
+
+/** @return MUSLIN_INVALID_SNAPSHOT if they are damaged, are no snapshot, or have a later format. */
+MUSLIN_API muslin_status muslin_snapshot_from_bytes(const void* bytes, size_t size,
+                                                    muslin_snapshot** out_snapshot);
+
+/** Writes a file atomically: whatever happens, `path` has its old contents or the whole snapshot.
+ *  @return MUSLIN_FILE_ERROR. */
+MUSLIN_API muslin_status muslin_snapshot_save(const muslin_snapshot* snapshot, const char* path);
+
+/** @return MUSLIN_FILE_ERROR, or as muslin_snapshot_from_bytes. */
+MUSLIN_API muslin_status muslin_snapshot_load(const char* path, muslin_snapshot** out_snapshot);
+
+/* ---- Batches ---- */
+
+/** Worlds that step together. They share what is the same in all of them, and each gives the bits that it
+ *  would give alone. */
+typedef struct muslin_batch muslin_batch;
+
+/** Makes `count` (1 to 1,048,576) copies of `model` as it is now, with its backend, threads and stream. They
+ *  keep its ids. The model may be changed or destroyed afterwards. */
+MUSLIN_API muslin_status muslin_batch_create(muslin_world* model, uint32_t count, muslin_batch** out_batch);
+
+/** Frees the batch and its worlds. Null is allowed. */
+MUSLIN_API void muslin_batch_destroy(muslin_batch* batch);
+
+/** World number `index`, which lives as long as the batch. Every call on a world works on it, to give it its
+ *  own poses, grasps, gravity or fabric; only muslin_world_destroy does nothing. */
+MUSLIN_API muslin_status muslin_batch_get_world(muslin_batch* batch, uint32_t index,
+                                                muslin_world** out_world);
+
+/** As muslin_world_step, for all worlds. One that fails does not hold up the others.
+ *  @return the status of the first world that failed, whose number the message gives. */
+MUSLIN_API muslin_status muslin_batch_step(muslin_batch* batch, double seconds);
+
+/** For each world, how its last steps went. Too small a `world_capacity` is an error. */
+MUSLIN_API muslin_status muslin_batch_get_statuses(muslin_batch* batch, muslin_status* out_statuses,
+                                                   uint32_t world_capacity);
+
+/** Makes the listed worlds copies again of the model as it was given. Null `indices` means all of them. */
+MUSLIN_API muslin_status muslin_batch_reset(muslin_batch* batch, const uint32_t* indices, uint32_t count);
+
+/* ---- Stepping without waiting ---- */
+
+/** Arrays in the backend's memory that a step reads and writes in stream order: device memory under CUDA,
+ * else host memory. Each has one row for each world, and each may be null (default). Bodies come oldest
+ * first, and so do the cloths, whose vertices follow each other. */
+typedef struct muslin_exchange {
+  uint32_t struct_size;
+  uint32_t body_capacity;   /**< Bodies in a row of `poses` and `wrenches`; too few is an error. */
+  uint32_t vertex_capacity; /**< Vertices in a row of `positions` and `velocities`; the same. */
+  uint32_t reserved;
+  /** In: x, y, z, qw, qx, qy, qz of every body at the step's end, in place of muslin_body_set_pose. */
+  const float* poses;
+  float* positions;  /**< Out: xyz of each vertex. */
+  float* velocities; /**< Out: the same. */
+  float* wrenches;   /**< Out: six values for each body, as muslin_body_get_wrench gives them. */
+  /** Out: 0, or 1 for a world that needs the host, whose other rows are then not written: its contacts have
+   *  outgrown their buffer, it tears, or it has failed. It stands still until the next wait, which does the
+   *  steps that it missed with the poses that they had, and fills in its rows for the last of them. */
+  int32_t* stalled;
+} muslin_exchange;
+
+MUSLIN_API muslin_status muslin_exchange_init(muslin_exchange* exchange, size_t size);
+
+/** Puts a step on the stream and returns without waiting for it; the CPU backend does it at once. `exchange`
+ * may be null. Its arrays must stay valid until the next wait. Apart from muslin_body_set_pose and this call,
+ * any call on the world waits first. So does this one after 64 steps with no wait, and when the world has
+ * been changed. A failure is returned by the next call that steps or is named wait; the world drops the steps
+ * that were enqueued after it. */
+MUSLIN_API muslin_status muslin_world_enqueue_step(muslin_world* world, double seconds,
+                                                   const muslin_exchange* exchange);
+
+/** Returns when all enqueued steps are done.
+ *  @return as muslin_world_step, or MUSLIN_INVALID_ARGUMENT for a bad pose in an exchange. */
+MUSLIN_API muslin_status muslin_world_wait(muslin_world* world);
+
+/** The same for all worlds of a batch, with the statuses of muslin_batch_step. */
+MUSLIN_API muslin_status muslin_batch_enqueue_step(muslin_batch* batch, double seconds,
+                                                   const muslin_exchange* exchange);
+MUSLIN_API muslin_status muslin_batch_wait(muslin_batch* batch);
+
+/** Zeroed memory of a world's backend, for callers that have no CUDA runtime of their own. It may outlive the
+ *  world, but not a stream that the caller gave it. Use it from one thread at a time with that world. */
+typedef struct muslin_buffer muslin_buffer;
+
+MUSLIN_API muslin_status muslin_buffer_create(muslin_world* world, size_t size, muslin_buffer** out_buffer);
+
+/** Null is allowed. */
+MUSLIN_API void muslin_buffer_destroy(muslin_buffer* buffer);
+
+/** `out_device` gets the CUDA device's number, or -1 for host memory. */
+MUSLIN_API muslin_status muslin_buffer_get_pointer(const muslin_buffer* buffer, void** out_pointer,
+                                                   int32_t* out_device);
+
+/** Copy its first `size` bytes from and to host memory, in stream order. Reading waits for the stream. */
+MUSLIN_API muslin_status muslin_buffer_write(muslin_buffer* buffer, const void* bytes, size_t size);
+MUSLIN_API muslin_status muslin_buffer_read(const muslin_buffer* buffer, void* out_bytes, size_t size);
 
 /* ---- Generators ---- */
 

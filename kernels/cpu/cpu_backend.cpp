@@ -27,22 +27,27 @@ struct InstructionSet {
 
 InstructionSet choose_instruction_set(Simd simd) {
   const InstructionSet widest_first[] = {
-#if defined(__x86_64__)
+#ifdef MUSLIN_HAS_AVX512
     {Simd::kAvx512, "AVX-512",
      __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
          __builtin_cpu_supports("avx512vl"),
      avx512::run_step},
+#endif
+#ifdef MUSLIN_HAS_AVX2
     {Simd::kAvx2, "AVX2", __builtin_cpu_supports("avx2") != 0, avx2::run_step},
+#endif
+#if defined(MUSLIN_HAS_BASELINE) && defined(__x86_64__)
     {Simd::kBaseline, "SSE2", true, baseline::run_step},
-#else
+#elif defined(MUSLIN_HAS_BASELINE)
     {Simd::kBaseline, "NEON", true, baseline::run_step},
 #endif
   };
   for (const InstructionSet& set : widest_first) {
     if (set.supported && (simd == Simd::kWidest || simd == set.simd)) return set;
   }
-  throw BackendUnavailable(std::string("this processor has no ") +
-                           (simd == Simd::kAvx2 ? "AVX2" : "AVX-512"));
+  constexpr const char* kNames[] = {"instruction set in common with the other", "SSE2", "AVX2", "AVX-512"};
+  throw BackendUnavailable(std::string("this processor or this build has no ") +
+                           kNames[static_cast<int>(simd)]);
 }
 
 int usable_cores() {
