@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 
 include(cmake/Version.cmake)
-project(muslin VERSION ${MUSLIN_VERSION} LANGUAGES C CXX)
+project(muslin VERSION ${MUSLIN_VERSION} DESCRIPTION "A cloth solver for robot simulators" LANGUAGES C CXX)
 
 set(MUSLIN_CUDA AUTO CACHE STRING "Build the CUDA backend: ON, OFF, or AUTO (when nvcc is found)")
 set_property(CACHE MUSLIN_CUDA PROPERTY STRINGS AUTO ON OFF)
@@ -9,12 +9,16 @@ set(MUSLIN_INSTRUCTION_SETS "baseline;avx2;avx512" CACHE STRING "On x86-64, the 
 option(MUSLIN_TOOLS "Build the muslin command" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MUSLIN_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
+  include(cmake/MissingPackages.cmake)
+endif()
 include(cmake/Compilers.cmake)
 include(cmake/Library.cmake)
 
@@ -27,6 +31,12 @@ if(MUSLIN_TESTS)
 endif()
 if(MUSLIN_BENCHMARKS)
   add_subdirectory(bench)
+endif()
+if(MUSLIN_INSTALL)
+  include(cmake/Install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Packages.cmake)
+  endif()
 endif()
 
 include(cmake/Unity.cmake)

@@ -4,7 +4,20 @@ find_package(tinyobjloader REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
-set(MUSLIN_USD_PYTHON ${PROJECT_SOURCE_DIR}/build/usd-venv/bin/python
+# Programs find the checkout's OpenUSD through a link beside them, so that installed ones hold no path into it.
+set(usd_venv ${PROJECT_SOURCE_DIR}/build/usd-venv)
+foreach(folder ${PROJECT_BINARY_DIR} ${PROJECT_BINARY_DIR}/tests/tools)
+  if(NOT folder STREQUAL "${PROJECT_SOURCE_DIR}/build" AND NOT EXISTS ${folder}/usd-venv)
+    file(MAKE_DIRECTORY ${folder})
+    file(CREATE_LINK ${usd_venv} ${folder}/usd-venv SYMBOLIC)
+  endif()
+endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/muslin-data SYMBOLIC)
+
+if(MUSLIN_USD_PYTHON STREQUAL "${usd_venv}/bin/python") # the default in build folders of 0.1.0
+  unset(MUSLIN_USD_PYTHON CACHE)
+endif()
+set(MUSLIN_USD_PYTHON ""
   CACHE FILEPATH "The Python with OpenUSD that the muslin command uses, if it exists when the command runs")
 file(READ formats/usd_reader.py usd_reader)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/usd_reader.py)

@@ -1,7 +1,9 @@
 # Fails unless LIBRARY exports exactly the functions that HEADER declares.
 execute_process(COMMAND ${NM} --dynamic --defined-only --portability ${LIBRARY} OUTPUT_VARIABLE table
                 COMMAND_ERROR_IS_FATAL ANY)
-string(REGEX REPLACE " [^\n]*" "" table "${table}")
+# Symbol versions are listed too, by themselves and after each name.
+string(REGEX REPLACE "muslin_[0-9.]+ A [^\n]*" "" table "${table}")
+string(REGEX REPLACE "[ @][^\n]*" "" table "${table}")
 string(REGEX MATCHALL "[^\n]+" exported "${table}")
 
 file(READ ${HEADER} header)

@@ -4,6 +4,7 @@
 #include <new>
 #include <span>
 
+#include "tools/cli/data_folder.h"
 #include "tools/cli/exit_status.h"
 #include "tools/cli/hang_command.h"
 #include "tools/cli/inspect_command.h"
@@ -24,6 +25,7 @@ Usage:
   muslin measure RUN [options]                Measure a run, with a table and plots
   muslin compare RUN RUN [options]            Set two runs side by side
   muslin COMMAND --help                       List a command's options
+  muslin --data-dir                           Show the folder of the scenes that come with Muslin
   muslin --version                            Show the version
   muslin --help                               Show this help
 )";
@@ -42,6 +44,8 @@ int dispatch(std::span<const char* const> arguments) {
   if (command == "compare") return compare_command(arguments.subspan(1));
   if (command == "--help" || command == "-h" || command == "help") {
     std::cout << kHelp;
+  } else if (command == "--data-dir") {
+    std::cout << data_folder().string() << '\n';
   } else if (command == "--version") {
     std::cout << "muslin " << muslin_version() << '\n';
   } else {

@@ -1,0 +1,63 @@
+# What `cmake --install` puts where. Every path from one installed file to another is relative.
+# The component muslin_runtime is what a wheel holds; muslin_development is the rest.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(MUSLIN_BUNDLE ALL CACHE STRING "The shared libraries that are installed along: ALL, CUDA (its runtime) or NONE")
+set_property(CACHE MUSLIN_BUNDLE PROPERTY STRINGS ALL CUDA NONE)
+if(NOT MUSLIN_BUNDLE MATCHES "^(ALL|CUDA|NONE)$")
+  message(FATAL_ERROR "MUSLIN_BUNDLE may be ALL, CUDA or NONE, not ${MUSLIN_BUNDLE}")
+endif()
+
+set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/muslin)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/muslin)
+set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/muslin)
+
+set_target_properties(muslin_shared PROPERTIES EXPORT_NAME muslin INSTALL_RPATH $ORIGIN/muslin)
+install(TARGETS muslin_shared EXPORT muslin
+        LIBRARY COMPONENT muslin_runtime NAMELINK_COMPONENT muslin_development
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+set(programs "")
+if(MUSLIN_TOOLS)
+  set(programs muslin_command)
+  file(RELATIVE_PATH bin_to_data ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/muslin)
+  target_compile_definitions(muslin_command PRIVATE MUSLIN_DATA_FROM_COMMAND="${bin_to_data}")
+endif()
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set(program_files "")
+foreach(program IN LISTS programs)
+  set_target_properties(${program} PROPERTIES INSTALL_RPATH "$ORIGIN/${bin_to_lib};$ORIGIN/${bin_to_lib}/muslin")
+  # Unlike DT_RUNPATH, DT_RPATH also serves the libraries that bundled ones need, so those can stay unedited.
+  target_link_options(${program} PRIVATE LINKER:--disable-new-dtags)
+  install(TARGETS ${program} COMPONENT muslin_runtime)
+  list(APPEND program_files $<TARGET_FILE:${program}>)
+endforeach()
+
+install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/muslin COMPONENT muslin_runtime)
+install(FILES LICENSE DESTINATION ${doc_folder} COMPONENT muslin_runtime)
+install(CODE "
+  if(NOT DEFINED MUSLIN_BUNDLE)
+    set(MUSLIN_BUNDLE ${MUSLIN_BUNDLE})
+  endif()
+  set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
+  include([[${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake]])
+  muslin_bundle(LIBRARY [[$<TARGET_FILE:muslin_shared>]] PROGRAMS [[${program_files}]]
+                DESTINATION [[${bundle_folder}]] LICENSES [[${doc_folder}/licenses]])"
+        COMPONENT muslin_runtime)
+
+file(RELATIVE_PATH pkgconfig_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
+file(RELATIVE_PATH prefix_to_include ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(RELATIVE_PATH prefix_to_lib ${CMAKE_INSTALL_PREFIX} ${CMAKE_INSTALL_FULL_LIBDIR})
+string(REGEX REPLACE "/$" "" pkgconfig_to_prefix ${pkgconfig_to_prefix})
+configure_file(cmake/muslin.pc.in muslin.pc @ONLY)
+write_basic_package_version_file(muslin-config-version.cmake COMPATIBILITY SameMajorVersion)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME muslin_development)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(EXPORT muslin NAMESPACE muslin:: FILE muslin-targets.cmake DESTINATION ${package_folder})
+install(FILES cmake/muslin-config.cmake ${PROJECT_BINARY_DIR}/muslin-config-version.cmake
+        DESTINATION ${package_folder})
+install(FILES ${PROJECT_BINARY_DIR}/muslin.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES README.md DESTINATION ${doc_folder})
+install(DIRECTORY docs capi/examples DESTINATION ${doc_folder})

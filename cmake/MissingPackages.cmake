@@ -1,0 +1,21 @@
+# pip cannot install Debian's packages, so this says in one line which of the scripts' list are missing.
+find_program(MUSLIN_DPKG_QUERY dpkg-query)
+if(NOT MUSLIN_DPKG_QUERY)
+  return()
+endif()
+
+file(READ ${PROJECT_SOURCE_DIR}/tools/scripts/common.sh script)
+string(REGEX MATCH "\nbuild_packages=\\([^)]*" listed "${script}")
+string(REGEX MATCHALL "[^ \n]+-dev" packages "${listed}")
+list(FILTER packages EXCLUDE REGEX "gtest|gmock|benchmark")
+set(missing "")
+foreach(package IN LISTS packages)
+  execute_process(COMMAND ${MUSLIN_DPKG_QUERY} --show "--showformat= \${db:Status-Status}" ${package}
+                  OUTPUT_VARIABLE status ERROR_QUIET)
+  if(NOT status MATCHES " installed")
+    string(APPEND missing " ${package}")
+  endif()
+endforeach()
+if(missing)
+  message(NOTICE "\nIf the build stops for want of a library, run:\n\n  sudo apt-get install${missing}\n")
+endif()
