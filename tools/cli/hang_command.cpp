@@ -35,7 +35,7 @@ int run_on_hanger(const Scene& scene, const muslin_hanger_def& hanger, const std
   double end = 0;
   const int status = simulate(scene, folder, [&](const Frame& frame) {
     end = frame.time;
-    const Mesh mesh = from_arrays(frame.positions, scene.cloths[0].mesh.triangles);
+    const Mesh mesh = from_arrays(frame.positions, frame.topology->triangles);
     if (is_on_hanger(mesh, hanger, frame.poses[0].position)) {
       off_since.reset();
     } else if (!off_since) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <fstream>
 #include <optional>
 
 #include "tools/common/diagnostics.h"
@@ -32,6 +33,15 @@ std::string shape_text(std::span<const size_t> row_shape) {
   return text + ')';
 }
 
+std::unique_ptr<std::istream> open_array(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored))
+    throw InputError(path.string(), ": there is no such file");
+  auto stream = std::make_unique<std::ifstream>(path, std::ios::binary);
+  if (!*stream) throw InputError(path.string(), ": cannot be read");
+  return stream;
+}
+
 }  // namespace
 
 std::string npy_header(std::string_view type, size_t rows, std::span<const size_t> row_shape) {
@@ -45,44 +55,58 @@ std::string npy_header(std::string_view type, size_t rows, std::span<const size_
   return header + '\n';
 }
 
-NpyRows::NpyRows(std::filesystem::path path, std::string_view type, std::span<const size_t> row_shape)
-    : path_(std::move(path)), row_bytes_(static_cast<size_t>(type.back() - '0')) {
-  const std::string file = path_.string();
-  if (!std::filesystem::is_regular_file(path_)) throw InputError(file, ": there is no such file");
-  stream_.open(path_, std::ios::binary);
-  if (!stream_) throw InputError(file, ": cannot be read");
+size_t prepare_npy(const std::filesystem::path& path, std::string_view type,
+                   std::span<const size_t> row_shape, std::optional<size_t> kept_rows) {
+  const std::string header = npy_header(type, 0, row_shape);
+  if (!kept_rows) {
+    replace_file(path, header);
+    return header.size();
+  }
+  const NpyRows file(path, type, row_shape);
+  file.require_rows(*kept_rows);
+  if (file.offset_of(0) != header.size())
+    throw InputError(path.string(), ": another program has saved it again");
+  return file.offset_of(*kept_rows);
+}
 
+NpyRows::NpyRows(const std::filesystem::path& path, std::string_view type, std::span<const size_t> row_shape)
+    : NpyRows(open_array(path), path.string(), type, row_shape) {}
+
+NpyRows::NpyRows(std::unique_ptr<std::istream> stream, std::string name, std::string_view type,
+                 std::span<const size_t> row_shape)
+    : name_(std::move(name)), stream_(std::move(stream)), row_bytes_(static_cast<size_t>(type.back() - '0')) {
   std::string text(kPreamble, 0);
-  if (!stream_.read(text.data(), kPreamble) || !text.starts_with(kMagic))
-    throw InputError(file, ": is not a NumPy file of version 1");
+  if (!stream_->read(text.data(), kPreamble) || !text.starts_with(kMagic))
+    throw InputError(name_, ": is not a NumPy file of version 1");
   text.resize(static_cast<uint8_t>(text[8]) + size_t{256} * static_cast<uint8_t>(text[9]));
   start_ = kPreamble + text.size();
-  if (!stream_.read(text.data(), std::ssize(text))) throw InputError(file, ": is cut off within its header");
+  if (!stream_->read(text.data(), std::ssize(text)))
+    throw InputError(name_, ": is cut off within its header");
 
   if (text.find(concat('\'', type, '\'')) == std::string::npos || text.find("False") == std::string::npos)
-    throw InputError(file, ": expected values of type ", type, " in C order");
+    throw InputError(name_, ": expected values of type ", type, " in C order");
   const auto shape = parse_shape(text);
   if (!shape || shape->empty() || !std::ranges::equal(std::span(*shape).subspan(1), row_shape))
-    throw InputError(file, ": expected an array of shape ", shape_text(row_shape));
+    throw InputError(name_, ": expected an array of shape ", shape_text(row_shape));
   rows_ = shape->front();
   for (const size_t length : row_shape) row_bytes_ *= length;
   // The size is taken after the header, since a file that is still being written grows before its header
   // does.
-  const size_t whole_rows =
-      row_bytes_ > 0 ? (std::filesystem::file_size(path_) - start_) / row_bytes_ : rows_;
+  const auto size = static_cast<size_t>(stream_->seekg(0, std::ios::end).tellg());
+  const size_t whole_rows = row_bytes_ > 0 ? (size - start_) / row_bytes_ : rows_;
   if (whole_rows < rows_)
-    throw InputError(file, ": is cut off after ", whole_rows, " of its ", count_of(rows_, "row"));
+    throw InputError(name_, ": is cut off after ", whole_rows, " of its ", count_of(rows_, "row"));
 }
 
 void NpyRows::require_rows(size_t count) const {
   if (count > rows_)
-    throw InputError(path_.string(), ": has ", count_of(rows_, "row"), " where the run needs ", count);
+    throw InputError(name_, ": has ", count_of(rows_, "row"), " where the run needs ", count);
 }
 
 void NpyRows::read_bytes(size_t first_row, std::span<std::byte> bytes) const {
-  stream_.seekg(static_cast<std::streamoff>(start_ + first_row * row_bytes_));
-  if (!stream_.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
-    throw InputError(path_.string(), ": was cut off while it was being read");
+  stream_->seekg(static_cast<std::streamoff>(offset_of(first_row)));
+  if (!stream_->read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)))
+    throw InputError(name_, ": was cut off while it was being read");
 }
 
 }  // namespace muslin::tools

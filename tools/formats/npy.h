@@ -2,7 +2,9 @@
 
 #include <bit>
 #include <cstdint>
-#include <fstream>
+#include <istream>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <type_traits>
@@ -23,15 +25,23 @@ std::string npy_type() {
           static_cast<char>('0' + sizeof(T))};
 }
 
+/// Makes an array without rows, at one stroke; or with `kept_rows`, throws InputError unless the file is one
+/// of ours with that many. Returns the end of those rows.
+size_t prepare_npy(const std::filesystem::path& path, std::string_view type,
+                   std::span<const size_t> row_shape, std::optional<size_t> kept_rows);
+
 /// A NumPy array that grows along its first axis. At any moment the file holds a valid array of the rows
 /// committed so far, since readers ignore what lies beyond the shape in the header.
 template <class T>
 class NpyWriter {
  public:
-  NpyWriter(const std::filesystem::path& path, std::vector<size_t> row_shape)
-      : file_(path), row_shape_(std::move(row_shape)), end_(header().size()) {
-    commit();
-  }
+  /// Replaces the file, or with `kept_rows` goes on after that many of its rows and as yet changes nothing.
+  NpyWriter(const std::filesystem::path& path, std::vector<size_t> row_shape,
+            std::optional<size_t> kept_rows = {})
+      : row_shape_(std::move(row_shape)),
+        rows_(kept_rows.value_or(0)),
+        end_(prepare_npy(path, npy_type<T>(), row_shape_, kept_rows)),
+        file_(path, OutputFile::Mode::kExisting) {}
 
   /// `values` holds `rows` whole rows, which may be of size zero.
   void append(std::span<const T> values, size_t rows = 1) {
@@ -46,13 +56,21 @@ class NpyWriter {
     file_.write_at(0, std::as_bytes(std::span(text)));
   }
 
+  /// Commits, and removes whatever the file has beyond these rows.
+  void drop_the_rest() {
+    commit();
+    file_.truncate(end_);
+  }
+
+  void sync() const { file_.sync(); }
+
  private:
   [[nodiscard]] std::string header() const { return npy_header(npy_type<T>(), rows_, row_shape_); }
 
-  OutputFile file_;
   std::vector<size_t> row_shape_;
-  size_t rows_ = 0;
+  size_t rows_;
   size_t end_;
+  OutputFile file_;
 };
 
 /// Writes a whole array. Its rows must not be of size zero.
@@ -70,9 +88,15 @@ void write_npy(const std::filesystem::path& path, const std::vector<size_t>& row
 /// row shape.
 class NpyRows {
  public:
-  NpyRows(std::filesystem::path path, std::string_view type, std::span<const size_t> row_shape);
+  NpyRows(const std::filesystem::path& path, std::string_view type, std::span<const size_t> row_shape);
+  /// The same from any stream that can seek. `name` is for messages.
+  NpyRows(std::unique_ptr<std::istream> stream, std::string name, std::string_view type,
+          std::span<const size_t> row_shape);
 
   [[nodiscard]] size_t rows() const { return rows_; }
+
+  /// Where a row starts in the file.
+  [[nodiscard]] size_t offset_of(size_t row) const { return start_ + row * row_bytes_; }
 
   /// Throws InputError if there are fewer.
   void require_rows(size_t count) const;
@@ -82,8 +106,8 @@ class NpyRows {
   [[nodiscard]] size_t row_bytes() const { return row_bytes_; }
 
  private:
-  std::filesystem::path path_;
-  mutable std::ifstream stream_;
+  std::string name_;
+  std::unique_ptr<std::istream> stream_;
   size_t start_ = 0;
   size_t rows_ = 0;
   size_t row_bytes_ = 0;
@@ -95,6 +119,8 @@ class NpyReader : public NpyRows {
  public:
   NpyReader(const std::filesystem::path& path, const std::vector<size_t>& row_shape)
       : NpyRows(path, npy_type<T>(), row_shape) {}
+  NpyReader(std::unique_ptr<std::istream> stream, std::string name, const std::vector<size_t>& row_shape)
+      : NpyRows(std::move(stream), std::move(name), npy_type<T>(), row_shape) {}
 
   [[nodiscard]] std::vector<T> read(size_t first_row, size_t count = 1) const {
     require_rows(first_row + count);

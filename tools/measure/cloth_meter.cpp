@@ -31,6 +31,7 @@ ClothMeter::ClothMeter(const RunContents& contents, size_t cloth, const Frame& f
       cloth_(contents.cloths.at(cloth)),
       place_(std::move(place)),
       gauge_(gauge_at(cloth_, first, place_)),
+      torn_(cloth_),
       anatomy_(cloth_, gauge_, cloth_.positions_in(first.positions)),
       starting_axes_(anatomy_.axes(cloth_.positions_in(first.positions))),
       starting_extremities_(find_extremities(cloth_.positions_in(first.positions))) {
@@ -69,8 +70,8 @@ std::vector<NamedPoint> ClothMeter::find_extremities(std::span<const float> posi
   return points;
 }
 
-void ClothMeter::measure_group(const ShapeGroup& group, const Pose& pose, const std::string& place,
-                               std::vector<Reading>& readings) const {
+void ClothMeter::measure_group(const Gauge& surface, const ShapeGroup& group, const Pose& pose,
+                               const std::string& place, std::vector<Reading>& readings) const {
   std::vector<Vec3> middles;
   for (const RecordedShape& shape : group.shapes) middles.push_back(pose.to_world(middle_of(shape.def)));
   const std::vector<int32_t> winding = gauge_.winding(middles, place);
@@ -81,7 +82,7 @@ void ClothMeter::measure_group(const ShapeGroup& group, const Pose& pose, const 
   std::vector<Reading> pieces;
   for (size_t s = 0; s < group.shapes.size(); ++s) {
     const muslin_shape_def& shape = group.shapes[s].def;
-    const muslin_clearance clearance = gauge_.clearance(shape, pose, place);
+    const muslin_clearance clearance = surface.clearance(shape, pose, place);
     // A pad around a wire is not a second passage, so in a group only the wire counts.
     const bool is_pad = group.shapes.size() > 1 && shape.type == MUSLIN_SHAPE_SPHERE;
     const bool may_pass = !is_pad && shape.type != MUSLIN_SHAPE_PLANE;
@@ -126,11 +127,13 @@ Snapshot ClothMeter::measure(const Frame& frame) {
   const std::string place = concat(place_, ": at ", frame.time, " s");
   const std::span<const float> positions = cloth_.positions_in(frame.positions);
   gauge_.set_positions(positions, place);
-  const muslin_extent extent = gauge_.extent();
-  const muslin_stretch stretch = gauge_.stretch();
+  const Gauge* torn = torn_.follow(frame, place);
+  const Gauge& surface = torn != nullptr ? *torn : gauge_;
+  const muslin_extent extent = surface.extent();
+  const muslin_stretch stretch = surface.stretch();
   Snapshot snapshot;
   snapshot.time = frame.time;
-  snapshot.self_crossings = gauge_.crossings().size();
+  snapshot.self_crossings = surface.crossings().size();
   std::vector<Reading>& readings = snapshot.readings;
   readings = {{{&kFootprint, ""}, extent.footprint},
               {{&kHeight, ""}, extent.high[2] - extent.low[2]},
@@ -140,7 +143,8 @@ Snapshot ClothMeter::measure(const Frame& frame) {
               {{&kStretch, "greatest"}, stretch.greatest},
               {{&kCrossings, kItself}, static_cast<double>(snapshot.self_crossings)}};
   for (const ShapeGroup& group : groups_)
-    measure_group(group, frame.poses[group.body], concat(place, ": shape ", quote(group.name)), readings);
+    measure_group(surface, group, frame.poses[group.body], concat(place, ": shape ", quote(group.name)),
+                  readings);
   measure_drape(positions, snapshot);
 
   for (size_t g = 0; g < contents_.grippers.size(); ++g) {

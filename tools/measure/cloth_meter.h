@@ -2,6 +2,7 @@
 
 #include "tools/measure/anatomy.h"
 #include "tools/measure/quantities.h"
+#include "tools/measure/torn_gauge.h"
 #include "tools/run/frame.h"
 
 namespace muslin::tools {
@@ -48,14 +49,15 @@ class ClothMeter {
 
   void group_shapes();
   [[nodiscard]] std::vector<NamedPoint> find_extremities(std::span<const float> positions) const;
-  void measure_group(const ShapeGroup& group, const Pose& pose, const std::string& place,
-                     std::vector<Reading>& readings) const;
+  void measure_group(const Gauge& surface, const ShapeGroup& group, const Pose& pose,
+                     const std::string& place, std::vector<Reading>& readings) const;
   void measure_drape(std::span<const float> positions, Snapshot& snapshot) const;
 
   const RunContents& contents_;
   const RecordedCloth& cloth_;
   std::string place_;
-  Gauge gauge_;
+  Gauge gauge_;  ///< Of the cloth as it was made, which has the openings.
+  TornGauge torn_;
   Anatomy anatomy_;
   Basis starting_axes_;
   std::vector<NamedPoint> starting_extremities_;

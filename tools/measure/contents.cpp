@@ -156,10 +156,10 @@ void read_cloths(const Path& folder, const JsonField& list, RunContents& content
     RecordedCloth& cloth = contents.cloths.emplace_back();
     cloth.name = field.at("name").text();
     cloth.first_vertex = meshes.vertices_taken;
-    const size_t first_triangle = meshes.triangles.taken();
+    cloth.first_triangle = meshes.triangles.taken();
     cloth.mesh = meshes.take(field);
     if (field.at("rest_shape").choice({"mesh", "pattern"}) == "pattern")
-      cloth.mesh.pattern = pattern.read(first_triangle, cloth.mesh.triangle_count());
+      cloth.mesh.pattern = pattern.read(cloth.first_triangle, cloth.mesh.triangle_count());
     cloth.stitches = stitches.take(field.at("stitch_count").whole_number(0, kLargestCount),
                                    cloth.first_vertex, cloth.mesh.vertex_count());
     for (const JsonField& landmark : field.at("landmarks").elements()) {

@@ -13,7 +13,8 @@ inline constexpr size_t kPoseSize = 7;
 struct RecordedCloth {
   std::string name;
   size_t first_vertex = 0;  ///< Among those of all cloths.
-  MeshArrays mesh;          ///< At rest, before it was placed.
+  size_t first_triangle = 0;
+  MeshArrays mesh;  ///< At rest, before it was placed.
   std::vector<uint32_t> stitches;
   std::vector<Landmark> landmarks;
 

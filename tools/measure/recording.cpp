@@ -16,6 +16,20 @@ std::vector<double> read_times(const std::filesystem::path& path) {
   return times;
 }
 
+/// Gives a frame a later topology, in which each new vertex is where its triangles' corners are in that
+/// frame.
+void tear_like(const std::shared_ptr<const Topology>& later, Frame& frame) {
+  const Topology& now = *frame.topology;
+  std::vector<uint32_t> sources = later->parents;
+  for (size_t i = 0; i < now.triangles.size(); ++i) sources[later->triangles[i]] = now.triangles[i];
+  for (size_t vertex = now.parents.size(); vertex < sources.size(); ++vertex) {
+    const size_t source = sources[vertex];
+    for (size_t axis = 0; axis < 3; ++axis) frame.positions.push_back(frame.positions[3 * source + axis]);
+    if (!frame.held.empty()) frame.held.push_back(frame.held[source]);
+  }
+  frame.topology = later;
+}
+
 }  // namespace
 
 Recording::Recording(const std::filesystem::path& folder)
@@ -23,7 +37,8 @@ Recording::Recording(const std::filesystem::path& folder)
       contents_(read_contents(folder)),
       times_(read_times(folder / "times.npy")),
       positions_(folder / "positions.npy", {contents_.vertex_count, 3}),
-      poses_(folder / "poses.npy", {contents_.bodies.size(), kPoseSize}) {
+      poses_(folder / "poses.npy", {contents_.bodies.size(), kPoseSize}),
+      tears_(folder, contents_, times_.size()) {
   positions_.require_rows(times_.size());
   poses_.require_rows(times_.size());
   if (contents_.grippers.empty()) return;
@@ -54,10 +69,12 @@ Frame Recording::frame(size_t index) const {
     throw InputError((folder_ / "positions.npy").string(), ": frame ", index, ": a position is not finite");
   frame.poses = poses(index);
   if (held_) frame.held = held_->read(index);
-  for (const int32_t gripper : frame.held) {
+  tears_.complete(index, frame);
+  for (size_t vertex = 0; vertex < frame.held.size(); ++vertex) {
+    const int32_t gripper = frame.held[vertex];
     if (gripper < -1 || gripper >= std::ssize(contents_.grippers)) {
-      throw InputError((folder_ / RunFolder::kHeldName).string(), ": frame ", index, ": there is no gripper ",
-                       gripper);
+      const char* name = vertex < contents_.vertex_count ? RunFolder::kHeldName : kTornHeldName;
+      throw InputError((folder_ / name).string(), ": frame ", index, ": there is no gripper ", gripper);
     }
   }
   return frame;
@@ -79,6 +96,7 @@ Frame Recording::at(double time) const {
   const Frame later = frame(next);
   const double share = (time - blend.time) / (later.time - blend.time);
   blend.time = time;
+  if (later.topology != blend.topology) tear_like(later.topology, blend);
   for (size_t i = 0; i < blend.positions.size(); ++i)
     blend.positions[i] = static_cast<float>(std::lerp(blend.positions[i], later.positions[i], share));
   for (size_t b = 0; b < blend.poses.size(); ++b) {
@@ -89,11 +107,21 @@ Frame Recording::at(double time) const {
   return blend;
 }
 
-std::vector<uint32_t> held_by(const Frame& frame, size_t gripper, const RecordedCloth& cloth) {
+std::vector<uint32_t> vertices_of(const RecordedCloth& cloth, const Topology& topology) {
   std::vector<uint32_t> vertices;
-  for (uint32_t vertex = 0; vertex < cloth.mesh.vertex_count(); ++vertex) {
-    if (frame.held.at(cloth.first_vertex + vertex) == static_cast<int32_t>(gripper))
+  for (uint32_t vertex = 0; vertex < topology.parents.size(); ++vertex) {
+    const size_t parent = topology.parents[vertex];
+    if (parent >= cloth.first_vertex && parent < cloth.first_vertex + cloth.mesh.vertex_count())
       vertices.push_back(vertex);
+  }
+  return vertices;
+}
+
+std::vector<uint32_t> held_by(const Frame& frame, size_t gripper, const RecordedCloth& cloth) {
+  const std::vector<uint32_t> in_frame = vertices_of(cloth, *frame.topology);
+  std::vector<uint32_t> vertices;
+  for (uint32_t vertex = 0; vertex < in_frame.size(); ++vertex) {
+    if (frame.held.at(in_frame[vertex]) == static_cast<int32_t>(gripper)) vertices.push_back(vertex);
   }
   return vertices;
 }

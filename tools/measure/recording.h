@@ -2,6 +2,7 @@
 
 #include "tools/formats/npy.h"
 #include "tools/measure/contents.h"
+#include "tools/measure/recorded_tears.h"
 #include "tools/run/frame.h"
 
 namespace muslin::tools {
@@ -18,13 +19,14 @@ class Recording {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   [[nodiscard]] const RunContents& contents() const { return contents_; }
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
+  [[nodiscard]] const RecordedTears& tears() const { return tears_; }
 
   /// Without its wrenches.
   [[nodiscard]] Frame frame(size_t index) const;
   [[nodiscard]] std::vector<Pose> poses(size_t index) const;
 
   /// Positions and poses are blended between the frames around `time`, and held vertices are those of the
-  /// earlier one. A time outside the run is an error.
+  /// earlier one. What tears between the two is torn already. A time outside the run is an error.
   [[nodiscard]] Frame at(double time) const;
 
   /// Throws unless the time is within the run.
@@ -36,8 +38,13 @@ class Recording {
   std::vector<double> times_;
   NpyReader<float> positions_;
   NpyReader<double> poses_;
+  RecordedTears tears_;
   std::optional<NpyReader<int32_t>> held_;
 };
+
+/// Where a frame has each vertex of a cloth, those that tearing added to it included. The list ascends, and
+/// an index into it is the cloth's own number for the vertex.
+std::vector<uint32_t> vertices_of(const RecordedCloth& cloth, const Topology& topology);
 
 /// The vertices of a cloth that a gripper holds, in the cloth's own numbering.
 std::vector<uint32_t> held_by(const Frame& frame, size_t gripper, const RecordedCloth& cloth);

@@ -39,6 +39,16 @@ void warn_if_unfinished(Survey& survey) {
                                    "; these are its frames up to ", survey.times.back(), " s"));
 }
 
+void warn_if_torn(const Recording& recording, Survey& survey) {
+  const std::optional<size_t> frame = recording.tears().first_frame();
+  if (!frame) return;
+  survey.warnings.push_back(
+      concat(survey.folder.string(), ": cloth is torn from ", survey.times[*frame],
+             " s on. Footprint, height, stretch, crossings, gaps to shapes and held vertices follow the torn "
+             "mesh; what is "
+             "inside, openings, hem, cuffs and folds leave the tears out, as if they were sewn up"));
+}
+
 /// All the cloths as one.
 RecordedCloth joined(const std::vector<RecordedCloth>& cloths) {
   RecordedCloth all;
@@ -59,7 +69,9 @@ class SceneMeter {
     const RunContents& contents = recording.contents();
     const Frame first = recording.frame(0);
     for (size_t c = 0; c < contents.cloths.size(); ++c) meters_.emplace_back(contents, c, first, place_);
-    if (contents.cloths.size() > 1) all_cloths_.emplace(joined(contents.cloths).def(), place_);
+    if (contents.cloths.size() == 1) return;
+    joined_ = joined(contents.cloths);
+    all_cloths_.emplace(joined_.def(), place_);
   }
 
   [[nodiscard]] const ClothMeter& of_cloth(size_t index) const { return meters_[index]; }
@@ -68,8 +80,9 @@ class SceneMeter {
     std::vector<Snapshot> snapshots;
     for (ClothMeter& meter : meters_) snapshots.push_back(meter.measure(frame));
     if (!all_cloths_) return snapshots;
-    all_cloths_->set_positions(frame.positions, place_);
-    size_t between = all_cloths_->crossings().size();
+    const Gauge* torn = all_torn_.follow(frame, place_);
+    if (torn == nullptr) all_cloths_->set_positions(frame.positions, place_);
+    size_t between = (torn != nullptr ? *torn : *all_cloths_).crossings().size();
     for (const Snapshot& snapshot : snapshots) between -= snapshot.self_crossings;
     for (Snapshot& snapshot : snapshots)
       snapshot.readings.push_back({{&kCrossings, kBetweenCloths}, static_cast<double>(between)});
@@ -79,7 +92,9 @@ class SceneMeter {
  private:
   std::string place_;
   std::vector<ClothMeter> meters_;
+  RecordedCloth joined_;
   std::optional<Gauge> all_cloths_;
+  TornGauge all_torn_{joined_};
 };
 
 /// Where a hem or a cuff is in each frame.
@@ -136,6 +151,7 @@ Survey survey_run(const std::filesystem::path& folder, const SurveyOptions& opti
     survey.motion = find_motion(recording);
   }
   warn_if_unfinished(survey);
+  warn_if_torn(recording, survey);
 
   SceneMeter meter(recording);
   for (Snapshot& start : meter.measure(recording.frame(0))) {

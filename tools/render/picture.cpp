@@ -22,11 +22,19 @@ constexpr std::array<Vec3, 4> kClothColours{
 constexpr Vec3 kBodyColour{0.52, 0.36, 0.20};
 constexpr Vec3 kBackdropColour{0.76, 0.75, 0.73};
 
-std::vector<Surface> cloth_surfaces(const Scene& scene, std::span<const float> positions) {
+std::vector<Surface> cloth_surfaces(const Scene& scene, std::span<const float> positions,
+                                    std::span<const uint32_t> triangles) {
+  const bool is_torn = positions.size() > 3 * scene.vertex_count();
   std::vector<Surface> surfaces;
+  size_t first_value = 0;
+  size_t first_corner = 0;
   for (const Cloth& cloth : scene.cloths) {
-    Mesh mesh = from_arrays(positions.first(cloth.mesh.positions.size()), cloth.mesh.triangles);
-    positions = positions.subspan(cloth.mesh.positions.size());
+    const MeshArrays& own = cloth.mesh;
+    Mesh mesh = is_torn && !triangles.empty()
+                    ? from_arrays(positions, triangles.subspan(first_corner, own.triangles.size()))
+                    : from_arrays(positions.subspan(first_value, own.positions.size()), own.triangles);
+    first_value += own.positions.size();
+    first_corner += own.triangles.size();
     const Vec3 colour = kClothColours[surfaces.size() % kClothColours.size()];
     surfaces.emplace_back(smooth_surface(std::move(mesh))).colour = colour;
   }
@@ -66,8 +74,9 @@ Camera frame(std::span<const Vec3> points, Vec3 cloth_size) {
 
 }  // namespace
 
-Image draw_picture(const Scene& scene, std::span<const float> positions, std::span<const Pose> poses) {
-  std::vector<Surface> surfaces = cloth_surfaces(scene, positions);
+Image draw_picture(const Scene& scene, std::span<const float> positions, std::span<const Pose> poses,
+                   std::span<const uint32_t> triangles) {
+  std::vector<Surface> surfaces = cloth_surfaces(scene, positions, triangles);
   const Bounds cloth = bounds_of(points_within(surfaces, {}, Bounds::kFar));
   if (!std::isnormal(norm(cloth.size())))
     throw std::runtime_error("the cloth has no size, so it cannot be drawn");

@@ -27,7 +27,10 @@ class Run {
     attempt([&] { simulate(); });
     attempt([&] { collect(); });
     if (report_.frames > 0) {
-      attempt([&] { folder_.write_picture(draw_picture(scene_, last_frame_.positions, last_frame_.poses)); });
+      attempt([&] {
+        folder_.write_picture(
+            draw_picture(scene_, last_frame_.positions, last_frame_.poses, last_frame_.topology->triangles));
+      });
     }
     attempt([&] { folder_.write_report(report_); });
     return std::move(report_);

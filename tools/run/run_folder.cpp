@@ -8,63 +8,61 @@
 namespace muslin::tools {
 namespace {
 
-const std::filesystem::path& prepare(const std::filesystem::path& path) {
+/// Where a new run's meshes wait while an earlier run is still in the folder.
+constexpr const char* kStagingName = "new-run.part";
+
+const std::filesystem::path& made(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
   if (error) throw std::system_error(error, path.string() + ": the folder cannot be made");
-  // An earlier run's would pass for this one's. If they cannot be removed, writing will say why.
-  for (const char* name :
-       {RunFolder::kReportName, RunFolder::kPictureName, RunFolder::kHeldName, RunFolder::kSummaryName,
-        RunFolder::kSeriesName, RunFolder::kPlotsName, kContentsName}) {
-    std::filesystem::remove(path / name, error);
-  }
   return path;
-}
-
-size_t count_vertices(const Scene& scene) {
-  size_t count = 0;
-  for (const Cloth& cloth : scene.cloths) count += cloth.mesh.vertex_count();
-  return count;
-}
-
-std::vector<double> flatten(const std::vector<Wrench>& wrenches) {
-  std::vector<double> values;
-  for (const Wrench& wrench : wrenches) values.insert(values.end(), wrench.begin(), wrench.end());
-  return values;
 }
 
 }  // namespace
 
 RunFolder::RunFolder(const std::filesystem::path& path, const Scene& scene)
-    : scene_(scene),
-      path_(prepare(path)),
-      times_(path / "times.npy", {}),
-      positions_(path / "positions.npy", {count_vertices(scene), 3}),
-      poses_(path / "poses.npy", {scene.bodies.size(), kPoseSize}),
-      wrenches_(path / "wrenches.npy", {scene.bodies.size(), Wrench().size()}),
-      shape_wrenches_(path / "shape_wrenches.npy", {scene.shape_count(), Wrench().size()}) {
-  if (!scene.grippers.empty()) held_.emplace(path / kHeldName, std::vector{count_vertices(scene)});
-  write_contents(path, scene);
+    : scene_(scene), path_(made(path)), lock_(path) {
+  const std::filesystem::path staging = path_ / kStagingName;
+  std::error_code ignored;
+  std::filesystem::remove_all(staging, ignored);
+  try {
+    std::filesystem::create_directory(staging);
+    write_contents(staging, scene);
+  } catch (const std::system_error& error) {
+    std::filesystem::remove_all(staging, ignored);
+    throw std::system_error(error.code(), path_.string() + ": cannot be written, and is left as it was");
+  }
+  start_anew();
 }
 
-void RunFolder::append(const Frame& frame) {
-  std::vector<double> poses;
-  for (const auto& [p, q] : frame.poses)
-    poses.insert(poses.end(), {p.x, p.y, p.z, q.w, q.xyz.x, q.xyz.y, q.xyz.z});
+RunFolder::RunFolder(const Recording& recording, const Scene& scene, const Report& report)
+    : scene_(scene), path_(recording.folder()), lock_(path_) {
+  arrays_.emplace(recording, scene, report.frames);
+  write_report(report);
+  remove_what_shows_the_end();
+  arrays_->drop_later_frames();
+}
 
-  positions_.append(frame.positions);
-  poses_.append(poses);
-  wrenches_.append(flatten(frame.wrenches));
-  shape_wrenches_.append(flatten(frame.shape_wrenches));
-  if (held_) held_->append(frame.held);
-  times_.append({&frame.time, 1});
-  // Only a frame that is whole in every file counts. Times come last, so each one listed has its data.
-  positions_.commit();
-  poses_.commit();
-  wrenches_.commit();
-  shape_wrenches_.commit();
-  if (held_) held_->commit();
-  times_.commit();
+void RunFolder::remove_what_shows_the_end() const {
+  for (const char* name : {kPictureName, kSummaryName, kSeriesName, kPlotsName})
+    std::filesystem::remove(path_ / name);
+}
+
+void RunFolder::start_anew() {
+  // An earlier run's would pass for this one's.
+  for (const char* name : {kCheckpointName, kContentsName, kReportName, kHeldName})
+    std::filesystem::remove(path_ / name);
+  remove_what_shows_the_end();
+  FrameArrays::remove_tears(path_);
+  arrays_.emplace(path_, scene_);
+
+  const std::filesystem::path staging = path_ / kStagingName;
+  const std::vector<std::filesystem::path> files(std::filesystem::directory_iterator(staging), {});
+  for (const std::filesystem::path& file : files) {
+    if (file.filename() != kContentsName) std::filesystem::rename(file, path_ / file.filename());
+  }
+  std::filesystem::rename(staging / kContentsName, path_ / kContentsName);  // readers go by it
+  std::filesystem::remove(staging);
 }
 
 void RunFolder::write_report(const Report& report) const {
@@ -72,5 +70,10 @@ void RunFolder::write_report(const Report& report) const {
 }
 
 void RunFolder::write_picture(const Image& image) const { write_png(path_ / kPictureName, image); }
+
+void RunFolder::write_checkpoint(std::string_view bytes) {
+  arrays_->sync();
+  replace_file(path_ / kCheckpointName, bytes, Durability::kOnDisk);
+}
 
 }  // namespace muslin::tools

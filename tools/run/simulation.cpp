@@ -36,6 +36,7 @@ Simulation::Simulation(const Scene& scene)
       world_(scene),
       routes_(scene.bodies.begin(), scene.bodies.end()),
       script_(scene, world_),
+      topology_(whole_topology(scene.cloths)),
       impulses_(scene.bodies.size()),
       shape_impulses_(scene.shape_count()) {
   script_.catch_up(0, warnings_);
@@ -69,6 +70,7 @@ void Simulation::step_to(double end) {
 Frame Simulation::take_frame() {
   Frame frame;
   frame.time = time_;
+  frame.topology = topology_;
   for (size_t c = 0; c < scene_.cloths.size(); ++c) {
     std::ranges::copy(world_.positions(c), std::back_inserter(frame.positions));
     if (!scene_.grippers.empty()) std::ranges::copy(world_.holders(c), std::back_inserter(frame.held));

@@ -63,6 +63,7 @@ class Simulation {
   SceneWorld world_;
   std::vector<Route> routes_;
   GripperScript script_;
+  std::shared_ptr<const Topology> topology_;
   Warnings warnings_;             ///< Not yet taken.
   std::vector<Wrench> impulses_;  ///< Each body's wrench integrated since the last frame.
   std::vector<Wrench> shape_impulses_;

@@ -24,8 +24,8 @@ muslin_fabric read_fabric(const JsonField& field) {
     return fabric;
   }
 
-  field.allow_keys(
-      {"density", "thickness", "stretch", "shear", "poisson", "bend", "damping", "friction", "strain_limit"});
+  field.allow_keys({"density", "thickness", "stretch", "shear", "poisson", "bend", "damping", "friction",
+                    "strain_limit", "tear_strain"});
   // The default fabric's own values of these two would not suit another stretch stiffness.
   fabric.shear = MUSLIN_DERIVED;
   fabric.poisson = 0;
@@ -36,6 +36,7 @@ muslin_fabric read_fabric(const JsonField& field) {
   field.read("damping", fabric.damping);
   field.read("friction", fabric.friction);
   field.read("strain_limit", fabric.strain_limit);
+  field.read("tear_strain", fabric.tear_strain);
   if (const auto stretch = field.find("stretch")) {
     const std::vector<double> values = read_directions(*stretch, 2);
     fabric.stretch_warp = values[0];

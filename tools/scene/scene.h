@@ -116,6 +116,13 @@ struct Scene {
   std::vector<IgnoredPair> ignored;
   Warnings warnings;  ///< From reading the files.
 
+  /// Before anything tears.
+  [[nodiscard]] size_t vertex_count() const {
+    size_t count = 0;
+    for (const Cloth& cloth : cloths) count += cloth.mesh.vertex_count();
+    return count;
+  }
+
   [[nodiscard]] size_t shape_count() const {
     size_t count = 0;
     for (const Body& body : bodies) count += body.shapes.size();

@@ -1,0 +1,6 @@
+add_executable(runs_test torn_folder_test.cpp)
+target_link_libraries(runs_test PRIVATE muslin_tools GTest::gtest_main)
+target_compile_definitions(runs_test PRIVATE MUSLIN_COMMAND="$<TARGET_FILE:muslin_command>"
+                                             MUSLIN_RELEASED="${PROJECT_SOURCE_DIR}/tests/released")
+add_dependencies(runs_test muslin_command)
+gtest_discover_tests(runs_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS quick TIMEOUT 300)
