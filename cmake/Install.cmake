@@ -34,6 +34,9 @@ foreach(program IN LISTS programs)
   list(APPEND program_files $<TARGET_FILE:${program}>)
 endforeach()
 
+add_custom_target(muslin_installed)
+add_dependencies(muslin_installed muslin_shared ${programs})
+
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/muslin COMPONENT muslin_runtime)
 install(FILES LICENSE DESTINATION ${doc_folder} COMPONENT muslin_runtime)
 install(CODE "

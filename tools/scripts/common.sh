@@ -10,6 +10,11 @@ build_packages=(
   libgtest-dev libgmock-dev libbenchmark-dev
 )
 
+# CMake options with which packages can reuse the objects of build/. The base makes ccache's paths relative.
+# shellcheck disable=SC2034
+with_ccache=(-DCMAKE_{C,CXX,CUDA}_COMPILER_LAUNCHER=ccache)
+export CCACHE_BASEDIR=$PWD
+
 # Prints the comment at the top of the running script.
 usage() {
   awk 'NR > 1 && !/^#/ { exit } NR > 1 { print substr($0, 3) }' "tools/scripts/${0##*/}"
@@ -68,13 +73,17 @@ has_cuda_backend() {
   grep -q '"file": ".*\.cu"' build/compile_commands.json
 }
 
+make_venv() {
+  install_missing python3:python3
+  python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv
+  python3 -m venv --clear "$1"
+}
+
 # Usage: install_venv FOLDER REQUIREMENTS
 install_venv() {
   cmp -s "$2" "$1/installed.txt" && return
-  install_missing python3:python3
-  python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv
   echo "Installing $2 into $1"
-  python3 -m venv --clear "$1"
+  make_venv "$1"
   "$1/bin/pip" install --quiet --disable-pip-version-check --retries 2 -r "$2"
   cp "$2" "$1/installed.txt"
 }
