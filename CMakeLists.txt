@@ -16,8 +16,8 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-if(SKBUILD AND PROJECT_IS_TOP_LEVEL)
-  include(cmake/MissingPackages.cmake)
+if(MUSLIN_INSTALL)
+  include(cmake/DebianPackages.cmake)
 endif()
 include(cmake/Compilers.cmake)
 include(cmake/Library.cmake)

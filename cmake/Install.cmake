@@ -39,6 +39,11 @@ add_dependencies(muslin_installed muslin_shared ${programs})
 
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/muslin COMPONENT muslin_runtime)
 install(FILES LICENSE DESTINATION ${doc_folder} COMPONENT muslin_runtime)
+# Some of these are compiled in.
+foreach(package IN LISTS debian_packages)
+  file(REAL_PATH /usr/share/doc/${package}/copyright license)
+  install(FILES ${license} DESTINATION ${doc_folder}/licenses RENAME ${package}.txt COMPONENT muslin_runtime OPTIONAL)
+endforeach()
 install(CODE "
   if(NOT DEFINED MUSLIN_BUNDLE)
     set(MUSLIN_BUNDLE ${MUSLIN_BUNDLE})
