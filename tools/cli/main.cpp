@@ -4,6 +4,7 @@
 #include <new>
 #include <span>
 
+#include "tools/cli/check_command.h"
 #include "tools/cli/data_folder.h"
 #include "tools/cli/exit_status.h"
 #include "tools/cli/hang_command.h"
@@ -22,6 +23,7 @@ Usage:
   muslin hang GARMENT [options]               Put a garment from an OBJ or USD file on a hanger
   muslin inspect FILE [options]               Describe a mesh file and draw its cutting pattern
   muslin run SCENE.json --out DIR [options]   Simulate a scene
+  muslin check SCENE.json [options]           Look for mistakes in a scene without running it
   muslin measure RUN [options]                Measure a run, with a table and plots
   muslin compare RUN RUN [options]            Set two runs side by side
   muslin COMMAND --help                       List a command's options
@@ -37,6 +39,7 @@ int dispatch(std::span<const char* const> arguments) {
   }
   const std::string_view command = arguments[1];
   if (command == "run") return run_command(arguments.subspan(1));
+  if (command == "check") return check_command(arguments.subspan(1));
   if (command == "fabric") return fabric_command(static_cast<int>(arguments.size()) - 1, &arguments[1]);
   if (command == "hang") return hang_command(arguments.subspan(1));
   if (command == "inspect") return inspect_command(arguments.subspan(1));
@@ -56,7 +59,7 @@ int dispatch(std::span<const char* const> arguments) {
 }
 
 int complain(const char* message, int status) {
-  std::cerr << "muslin: error: " << message << '\n';
+  std::cerr << "muslin: error: " << printable_lines(message) << '\n';
   return status;
 }
 

@@ -29,19 +29,17 @@ void print_solver(const SolverStatistics& statistics) {
 
 void print_summary(const Scene& scene, const Report& report, const std::filesystem::path& folder) {
   const SolverStatistics& statistics = report.statistics;
-  size_t vertices = 0;
-  for (const Cloth& cloth : scene.cloths) vertices += cloth.mesh.vertex_count();
 
-  std::cout << "Simulated " << report.last_frame_time << " s of " << vertices << " vertices in "
+  std::cout << "Simulated " << report.last_frame_time << " s of " << scene.vertex_count() << " vertices in "
             << concat(std::fixed, std::setprecision(2), statistics.step_seconds) << " s\n";
   std::cout << "Device:   " << statistics.device
             << (statistics.threads > 0 ? ", " + count_of(statistics.threads, "thread") : "") << '\n';
   if (statistics.substeps > 0) print_solver(statistics);
   if (!report.warnings.empty()) std::cout << "Warnings: " << report.warnings.size() << '\n';
-  std::cout << "Frames:   " << report.frames << " in " << folder.string() << '\n';
+  std::cout << "Frames:   " << report.frames << " in " << printable(folder.string()) << '\n';
   const std::filesystem::path picture = folder / RunFolder::kPictureName;
   if (std::filesystem::exists(picture)) {
-    std::cout << "Picture:  " << std::filesystem::absolute(picture).string() << '\n';
+    std::cout << "Picture:  " << printable(std::filesystem::absolute(picture).string()) << '\n';
   }
   std::cout.flush();
 }
@@ -66,13 +64,13 @@ int simulate(const Scene& scene, const std::filesystem::path& folder,
   print_summary(scene, report, folder);
   if (report.status == RunStatus::kFinished) return kExitDone;
   const bool interrupted = report.status == RunStatus::kInterrupted;
-  std::cerr << "muslin: " << (interrupted ? "interrupted by " : "error: ") << report.reason << "; kept "
-            << count_of(report.frames, "frame") << '\n';
+  std::cerr << "muslin: " << (interrupted ? "interrupted by " : "error: ") << printable(report.reason)
+            << "; kept " << count_of(report.frames, "frame") << '\n';
   return interrupted ? kExitSignal + stop_signal() : kExitFailed;
 }
 
 void print_warnings(const Warnings& warnings) {
-  for (const std::string& text : warnings) std::cerr << "muslin: warning: " << text << '\n';
+  for (const std::string& text : warnings) std::cerr << "muslin: warning: " << printable(text) << '\n';
 }
 
 int run_command(std::span<const char* const> arguments) {

@@ -65,6 +65,12 @@ std::string printable(std::string_view text) {
   return shown;
 }
 
+std::string printable_lines(std::string_view text) {
+  std::string shown = printable(take_line(text));
+  while (!text.empty()) shown += '\n' + printable(take_line(text));
+  return shown;
+}
+
 size_t count_characters(std::string_view text) {
   return text.size() - static_cast<size_t>(std::ranges::count_if(text, continues_character));
 }

@@ -22,6 +22,9 @@ std::string quote(std::string_view text);
 /// With a question mark for each control character, and for each byte that is not valid UTF-8.
 std::string printable(std::string_view text);
 
+/// The same, but with its line ends.
+std::string printable_lines(std::string_view text);
+
 /// In UTF-8.
 size_t count_characters(std::string_view text);
 

@@ -48,7 +48,11 @@ CsvRow take_csv_row(std::string_view& text, char separator, size_t& line) {
     }
     const size_t end = std::min(text.find_first_of(cell_ends), text.size());
     cell += text.substr(0, end);
-    row.cells.emplace_back(trim(cell));
+    if (row.cells.size() < kMaxCsvColumns) {
+      row.cells.emplace_back(trim(cell));
+    } else if (!trim(cell).empty()) {
+      row.too_wide = true;
+    }
     more = end < text.size() && text[end] != '\n';
     text.remove_prefix(std::min(end + 1, text.size()));
   }

@@ -8,10 +8,14 @@
 
 namespace muslin::tools {
 
+/// Beyond what any spreadsheet has.
+inline constexpr size_t kMaxCsvColumns = 100'000;
+
 struct CsvRow {
   size_t line = 0;                 ///< Where the row starts, from 1.
   std::vector<std::string> cells;  ///< Unquoted and trimmed, without empty ones at the end.
   bool open_quote = false;         ///< The text ended inside a quoted cell.
+  bool too_wide = false;           ///< It has filled cells beyond kMaxCsvColumns, which are left out.
 };
 
 /// Removes one row from the front of `text`, and advances `line` past it. A space as the separator stands for

@@ -13,6 +13,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr size_t kMaxDepth = 32;
+constexpr size_t kMaxValues = 10'000'000;
 
 /// A pass over the text for what nlohmann-json would let through, and for syntax errors with their line.
 class StrictCheck final : public nlohmann::json_sax<Json> {
@@ -22,13 +23,13 @@ class StrictCheck final : public nlohmann::json_sax<Json> {
 
   void run() { Json::sax_parse(stream_, this, Json::input_format_t::json, true, /*ignore_comments=*/true); }
 
-  bool null() override { return true; }
-  bool boolean(bool /*value*/) override { return true; }
-  bool number_integer(number_integer_t /*value*/) override { return true; }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
-  bool string(string_t& /*value*/) override { return true; }
-  bool binary(binary_t& /*value*/) override { return true; }
+  bool null() override { return count_value(); }
+  bool boolean(bool /*value*/) override { return count_value(); }
+  bool number_integer(number_integer_t /*value*/) override { return count_value(); }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return count_value(); }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count_value(); }
+  bool string(string_t& /*value*/) override { return count_value(); }
+  bool binary(binary_t& /*value*/) override { return count_value(); }
   bool start_object(size_t /*size*/) override { return enter(); }
   bool start_array(size_t /*size*/) override { return enter(); }
   bool end_object() override { return leave(); }
@@ -54,10 +55,15 @@ class StrictCheck final : public nlohmann::json_sax<Json> {
   }
 
  private:
+  bool count_value() {
+    if (++values_ > kMaxValues) fail("the file has more than the limit of 10 million values");
+    return true;
+  }
+
   bool enter() {
     if (keys_by_level_.size() == kMaxDepth) fail(concat("nested more than ", kMaxDepth, " levels deep"));
     keys_by_level_.emplace_back();
-    return true;
+    return count_value();
   }
 
   bool leave() {
@@ -75,6 +81,7 @@ class StrictCheck final : public nlohmann::json_sax<Json> {
   std::istringstream stream_;
   std::string file_;
   std::vector<std::set<std::string>> keys_by_level_;
+  size_t values_ = 0;
 };
 
 std::string describe(const Json& value) {
@@ -94,7 +101,11 @@ JsonField::JsonField(std::shared_ptr<const Document> document, const Json& value
     : document_(std::move(document)), value_(&value), key_path_(std::move(key_path)) {}
 
 JsonField JsonField::read_file(const std::filesystem::path& path) {
-  const std::string text = read_text_file(path);
+  return parse(read_whole_file(path, 1), path);
+}
+
+JsonField JsonField::parse(std::string bytes, const std::filesystem::path& path) {
+  const std::string text = decode_text(std::move(bytes), path.string());
   StrictCheck(text, path.string()).run();
   const auto document = std::make_shared<const Document>(
       Document{path, Json::parse(std::istringstream(text), nullptr, true, /*ignore_comments=*/true)});
@@ -166,12 +177,20 @@ std::vector<JsonField> JsonField::elements() const {
   return fields;
 }
 
+std::string JsonField::canonical_without(const std::vector<std::string>& keys) const {
+  expect(is_object(), "an object");
+  Json rest = *value_;
+  for (const std::string& key : keys) rest.erase(key);
+  return rest.dump();
+}
+
 void JsonField::allow_keys(const std::vector<std::string_view>& keys) const {
   expect(is_object(), "an object");
   for (const auto& member : value_->items()) {
     const std::string_view key = member.key();
     if (std::ranges::count(keys, key) > 0) continue;
-    fail("unknown key ", quote(key), "; the nearest known key is ", quote(nearest_word(key, keys)));
+    fail("unknown key ", quote(key), "; the nearest known key is ", quote(nearest_word(key, keys)),
+         "\nThe keys here are: ", join(keys));
   }
 }
 

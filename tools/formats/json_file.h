@@ -22,6 +22,9 @@ class JsonField {
   /// The file's top value. Comments are allowed; repeated keys and deep nesting are not.
   static JsonField read_file(const std::filesystem::path& path);
 
+  /// The same from bytes in memory. `path` is for messages, and for the files that they name.
+  static JsonField parse(std::string bytes, const std::filesystem::path& path);
+
   /// Such as "scene.json: cloths[0].fabric".
   [[nodiscard]] std::string place() const;
 
@@ -46,7 +49,10 @@ class JsonField {
   [[nodiscard]] std::filesystem::path file_path() const;
   [[nodiscard]] std::vector<JsonField> elements() const;
 
-  /// Refuses an object with any other key, and names the nearest of these.
+  /// An object without some keys, as a text that comments, blanks and the order of keys do not change.
+  [[nodiscard]] std::string canonical_without(const std::vector<std::string>& keys) const;
+
+  /// Refuses an object with any other key, names the nearest of these, and lists them all.
   void allow_keys(const std::vector<std::string_view>& keys) const;
   [[nodiscard]] JsonField at(std::string_view key) const;
   [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
+#include <utility>
 
 #include "tools/common/units.h"
 #include "tools/formats/csv.h"
@@ -13,6 +15,9 @@ namespace {
 constexpr std::array<std::string_view, 8> kColumnNames{"t", "x", "y", "z", "qw", "qx", "qy", "qz"};
 constexpr size_t kRequiredColumns = 4;
 constexpr size_t kMaxTitleLines = 1000;
+constexpr std::ptrdiff_t kMaxLines = 20'000'000;
+/// Rounding to one decimal takes a unit quaternion no further from length 1.
+constexpr double kQuaternionSlack = 0.1;
 
 /// Values in the order of kColumnNames, in SI units.
 using Values = std::array<double, kColumnNames.size()>;
@@ -41,7 +46,14 @@ std::optional<double> unit_scale(size_t column, std::string_view unit) {
   if (column >= kRequiredColumns) return std::nullopt;
   if (column > 0) return metres_per(unit);
   if (unit == "s" || unit == "sec" || unit == "seconds") return 1;
+  if (unit == "us" || unit == "\u00b5s" || unit == "\u03bcs") return 1e-6;
+  if (unit == "ns") return 1e-9;
   return unit == "ms" ? std::optional(1e-3) : std::nullopt;
+}
+
+void refuse_too_wide(const CsvRow& row, const std::string& file) {
+  if (row.too_wide)
+    throw InputError(file, ": line ", row.line, ": has more than the limit of ", kMaxCsvColumns, " columns");
 }
 
 struct Header {
@@ -51,6 +63,7 @@ struct Header {
 
 /// Removes any titles and the header from `text`. The header also decides the separator.
 Header take_header(std::string_view& text, const std::string& file) {
+  std::string near_miss;
   for (size_t line = 1; !text.empty() && line <= kMaxTitleLines; ++line) {
     std::string_view candidate = take_line(text);
     if (candidate.starts_with("# ")) candidate.remove_prefix(2);  // as numpy.savetxt writes it
@@ -62,10 +75,17 @@ Header take_header(std::string_view& text, const std::string& file) {
         return std::ranges::any_of(row.cells,
                                    [&](const auto& cell) { return parse_heading(cell).name == name; });
       };
-      if (has("t") && has("x") && has("y") && has("z")) return {row, separator};
+      const auto required = std::span(kColumnNames).first<kRequiredColumns>();
+      const auto named = static_cast<size_t>(std::ranges::count_if(required, has));
+      if (named == kRequiredColumns) {
+        refuse_too_wide(row, file);
+        return {row, separator};
+      }
+      if (named + 1 == kRequiredColumns && near_miss.empty())
+        near_miss = concat("; line ", line, " lacks ", *std::ranges::find_if_not(required, has));
     }
   }
-  throw InputError(file, ": found no header line that names the columns t, x, y and z");
+  throw InputError(file, ": found no header line that names the columns t, x, y and z", near_miss);
 }
 
 /// Loggers may put the units on a line of their own. Moves them into the headings, and returns the next line.
@@ -128,6 +148,7 @@ std::vector<Column> find_columns(const CsvRow& header, const std::string& file, 
 
 void check_width(const CsvRow& row, const Header& header, const std::string& file) {
   if (row.open_quote) throw InputError(file, ": line ", row.line, ": a quotation mark is never closed");
+  refuse_too_wide(row, file);
   const size_t width = header.row.cells.size();
   // Between blanks, an empty cell leaves no trace and would shift those after it.
   if (row.cells.size() > width || (header.separator == ' ' && row.cells.size() < width)) {
@@ -152,8 +173,13 @@ void append_key(Motion& motion, const Values& values, size_t line, const std::st
 }  // namespace
 
 Motion read_motion_csv(const std::filesystem::path& path, Warnings& warnings) {
-  const std::string file = path.string();
-  std::string text = read_text_file(path);
+  return parse_motion_csv(read_whole_file(path, 1), path.string(), warnings);
+}
+
+Motion parse_motion_csv(std::string bytes, const std::string& file, Warnings& warnings) {
+  std::string text = decode_text(std::move(bytes), file);
+  if (std::ranges::count(text, '\n') > kMaxLines)
+    throw InputError(file, ": has more than the limit of 20 million lines");
   simplify_typography(text);
   std::string_view rest = text;
   Header header = take_header(rest, file);
@@ -163,6 +189,7 @@ Motion read_motion_csv(const std::filesystem::path& path, Warnings& warnings) {
   Motion motion;
   CsvNumbers numbers(file, header.separator);
   std::optional<Values> previous;
+  bool has_odd_quaternion = false;
   while (!rest.empty()) {
     if (rest.starts_with("# ")) {  // without the space it could be a spreadsheet's #N/A
       take_line(rest);
@@ -180,6 +207,11 @@ Motion read_motion_csv(const std::filesystem::path& path, Warnings& warnings) {
     }
     if (values != previous) append_key(motion, values, row.line, file);
     previous = values;
+    const double length = std::hypot(values[4], norm(load_vec3(&values[5])));
+    if (std::abs(length - 1) > kQuaternionSlack && !std::exchange(has_odd_quaternion, true)) {
+      warnings.push_back(concat(file, ": line ", row.line, ": the quaternion has length ", length,
+                                ", and is scaled to 1; check that qw, qx, qy and qz are not angles"));
+    }
   }
   numbers.check_unambiguous();
   if (motion.keys.empty()) throw InputError(file, ": has no rows below the header on line ", header.row.line);

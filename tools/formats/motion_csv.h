@@ -10,4 +10,7 @@ namespace muslin::tools {
 /// Reads a table with the columns t, x, y, z and optionally qw, qx, qy, qz. Throws InputError.
 Motion read_motion_csv(const std::filesystem::path& path, Warnings& warnings);
 
+/// The same from a file's bytes. `file` is for messages.
+Motion parse_motion_csv(std::string bytes, const std::string& file, Warnings& warnings);
+
 }  // namespace muslin::tools

@@ -11,24 +11,6 @@
 namespace muslin::tools {
 namespace {
 
-constexpr uintmax_t kMaxFileBytes = uintmax_t{1} << 30;
-
-std::string read_bytes(const std::filesystem::path& path) {
-  std::error_code error;
-  if (std::filesystem::is_directory(path, error))
-    throw InputError(path.string(), ": is a folder, not a file");
-  const uintmax_t size = std::filesystem::file_size(path, error);
-  if (error) throw InputError(path.string(), ": cannot be read: ", error.message());
-  if (size > kMaxFileBytes) throw InputError(path.string(), ": is larger than the limit of 1 GiB");
-
-  std::string bytes(size, '\0');
-  std::ifstream stream(path, std::ios::binary);
-  if (!stream || !stream.read(bytes.data(), static_cast<std::streamsize>(size))) {
-    throw InputError(path.string(), ": cannot be read: ", std::generic_category().message(errno));
-  }
-  return bytes;
-}
-
 void append_utf8(std::string& text, uint32_t code) {
   if (code < 0x80) {
     text += static_cast<char>(code);
@@ -81,9 +63,30 @@ std::string decode(std::string bytes) {
 
 }  // namespace
 
+std::string read_whole_file(const std::filesystem::path& path, unsigned most_gib) {
+  std::error_code error;
+  if (std::filesystem::is_directory(path, error))
+    throw InputError(path.string(), ": is a folder, not a file");
+  const uintmax_t size = std::filesystem::file_size(path, error);
+  if (error) throw InputError(path.string(), ": cannot be read: ", error.message());
+  if (size > uintmax_t{most_gib} << 30)
+    throw InputError(path.string(), ": is larger than the limit of ", most_gib, " GiB");
+
+  std::string bytes(size, '\0');
+  std::ifstream stream(path, std::ios::binary);
+  if (!stream || !stream.read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw InputError(path.string(), ": cannot be read: ", std::generic_category().message(errno));
+  }
+  return bytes;
+}
+
 std::string read_text_file(const std::filesystem::path& path) {
-  std::string text = decode(read_bytes(path));
-  if (text.find('\0') != std::string::npos) throw InputError(path.string(), ": is not a text file");
+  return decode_text(read_whole_file(path, 1), path.string());
+}
+
+std::string decode_text(std::string bytes, const std::string& file) {
+  std::string text = decode(std::move(bytes));
+  if (text.find('\0') != std::string::npos) throw InputError(file, ": is not a text file");
   replace_all(text, "\ufeff", "");
   replace_all(text, "\r\r\n", "\n");
   replace_all(text, "\r\n", "\n");

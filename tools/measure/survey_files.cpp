@@ -48,6 +48,16 @@ std::string exact(double value) {
   return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value).ptr};
 }
 
+std::string heading_cell(std::string_view heading) {
+  std::string cell = "\"";
+  for (const char c : printable(heading)) {
+    // Where semicolons separate cells, a spreadsheet starts one here in spite of the quotes.
+    if (cell.ends_with(';') && std::string_view("=+-@\" ").find(c) != std::string_view::npos) cell += '\'';
+    cell.append(c == '"' ? 2 : 1, c);
+  }
+  return cell + '"';
+}
+
 }  // namespace
 
 std::string summary_json(const Survey& survey) {
@@ -66,9 +76,7 @@ std::string series_csv(const Survey& survey) {
   for (const ClothSurvey& cloth : survey.cloths) {
     for (const Series& series : cloth.series) {
       // The key comes first, so that a spreadsheet cannot take a name for a formula.
-      std::string heading = printable(series.topic.key() + '@' + cloth.name);
-      replace_all(heading, "\"", "\"\"");
-      text += ",\"" + heading + '"';
+      text += ',' + heading_cell(series.topic.key() + '@' + cloth.name);
     }
   }
   for (size_t frame = 0; frame < survey.times.size(); ++frame) {

@@ -15,7 +15,7 @@ size_t count_frames(double duration, double fps);
 
 /// The end of the step that starts at `now`: the next key of a motion file, start or end of a move, or event
 /// of a gripper, or else `frame_time`. The library moves bodies straight within a step, so steps are short
-/// during a move.
+/// during a move. None lasts over a second.
 double next_breakpoint(const Scene& scene, double now, double frame_time);
 
 }  // namespace muslin::tools

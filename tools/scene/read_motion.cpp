@@ -15,12 +15,26 @@ Pose read_start(const JsonField& body, const Scene& scene) {
           read_orientation(body)};
 }
 
-Motion read_motion_file(const JsonField& field, double pace, Warnings& warnings) {
+/// The library would refuse these only in mid-run. Keys after the one that ends the run are never used.
+void refuse_far_keys(const Motion& motion, const Scene& scene, const std::filesystem::path& path) {
+  for (const auto& [time, pose] : motion.keys) {
+    const Vec3& p = pose.position;
+    if (const double far = std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+        far > kLargestCoordinate) {
+      throw InputError(path.string(), ": at t = ", time * scene.pace, " s the body is ", far,
+                       " m away; the limit is ", kLargestCoordinate);
+    }
+    if (time >= scene.duration) return;
+  }
+}
+
+Motion read_motion_file(const JsonField& field, const Scene& scene, Warnings& warnings) {
   if (!field.is_text()) field.fail(R"(expected a CSV file's name; waypoints and arcs go in "moves")");
   const std::filesystem::path path = field.file_path();
   try {
     Motion motion = read_motion_csv(path, warnings);
-    for (Motion::Key& key : motion.keys) key.time /= pace;
+    for (Motion::Key& key : motion.keys) key.time /= scene.pace;
+    refuse_far_keys(motion, scene, path);
     return motion;
   } catch (const InputError& error) {
     field.fail(error.what());
@@ -100,7 +114,7 @@ Motion read_motion(const JsonField& body, const Scene& scene, Warnings& warnings
   if (!file) return {{{0, read_start(body, scene)}}};
   refuse_keys(body, {"position", "orientation"}, "a body has either a fixed pose or a motion, not both");
   refuse_keys(body, {"moves"}, "a body has either moves or a motion file, not both");
-  return read_motion_file(*file, scene.pace, warnings);
+  return read_motion_file(*file, scene, warnings);
 }
 
 std::vector<Move> read_moves(const JsonField& body, const Scene& scene) {

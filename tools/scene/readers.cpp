@@ -7,9 +7,10 @@ namespace muslin::tools {
 Vec3 read_vector(const JsonField& field) {
   std::array<double, 3> xyz{};
   field.numbers(xyz);
-  constexpr double kLargest = 1e6;  // that the library takes
+
   for (const double value : xyz) {
-    if (std::abs(value) > kLargest) field.fail("expected numbers within ±", kLargest, ", found ", value);
+    if (std::abs(value) > kLargestCoordinate)
+      field.fail("expected numbers within ±", kLargestCoordinate, ", found ", value);
   }
   return load_vec3(xyz.data());
 }

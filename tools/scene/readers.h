@@ -12,6 +12,9 @@
 
 namespace muslin::tools {
 
+/// That the library takes [m].
+inline constexpr double kLargestCoordinate = 1e6;
+
 /// All but its motion, which may refer to cloths and other bodies.
 Body read_body(const JsonField& field, Warnings& warnings);
 void read_mass(const JsonField& field, Body& body);

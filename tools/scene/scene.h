@@ -105,7 +105,8 @@ struct IgnoredPair {
 
 struct Scene {
   std::filesystem::path file;
-  double duration = 0;  ///< [s]
+  std::string settings;  ///< All that the file says but its duration, to tell whether it has changed.
+  double duration = 0;   ///< [s]
   double fps = 30;
   double pace = 1;  ///< The times of bodies and grippers are already divided by it.
   muslin_world_def world = defaults(muslin_world_def_init);

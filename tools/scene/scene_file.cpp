@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "tools/formats/text_file.h"
 #include "tools/scene/names.h"
 #include "tools/scene/readers.h"
 
@@ -13,8 +14,13 @@ constexpr uint32_t kFormat = 1;
 constexpr uint32_t kMaxIterations = 10000;
 constexpr double kMaxFps = 1e5;
 constexpr double kMaxFrames = 1e8;
+constexpr double kMaxSubsteps = 1e11;
+/// What a substep counts as when the scene leaves it to the library [s].
+constexpr double kUsualSubstep = 1e-3;
 
 void check_format(const JsonField& root) {
+  if (const auto schema = root.find("$schema"); schema && !schema->is_text())
+    schema->fail("expected the schema's path, in quotes");
   const auto format = root.find("format");
   if (format && format->number() != kFormat) {
     format->fail("format ", format->number(), " is not supported by this version, which reads format ",
@@ -61,6 +67,15 @@ void read_solver(const JsonField& solver, bool method_overridden, muslin_world_d
   if (const auto tolerance = solver.find("tolerance")) world.tolerance = tolerance->positive_number();
 }
 
+void check_substep_count(const JsonField& root, const Scene& scene) {
+  double substep = scene.world.fixed_substep > 0 ? scene.world.fixed_substep : kUsualSubstep;
+  if (scene.world.max_substep > 0) substep = std::min(substep, scene.world.max_substep);
+  if (scene.duration / substep > kMaxSubsteps) {
+    root.fail("a duration of ", scene.duration, " s in substeps of ", substep,
+              " s is over the limit of 100 billion substeps");
+  }
+}
+
 /// Reads a list of cloths, bodies or grippers, each with a name of its own: by default `kind` and its index.
 template <class Named, class Read>
 std::vector<Named> read_named(const std::vector<JsonField>& fields, std::string_view kind, const Read& read) {
@@ -91,19 +106,25 @@ void warn_of_clock_times(Scene& scene) {
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overrides) {
-  const JsonField root = JsonField::read_file(path);
+  return parse_scene(read_whole_file(path, 1), path, overrides);
+}
+
+Scene parse_scene(std::string bytes, const std::filesystem::path& path, const SceneOverrides& overrides) {
+  const JsonField root = JsonField::parse(std::move(bytes), path);
   check_format(root);
-  root.allow_keys(
-      {"format", "duration", "fps", "gravity", "air", "solver", "cloths", "bodies", "ignore", "grippers"});
+  root.allow_keys({"$schema", "format", "duration", "fps", "gravity", "air", "solver", "cloths", "bodies",
+                   "ignore", "grippers"});
 
   Scene scene;
   scene.file = path;
+  scene.settings = root.canonical_without({"$schema", "duration"});
   scene.pace = overrides.pace;
   read_timing(root, overrides.duration, scene);
   root.read("gravity", scene.environment.gravity);
   if (const auto air = root.find("air")) read_air(*air, scene.environment);
   if (const auto solver = root.find("solver"))
     read_solver(*solver, overrides.solver.has_value(), scene.world);
+  check_substep_count(root, scene);
   scene.world.solver = overrides.solver.value_or(scene.world.solver);
   scene.world.backend = overrides.backend;
   scene.world.thread_count = overrides.thread_count;

@@ -20,4 +20,7 @@ struct SceneOverrides {
 /// library's to check, when the world is built.
 Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overrides = {});
 
+/// The same from bytes in memory. `path` is for messages, and for the files that they name.
+Scene parse_scene(std::string bytes, const std::filesystem::path& path, const SceneOverrides& overrides = {});
+
 }  // namespace muslin::tools

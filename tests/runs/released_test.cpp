@@ -1,0 +1,65 @@
+// What released versions wrote and read, stored in tests/released. Those files are never made again.
+#include "tests/tools/command.h"
+#include "tools/measure/recording.h"
+
+namespace muslin::tools {
+namespace {
+
+class FirstRelease : public Command {
+ protected:
+  void SetUp() override {
+    Command::SetUp();
+    std::filesystem::copy(MUSLIN_RELEASED "/0.1.0", path(""), std::filesystem::copy_options::recursive);
+  }
+};
+
+TEST_F(FirstRelease, RunFolderOpensWhole) {
+  const Recording recording(path("run"));
+  EXPECT_EQ(recording.times(), (std::vector{0.0, 0.1, 0.2}));
+  const RunContents& contents = recording.contents();
+  EXPECT_EQ(contents.cloths.at(1).name, "sheet");
+  EXPECT_EQ(contents.cloths[0].find_landmark("corner"), 0);
+  EXPECT_EQ(contents.cloths[0].mesh.pattern.size(), 2 * 3 * 2);
+  EXPECT_EQ(contents.bodies.at(1).shapes.at(1).def.triangle_count, 2);
+  EXPECT_EQ(contents.grippers, std::vector<std::string>{"pinch"});
+
+  // The hand lifts the corner at 0.1 m/s.
+  const Frame frame = recording.at(0.15);
+  EXPECT_NEAR(frame.poses.at(0).position.z, 0.015, 1e-9);
+  EXPECT_NEAR(frame.positions.at(2), 0.015, 1e-5);
+  EXPECT_EQ(held_by(frame, 0, contents.cloths[0]), std::vector<uint32_t>{0});
+  EXPECT_EQ(frame.topology->parents.size(), contents.vertex_count);
+
+  const Outcome measured = invoke({"measure", "run"});
+  EXPECT_EQ(measured.status, 0);
+  EXPECT_EQ(measured.err, "");
+}
+
+TEST_F(FirstRelease, SceneRunsAndGivesAllThatItGaveThen) {
+  const Outcome outcome = invoke({"run", "scene.json", "--out", "out", "--backend", "cpu"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  for (const auto& entry : std::filesystem::directory_iterator(path("run"))) {
+    const std::string name = entry.path().filename().string();
+    const std::string then = read("run/" + name);
+    const std::string now = read("out/" + name);
+    if (name.ends_with(".npy")) {
+      EXPECT_EQ(now.substr(0, now.find('\n')), then.substr(0, then.find('\n')))
+          << "the type and shape of " << name;
+      continue;
+    }
+    const nlohmann::json keys_then = nlohmann::json::parse(then).flatten();
+    const nlohmann::json keys_now = nlohmann::json::parse(now).flatten();
+    for (const auto& item : keys_then.items()) {
+      const bool is_a_stage = item.key().starts_with("/stage_seconds/");
+      EXPECT_TRUE(is_a_stage || keys_now.contains(item.key())) << name << item.key();
+    }
+  }
+  EXPECT_EQ(array<int32_t>("held").values, NpyArray<int32_t>(read("run/held.npy")).values);
+  // Versions need not agree to the bit. A millimetre is 1% of the cloth.
+  const std::vector<float> then = NpyArray<float>(read("run/positions.npy")).values;
+  const std::vector<float> now = array<float>("positions").values;
+  for (size_t i = 0; i < then.size(); ++i) EXPECT_NEAR(now.at(i), then[i], 1e-3) << i;
+}
+
+}  // namespace
+}  // namespace muslin::tools
