@@ -1,0 +1,405 @@
+"""The keyword arguments that calls take, and the records that they return.
+
+capi/python/generate.py writes this file from muslin.h. Do not edit it.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Status = Literal[
+    "ok",
+    "invalid_argument",
+    "invalid_mesh",
+    "out_of_memory",
+    "backend_unavailable",
+    "device_error",
+    "simulation_failed",
+    "internal_error",
+    "invalid_snapshot",
+    "file_error",
+]
+Backend = Literal["auto", "cpu", "cuda"]
+Simd = Literal["auto", "baseline", "avx2", "avx512"]
+Solver = Literal["auto", "vbd", "pd"]
+Kind = Literal["cloth", "body", "shape", "gripper"]
+RestAngles = Literal["flat", "as_mesh"]
+ShapeType = Literal["sphere", "capsule", "box", "plane", "cylinder", "mesh"]
+GripperState = Literal["open", "closed", "softening", "slipped"]
+Posture = Literal["upright", "flat"]
+Neck = Literal["round", "notch"]
+Seams = Literal["shared", "stitched"]
+
+
+class SolverOptions(TypedDict, total=False):
+    """The fields of muslin_world_def."""
+
+    solver: Solver
+    #: VBD's sweeps or PD's outer iterations in each substep, at most 10000. 0 (default) picks them.
+    iterations: int
+    #: No substep is longer [s]. 0 (default) sets no bound of the caller's.
+    max_substep: float
+    #: Use substeps of this length [s], at most max_substep. 0 (default) picks from fabric and mesh.
+    fixed_substep: float
+    #: PD: PCG iterations in each outer iteration, at most 10000. 0 (default) stops on a tolerance.
+    linear_iterations: int
+    #: PD: iterations that are not fixed stop at this muslin_world_info.residual. 0 (default) picks it.
+    tolerance: float
+
+
+class EnvironmentOptions(TypedDict, total=False):
+    """The fields of muslin_environment."""
+
+    #: [m/s^2]. Default {0, 0, -9.81}.
+    gravity: ArrayLike
+    #: The air's velocity [m/s]. Default none.
+    wind: ArrayLike
+    #: [kg/m^3], >= 0. Default 1.2.
+    air_density: float
+    #: Normal speed v costs density * this * v^2 / 2 per m^2. Default 1.2.
+    drag_coefficient: float
+    #: Every velocity decays at this rate [1/s], >= 0. Default 0.
+    air_damping: float
+
+
+class FabricOptions(TypedDict, total=False):
+    """The fields of muslin_fabric."""
+
+    #: Mass per rest area [kg/m^2], > 0.
+    density: float
+    #: Two like layers rest this far apart [m], > 0.
+    thickness: float
+    #: Tension per width per unit strain [N/m], > 0.
+    stretch_warp: float
+    stretch_weft: float
+    #: [N/m]. None gives sqrt(warp * weft) / (2 + 2 * poisson).
+    shear: float | None
+    #: Geometric mean of the two Poisson's ratios, in [0, 0.9].
+    poisson: float
+    #: Moment per width per curvature of a strip cut along the warp [N m].
+    bend_warp: float
+    bend_weft: float
+    #: None gives the mean of warp and weft.
+    bend_bias: float | None
+    #: Damping force = this * stiffness * rate of deformation [s].
+    damping: float
+    #: Coulomb coefficient of cloth on cloth; the mean where two fabrics meet.
+    friction: float
+    #: The fraction by which a thread may stretch, from 0.005 up; 0 is no limit. It is a very stiff spring,
+    #: which holds up to the weight of 1200 m * strain_limit of the fabric at least.
+    strain_limit: float
+    #: A thread that stretches by more than this fraction breaks, from 0.005 up; 0 (default) never tears.
+    tear_strain: float
+
+
+class ClothOptions(TypedDict, total=False):
+    """The fields of muslin_cloth_def."""
+
+    rest_angles: RestAngles
+    #: At the start, in world axes [m/s].
+    velocity: ArrayLike
+
+
+class BodyOptions(TypedDict, total=False):
+    """The fields of muslin_body_def."""
+
+    #: Coulomb coefficient against any cloth, >= 0. Default 0.5.
+    friction: float
+    #: [kg]. 0 (default) is a prescribed body, which reads none of the fields below.
+    mass: float
+    #: In the body's frame [m].
+    center_of_mass: ArrayLike
+    #: The tensor's entries xx, yy, zz, xy, xz and yz about that centre, in the body's axes [kg m^2]. All 0
+    #: (default) takes those of a solid box around its shapes.
+    inertia: ArrayLike
+    #: The share of its own weight that it feels. Default 1.
+    gravity_scale: float
+    #: Of that centre at the start, in world axes [m/s].
+    velocity: ArrayLike
+    #: [rad/s]
+    angular_velocity: ArrayLike
+
+
+class GripperOptions(TypedDict, total=False):
+    """The fields of muslin_gripper_def."""
+
+    #: The tool point, in the body's frame [m].
+    point: ArrayLike
+    #: Closing takes the vertices this near to it [m], > 0. Default 0.02.
+    radius: float
+    #: Of those, it leaves out any that is nearer than this to one already taken, measured along the cloth's
+    #: edges [m]. The nearest to the tool point go first. Default 0.
+    spacing: float
+    #: Of each held vertex [m/N]. 0 (default) is rigid, as is anything under 1e-6.
+    compliance: float
+    #: The patch slips out when it pulls harder than this [N]. 0 (default) is no limit.
+    max_force: float
+
+
+class SheetOptions(TypedDict, total=False):
+    """The fields of muslin_sheet_def."""
+
+    #: Along X [m]. Default 0.5.
+    width: float
+    #: Along Y [m]. Default 0.5.
+    length: float
+    #: Edge length to aim for [m]. Default 0.02.
+    cell: float
+
+
+class TshirtOptions(TypedDict, total=False):
+    """The fields of muslin_tshirt_def."""
+
+    #: Across the front panel. Default 0.52.
+    body_width: float
+    #: From beside the neck to the hem. Default 0.70.
+    body_length: float
+    #: From the shoulder seam's end to the cuff. Default 0.21.
+    sleeve_length: float
+    #: Of the sleeve laid flat: half its girth. Default 0.19.
+    sleeve_width: float
+    #: Between the shoulder seams. Default 0.17.
+    neck_width: float
+    #: How far the front neckline dips. Default 0.085.
+    neck_depth: float
+    #: Drop of the shoulder seam per unit of width. Default 0.35.
+    shoulder_slope: float
+    #: Edge length to aim for. Default 0.0175.
+    cell: float
+    posture: Posture
+    #: 2 (default) is sewn. 1 is a single sheet with its outline, and must lie flat.
+    layers: int
+    neck: Neck
+    seams: Seams
+    #: Between front and back when it lies flat. Default 0.002.
+    layer_gap: float
+
+
+class HangerOptions(TypedDict, total=False):
+    """The fields of muslin_hanger_def."""
+
+    #: Default 9.
+    pads_per_arm: int
+    #: From the middle to the outermost pad's centre, along X [m]. Default 0.205.
+    reach: float
+    #: Drop of an arm per unit of reach. Default 0.35.
+    slope: float
+    #: [m]. Default 0.024.
+    pad_radius: float
+    #: [m]. Default 0.003.
+    wire_radius: float
+    #: From the origin up to the hook [m]. Default 0.06.
+    stem_length: float
+    #: [m]. Default 0.025.
+    hook_radius: float
+
+
+class TorsoOptions(TypedDict, total=False):
+    """The fields of muslin_torso_def."""
+
+    #: [m]
+    center: ArrayLike
+    #: Any length but zero; only its part at right angles to `up` counts. Default +X.
+    across: ArrayLike
+    #: Any length but zero. Default +Z.
+    up: ArrayLike
+    #: [m]. Default 0.3.
+    width: float
+    #: [m]. Default 0.4.
+    height: float
+    #: Along the fabric [m]. Default 0.12.
+    broad_span: float
+    #: Shorter than that. Default 0.04.
+    fine_span: float
+
+
+@dataclass(frozen=True, eq=False)
+class Environment:
+    """The fields of muslin_environment."""
+
+    #: [m/s^2]. Default {0, 0, -9.81}.
+    gravity: NDArray[np.float64]
+    #: The air's velocity [m/s]. Default none.
+    wind: NDArray[np.float64]
+    #: [kg/m^3], >= 0. Default 1.2.
+    air_density: float
+    #: Normal speed v costs density * this * v^2 / 2 per m^2. Default 1.2.
+    drag_coefficient: float
+    #: Every velocity decays at this rate [1/s], >= 0. Default 0.
+    air_damping: float
+
+
+@dataclass(frozen=True)
+class WorldInfo:
+    """The fields of muslin_world_info."""
+
+    #: Never MUSLIN_BACKEND_AUTO.
+    backend: Backend
+    #: MUSLIN_SOLVER_AUTO only until the first step has picked one.
+    solver: Solver
+    #: Of the last step; 0 on CUDA.
+    thread_count: int
+    #: The GPU's name or the instruction set. Lives as long as the world.
+    device: str
+    #: Simulated so far [s].
+    time: float
+    #: Length of the last step's substeps [s]; 0 before the first step.
+    substep: float
+    #: Since the world was made.
+    substep_count: int
+    #: Contact searches since the world was made.
+    search_count: int
+    #: Sweeps or outer iterations in the last substep.
+    iterations: int
+    #: Pairs of features that are now close enough to be watched.
+    pair_count: int
+    warning_count: int
+    #: See muslin_world_get_stage.
+    stage_count: int
+    #: Sweeps or outer iterations since the world was made.
+    iteration_count: int
+    #: PCG iterations since the world was made.
+    linear_iteration_count: int
+    #: How well the last substep was solved: the RMS over vertices of the change in acceleration that one more
+    #: preconditioned iteration would make [m/s^2].
+    residual: float
+    #: The furthest that a pinned or gripped vertex is from its place [m].
+    pin_lag: float
+
+
+@dataclass(frozen=True)
+class FabricValues:
+    """The fields of muslin_fabric."""
+
+    #: Mass per rest area [kg/m^2], > 0.
+    density: float
+    #: Two like layers rest this far apart [m], > 0.
+    thickness: float
+    #: Tension per width per unit strain [N/m], > 0.
+    stretch_warp: float
+    stretch_weft: float
+    #: [N/m]. None gives sqrt(warp * weft) / (2 + 2 * poisson).
+    shear: float | None
+    #: Geometric mean of the two Poisson's ratios, in [0, 0.9].
+    poisson: float
+    #: Moment per width per curvature of a strip cut along the warp [N m].
+    bend_warp: float
+    bend_weft: float
+    #: None gives the mean of warp and weft.
+    bend_bias: float | None
+    #: Damping force = this * stiffness * rate of deformation [s].
+    damping: float
+    #: Coulomb coefficient of cloth on cloth; the mean where two fabrics meet.
+    friction: float
+    #: The fraction by which a thread may stretch, from 0.005 up; 0 is no limit. It is a very stiff spring,
+    #: which holds up to the weight of 1200 m * strain_limit of the fabric at least.
+    strain_limit: float
+    #: A thread that stretches by more than this fraction breaks, from 0.005 up; 0 (default) never tears.
+    tear_strain: float
+
+
+@dataclass(frozen=True)
+class ClothInfo:
+    """The fields of muslin_cloth_info."""
+
+    vertex_count: int
+    triangle_count: int
+    #: 0 until the cloth tears, and greater after every step in which it does.
+    topology_version: int
+    #: [kg]
+    mass: float
+
+
+@dataclass(frozen=True, eq=False)
+class GeometryValues:
+    """The fields of muslin_shape_def."""
+
+    type: ShapeType
+    center: NDArray[np.float64]
+    a: NDArray[np.float64]
+    b: NDArray[np.float64]
+    #: [m], > 0.
+    radius: float
+    #: Full lengths [m], > 0.
+    size: NDArray[np.float64]
+    #: Default: not turned.
+    orientation: NDArray[np.float64]
+    #: Any length but zero. Default {0, 0, 1}.
+    normal: NDArray[np.float64]
+    #: None (default) is the body's.
+    friction: float | None
+    #: Cloth keeps this much further from the shape [m], >= 0. Default 0.
+    margin: float
+
+
+@dataclass(frozen=True, eq=False)
+class GripperInfo:
+    """The fields of muslin_gripper_info."""
+
+    state: GripperState
+    #: Vertices.
+    held_count: int
+    #: Where the tool point is now [m].
+    point: NDArray[np.float64]
+    #: The held vertices' part of its body's wrench, or of the world's about its origin.
+    wrench: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Extent:
+    """The fields of muslin_extent."""
+
+    #: The corners of the box around it [m]. A pile's height is high[2] - low[2].
+    low: NDArray[np.float64]
+    high: NDArray[np.float64]
+    #: Of its shadow on the XY plane, where layers above each other count once [m^2].
+    footprint: float
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The fields of muslin_stretch."""
+
+    least: float
+    mean: float
+    percentile_99: float
+    greatest: float
+
+
+@dataclass(frozen=True, eq=False)
+class Clearance:
+    """The fields of muslin_clearance."""
+
+    #: Triangles that reach into a sphere or capsule. For other shapes, vertices inside it, and edges of
+    #: either that pass through a triangle of the other.
+    crossing_count: int
+    #: The least distance [m]. Where they cross it is 0 or less: minus the depth of the deepest point in a
+    #: sphere or capsule, or of the deepest vertex in another solid.
+    gap: float
+    #: Where on the cloth that is [m].
+    point: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class OpeningValues:
+    """The fields of muslin_opening."""
+
+    #: Of the rim as a wire [m].
+    center: NDArray[np.float64]
+    #: [m]
+    perimeter: float
+
+
+@dataclass(frozen=True)
+class Folds:
+    """The fields of muslin_folds."""
+
+    #: Places whose spans fit on the torso. With none, those depths are 0.
+    vertical_count: int
+    horizontal_count: int
+    broad_vertical: float
+    broad_horizontal: float
+    fine_vertical: float
+    fine_horizontal: float
