@@ -24,22 +24,24 @@ void check(muslin_status status) {
   if (status != MUSLIN_OK) throw std::runtime_error(muslin_last_error());
 }
 
-HangerScene::HangerScene(muslin_world_def def) {
+HangerScene::HangerScene(muslin_world_def def, double cell) {
   def.max_substep = 1.0 / 600;
   muslin_world* world = nullptr;
   check(muslin_world_create(&def, &world));
   world_.reset(world);
-  add_shirt();
+  add_shirt(cell);
   add_hanger();
 }
 
-void HangerScene::add_shirt() {
-  const auto shirt = initialised(muslin_tshirt_def_init);
+void HangerScene::add_shirt(double cell) {
+  auto shirt = initialised(muslin_tshirt_def_init);
+  if (cell > 0) shirt.cell = cell;
   muslin_mesh* mesh = nullptr;
   check(muslin_mesh_create_tshirt(&shirt, &mesh));
   const std::unique_ptr<muslin_mesh, void (*)(muslin_mesh*)> owner(mesh, muslin_mesh_destroy);
   auto def = initialised(muslin_cloth_def_init);
   check(muslin_mesh_fill_cloth_def(mesh, &def));
+  vertex_count_ = def.vertex_count;
   muslin_cloth_id cloth = 0;
   check(muslin_cloth_create(world_.get(), &def, &cloth));
 }

@@ -25,7 +25,12 @@ class HangerScene {
   static constexpr double kShakeEnd = 5;
   static constexpr double kEnd = 6;
 
-  explicit HangerScene(muslin_world_def def);
+  /// A `cell` of 0 is the generator's own.
+  explicit HangerScene(muslin_world_def def, double cell = 0);
+
+  [[nodiscard]] muslin_world* world() const { return world_.get(); }
+  [[nodiscard]] muslin_body_id hanger() const { return hanger_; }
+  [[nodiscard]] uint32_t vertex_count() const { return vertex_count_; }
 
   /// Steps to `time`, giving the hanger a pose at 120 Hz, and returns the wall time that took [s].
   double run_until(double time);
@@ -36,11 +41,12 @@ class HangerScene {
   [[nodiscard]] std::map<std::string, double> stage_seconds() const;
 
  private:
-  void add_shirt();
+  void add_shirt(double cell);
   void add_hanger();
 
   std::unique_ptr<muslin_world, void (*)(muslin_world*)> world_{nullptr, muslin_world_destroy};
   muslin_body_id hanger_ = 0;
+  uint32_t vertex_count_ = 0;
   long poses_given_ = 0;
 };
 

@@ -8,7 +8,6 @@
 #include <exception>
 #include <new>
 
-#include "kernels/backend.h"
 #include "src/error.h"
 
 namespace muslin::capi {
@@ -16,23 +15,22 @@ namespace muslin::capi {
 /// Keeps the message for muslin_last_error and returns the status.
 muslin_status record_failure(muslin_status status, const char* message) noexcept;
 
+struct Failure {
+  muslin_status status;
+  const char* message;  ///< Lives as long as the exception.
+};
+
+/// MUSLIN_OK for null.
+Failure failure_of(const std::exception_ptr& exception) noexcept;
+
 template <class Body>
 muslin_status guarded(const Body& body) noexcept {
   try {
     body();
     return MUSLIN_OK;
-  } catch (const Error& error) {
-    return record_failure(error.status(), error.what());
-  } catch (const BackendUnavailable& error) {
-    return record_failure(MUSLIN_BACKEND_UNAVAILABLE, error.what());
-  } catch (const DeviceOutOfMemory& error) {
-    return record_failure(MUSLIN_OUT_OF_MEMORY, error.what());
-  } catch (const DeviceError& error) {
-    return record_failure(MUSLIN_DEVICE_ERROR, error.what());
-  } catch (const std::bad_alloc&) {
-    return record_failure(MUSLIN_OUT_OF_MEMORY, "out of host memory");
-  } catch (const std::exception& error) {
-    return record_failure(MUSLIN_INTERNAL_ERROR, error.what());
+  } catch (const std::exception&) {
+    const Failure failure = failure_of(std::current_exception());
+    return record_failure(failure.status, failure.message);
   }
 }
 

@@ -30,6 +30,11 @@ std::vector<Fabric> fabrics_of(const muslin_cloth_def& def) {
   return fabrics;
 }
 
+const Cloth& cloth_in(const muslin_world* world, muslin_cloth_id cloth) {
+  const Scene& scene = settled(world).scene();
+  return scene.cloths[scene.cloth_index(cloth)];
+}
+
 void copy_out(const std::vector<VertexMotion>& motions, Vector3 VertexMotion::*member, float* out,
               uint32_t capacity) {
   require_capacity(capacity, motions.size());
@@ -48,28 +53,74 @@ muslin_status muslin_cloth_create(muslin_world* world, const muslin_cloth_def* d
   return guarded([&] {
     muslin_cloth_id& out = required(out_cloth, "out_cloth");
     const muslin_cloth_def cloth = read_struct(def, default_cloth(), "def");
-    out = required(world, "world").add_cloth(cloth, fabrics_of(cloth));
+    out = settled(world).add_cloth(cloth, fabrics_of(cloth));
   });
 }
 
 muslin_status muslin_cloth_destroy(muslin_world* world, muslin_cloth_id cloth) {
-  return guarded([&] { required(world, "world").remove_cloth(cloth); });
+  return guarded([&] { settled(world).remove_cloth(cloth); });
+}
+
+muslin_status muslin_cloth_set_fabric(muslin_world* world, muslin_cloth_id cloth,
+                                      const muslin_fabric* fabric) {
+  return guarded([&] {
+    settled(world).set_fabric(cloth, Fabric(read_struct(fabric, fabric_preset(kDefaultFabric), "fabric")));
+  });
+}
+
+muslin_status muslin_cloth_info_init(muslin_cloth_info* info, size_t size) {
+  return initialise(info, size, {}, "info");
+}
+
+muslin_status muslin_cloth_get_info(const muslin_world* world, muslin_cloth_id cloth,
+                                    muslin_cloth_info* info) {
+  return guarded([&] {
+    const Cloth& found = cloth_in(world, cloth);
+    muslin_cloth_info value{};
+    value.vertex_count = found.rest->points.size();
+    value.triangle_count = found.rest->triangles.size();
+    value.topology_version = found.topology_version;
+    for (const VertexMaterial& vertex : found.material) value.mass += vertex.mass;
+    write_struct(info, value, "info");
+  });
+}
+
+muslin_status muslin_cloth_get_triangles(const muslin_world* world, muslin_cloth_id cloth,
+                                         uint32_t* out_triangles, uint32_t triangle_capacity) {
+  return guarded([&] {
+    const std::vector<RestTriangle>& triangles = cloth_in(world, cloth).rest->triangles;
+    uint32_t* out = &required(out_triangles, "out_triangles");
+    if (triangle_capacity < triangles.size())
+      reject("triangle_capacity is ", triangle_capacity, ", but the cloth has ", triangles.size(),
+             " triangles");
+    for (const RestTriangle& triangle : triangles)
+      out = std::copy(triangle.vertices.begin(), triangle.vertices.end(), out);
+  });
+}
+
+muslin_status muslin_cloth_get_parents(const muslin_world* world, muslin_cloth_id cloth,
+                                       uint32_t* out_parents, uint32_t vertex_capacity) {
+  return guarded([&] {
+    const std::vector<uint32_t>& parents = cloth_in(world, cloth).rest->parents;
+    require_capacity(vertex_capacity, parents.size());
+    std::copy(parents.begin(), parents.end(), &required(out_parents, "out_parents"));
+  });
 }
 
 muslin_status muslin_cloth_pin(muslin_world* world, muslin_cloth_id cloth, const uint32_t* vertices,
                                uint32_t count, muslin_body_id body) {
-  return guarded([&] { required(world, "world").pin(cloth, vertex_list(vertices, count), body); });
+  return guarded([&] { settled(world).pin(cloth, vertex_list(vertices, count), body); });
 }
 
 muslin_status muslin_cloth_unpin(muslin_world* world, muslin_cloth_id cloth, const uint32_t* vertices,
                                  uint32_t count) {
-  return guarded([&] { required(world, "world").unpin(cloth, vertex_list(vertices, count)); });
+  return guarded([&] { settled(world).unpin(cloth, vertex_list(vertices, count)); });
 }
 
 muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cloth, float* out_positions,
                                          uint32_t vertex_capacity) {
   return guarded([&] {
-    copy_out(required(world, "world").with_positions(cloth).motion, &VertexMotion::position,
+    copy_out(settled(world).with_positions(cloth).motion, &VertexMotion::position,
              &required(out_positions, "out_positions"), vertex_capacity);
   });
 }
@@ -77,7 +128,7 @@ muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cl
 muslin_status muslin_cloth_get_velocities(muslin_world* world, muslin_cloth_id cloth, float* out_velocities,
                                           uint32_t vertex_capacity) {
   return guarded([&] {
-    copy_out(required(world, "world").with_velocities(cloth).motion, &VertexMotion::velocity,
+    copy_out(settled(world).with_velocities(cloth).motion, &VertexMotion::velocity,
              &required(out_velocities, "out_velocities"), vertex_capacity);
   });
 }

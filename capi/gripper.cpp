@@ -25,41 +25,41 @@ muslin_status muslin_gripper_create(muslin_world* world, const muslin_gripper_de
                                     muslin_gripper_id* out_gripper) {
   return guarded([&] {
     muslin_gripper_id& out = required(out_gripper, "out_gripper");
-    out = required(world, "world").add_gripper(read_struct(def, default_gripper(), "def"));
+    out = settled(world).add_gripper(read_struct(def, default_gripper(), "def"));
   });
 }
 
 muslin_status muslin_gripper_destroy(muslin_world* world, muslin_gripper_id gripper) {
-  return guarded([&] { required(world, "world").remove_gripper(gripper); });
+  return guarded([&] { settled(world).remove_gripper(gripper); });
 }
 
 muslin_status muslin_gripper_close(muslin_world* world, muslin_gripper_id gripper) {
-  return guarded([&] { required(world, "world").close(gripper); });
+  return guarded([&] { settled(world).close(gripper); });
 }
 
 muslin_status muslin_gripper_close_on(muslin_world* world, muslin_gripper_id gripper, muslin_cloth_id cloth,
                                       const uint32_t* vertices, uint32_t count) {
-  return guarded([&] { required(world, "world").close_on(gripper, cloth, vertex_list(vertices, count)); });
+  return guarded([&] { settled(world).close_on(gripper, cloth, vertex_list(vertices, count)); });
 }
 
 muslin_status muslin_gripper_keep(muslin_world* world, muslin_gripper_id gripper, muslin_cloth_id cloth,
                                   const uint32_t* vertices, uint32_t count) {
-  return guarded([&] { required(world, "world").keep(gripper, cloth, vertex_list(vertices, count)); });
+  return guarded([&] { settled(world).keep(gripper, cloth, vertex_list(vertices, count)); });
 }
 
 muslin_status muslin_gripper_open(muslin_world* world, muslin_gripper_id gripper) {
-  return guarded([&] { required(world, "world").open(gripper); });
+  return guarded([&] { settled(world).open(gripper); });
 }
 
 muslin_status muslin_gripper_release(muslin_world* world, muslin_gripper_id gripper, double interval,
                                      uint32_t intervals) {
-  return guarded([&] { required(world, "world").release(gripper, interval, intervals); });
+  return guarded([&] { settled(world).release(gripper, interval, intervals); });
 }
 
 muslin_status muslin_gripper_get_info(const muslin_world* world, muslin_gripper_id gripper,
                                       muslin_gripper_info* info) {
   return guarded([&] {
-    const Scene& scene = required(world, "world").scene();
+    const Scene& scene = settled(world).scene();
     const Gripper& found = scene.grippers[scene.gripper_index(gripper)];
     muslin_gripper_info value{};
     value.state = found.state;
@@ -76,7 +76,7 @@ muslin_status muslin_gripper_get_info(const muslin_world* world, muslin_gripper_
 muslin_status muslin_cloth_get_grippers(const muslin_world* world, muslin_cloth_id cloth,
                                         muslin_gripper_id* out_grippers, uint32_t vertex_capacity) {
   return guarded([&] {
-    const Scene& scene = required(world, "world").scene();
+    const Scene& scene = settled(world).scene();
     const auto& pins = scene.cloths[scene.cloth_index(cloth)].pins;
     require_capacity(vertex_capacity, pins.size());
     std::transform(pins.begin(), pins.end(), &required(out_grippers, "out_grippers"),

@@ -2,13 +2,21 @@
 #pragma once
 
 #include "capi/boundary.h"
-#include "src/world.h"
+#include "src/stepper.h"
 
-struct muslin_world : muslin::World {
-  using World::World;
+struct muslin_world {
+  muslin::Stepper* stepper;
+  size_t index;
+  std::unique_ptr<muslin::Stepper> own;  ///< Null for a world of a batch.
 };
 
 namespace muslin::capi {
+
+/// The world, once the steps that are enqueued are done.
+inline World& settled(const muslin_world* handle) {
+  required(handle, "world").stepper->wait();
+  return handle->stepper->world(handle->index);
+}
 
 inline constexpr muslin_pose kIdentityPose = {{0, 0, 0}, {1, 0, 0, 0}};
 

@@ -29,29 +29,56 @@ muslin_status muslin_world_info_init(muslin_world_info* info, size_t size) {
 muslin_status muslin_world_create(const muslin_world_def* def, muslin_world** out_world) {
   return guarded([&] {
     muslin_world*& out = required(out_world, "out_world");
-    out = std::make_unique<muslin_world>(read_struct(def, {}, "def")).release();
+    const muslin_world_def settings = read_struct(def, {}, "def");
+    auto stepper = std::make_unique<Stepper>(make_backend(settings), settings, 1);
+    out = new muslin_world{stepper.get(), 0, std::move(stepper)};
   });
 }
 
-void muslin_world_destroy(muslin_world* world) { delete world; }
+void muslin_world_destroy(muslin_world* world) {
+  if (world != nullptr && world->own) delete world;
+}
 
 muslin_status muslin_world_set_environment(muslin_world* world, const muslin_environment* environment) {
-  return guarded([&] {
-    required(world, "world").set_environment(read_struct(environment, kDefaultEnvironment, "environment"));
-  });
+  return guarded(
+      [&] { settled(world).set_environment(read_struct(environment, kDefaultEnvironment, "environment")); });
 }
 
-muslin_status muslin_world_step(muslin_world* world, double seconds) {
-  return guarded([&] { required(world, "world").step(seconds); });
+muslin_status muslin_world_get_environment(const muslin_world* world, muslin_environment* environment) {
+  return guarded([&] { write_struct(environment, settled(world).scene().environment, "environment"); });
+}
+
+muslin_status muslin_world_set_solver(muslin_world* world, const muslin_world_def* def) {
+  return guarded([&] { settled(world).set_solver(read_struct(def, {}, "def")); });
+}
+
+muslin_status muslin_world_get_ids(const muslin_world* world, muslin_kind kind, uint32_t* out_ids,
+                                   uint32_t capacity, uint32_t* out_count) {
+  return guarded([&] {
+    uint32_t& count = required(out_count, "out_count");
+    if (capacity > 0) required(out_ids, "out_ids");
+    require_range("kind", kind, MUSLIN_KIND_CLOTH, MUSLIN_KIND_GRIPPER);
+    const Scene& scene = settled(world).scene();
+    std::array<std::set<uint32_t>, MUSLIN_KIND_GRIPPER + 1> ids;
+    for (const Owner& owner : scene.owners()) {
+      ids[MUSLIN_KIND_CLOTH].insert(owner.cloth);
+      ids[MUSLIN_KIND_BODY].insert(owner.body);
+      ids[MUSLIN_KIND_SHAPE].insert(owner.shape);
+    }
+    for (const Gripper& gripper : scene.grippers) ids[MUSLIN_KIND_GRIPPER].insert(gripper.id);
+    ids[kind].erase(0);
+    count = ids[kind].size();
+    std::copy_n(ids[kind].begin(), std::min(count, capacity), out_ids);
+  });
 }
 
 muslin_status muslin_world_get_info(const muslin_world* world, muslin_world_info* info) {
-  return guarded([&] { write_struct(info, required(world, "world").info(), "info"); });
+  return guarded([&] { write_struct(info, settled(world).info(), "info"); });
 }
 
 muslin_status muslin_world_get_warning(const muslin_world* world, uint32_t index, const char** out_text) {
   return guarded([&] {
-    const auto& warnings = required(world, "world").warnings();
+    const auto& warnings = settled(world).warnings();
     require_index(index, warnings.size(), "warnings");
     required(out_text, "out_text") = warnings[index].c_str();
   });
@@ -62,7 +89,7 @@ muslin_status muslin_world_get_stage(const muslin_world* world, uint32_t index, 
   return guarded([&] {
     require_index(index, kStageCount, "stages");
     const char*& name = required(out_name, "out_name");
-    required(out_seconds, "out_seconds") = required(world, "world").stage_seconds(static_cast<Stage>(index));
+    required(out_seconds, "out_seconds") = settled(world).stage_seconds(static_cast<Stage>(index));
     name = kStageNames.at(index);
   });
 }
@@ -72,7 +99,7 @@ muslin_status muslin_world_find_crossings(muslin_world* world, double* out_point
   return guarded([&] {
     uint32_t& count = required(out_count, "out_count");
     if (capacity > 0) required(out_points, "out_points");
-    const std::vector<Vector3> places = required(world, "world").crossings();
+    const std::vector<Vector3> places = settled(world).crossings();
     count = places.size();
     for (size_t i = 0; i < std::min(count, capacity); ++i) Vector3::Map(out_points + 3 * i) = places[i];
   });
@@ -80,7 +107,7 @@ muslin_status muslin_world_find_crossings(muslin_world* world, double* out_point
 
 muslin_status muslin_world_ignore_pair(muslin_world* world, uint32_t first_id, uint32_t second_id,
                                        int32_t ignore) {
-  return guarded([&] { required(world, "world").ignore_pair(first_id, second_id, ignore != 0); });
+  return guarded([&] { settled(world).ignore_pair(first_id, second_id, ignore != 0); });
 }
 
 muslin_status muslin_world_get_contacts(muslin_world* world, muslin_contact* out_contacts,
@@ -90,7 +117,7 @@ muslin_status muslin_world_get_contacts(muslin_world* world, muslin_contact* out
     if (capacity > 0) required(out_contacts, "out_contacts");
     require_range("contact_size", static_cast<double>(contact_size), kFirstSize<muslin_contact>,
                   sizeof(muslin_contact));
-    const std::vector<muslin_contact> contacts = required(world, "world").contacts();
+    const std::vector<muslin_contact> contacts = settled(world).contacts();
     count = contacts.size();
     for (size_t i = 0; i < std::min(count, capacity); ++i) {
       std::memcpy(reinterpret_cast<char*>(out_contacts) + i * contact_size, &contacts[i], contact_size);

@@ -6,6 +6,7 @@
 // read by index instead is stored as 16-byte records. Positions are relative to the world's origin.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 namespace muslin {
@@ -55,7 +56,7 @@ struct alignas(64) ValueRow {
 struct alignas(64) StitchRow {
   int partner[kBlock];
   float stiffness[kBlock];  ///< [N/m]
-  float closed_at[kBlock];  ///< When it has drawn its ends together, on Command::time's clock [s].
+  float closed_at[kBlock];  ///< When it has drawn its ends together, on Control::time's clock [s].
 };
 
 /// For each of a block's vertices, an entry of the constant matrix that no triangle accounts for [N/m].
@@ -72,6 +73,8 @@ struct alignas(16) Feature {
   float reach;  ///< The most that its nodes' radius, half thickness and leeway add up to [m].
   int owner;    ///< Its shape or cloth. Bodies are numbered first, then shapes, then cloths.
   float share;  ///< Of Search::stiffness: a mesh finer than the cloth must not be harder than a coarse one.
+  int index;    ///< Among its owner's features of this set.
+  int unused;
 };
 
 enum FeatureSet : int {
@@ -107,12 +110,18 @@ struct Search {
 
 inline constexpr int kMaxSearches = 6;
 
+enum class Method : int { kVbd, kProjective };
+
 struct Model {
+  Method method;
   int vertex_count;  ///< Each colour is padded to whole blocks.
   int node_count;    ///< Padded to whole blocks.
   int hinge_count;   ///< Padded to whole blocks.
   int colour_count;
-  int load_count;  ///< Bodies, of which 0 is the world itself, and shapes.
+  int fan_row_count;
+  int box_count;
+  int body_count;  ///< Of which 0 is the world itself.
+  int load_count;  ///< Bodies and shapes.
   int owner_count;
   int rigid_body_count;
   int grip_count;
@@ -136,6 +145,14 @@ struct Model {
   const Float4* rest_normal;
   Tree trees[kFeatureSetCount];
   Search searches[kMaxSearches];
+
+  // For handing results to the caller.
+  double origin[3];
+  const int* shape_start;  ///< For each body, its first shape as an owner; and the end.
+  int given_count;         ///< The caller's vertices, of all cloths.
+  const int*
+      given_nodes;  ///< The node of each. One that no triangle uses has -1 - its place in `idle_points`.
+  const Float4* idle_points;  ///< In the world's coordinates.
 };
 
 // ---- The state: one for each world ----
@@ -154,6 +171,11 @@ struct alignas(16) Anchor {
   int body;  ///< kFree for a vertex that nothing holds.
 };
 inline constexpr int kFree = -1;
+
+/// As muslin_pose, in the world's coordinates.
+struct WorldPose {
+  double position[3], orientation[4];
+};
 
 /// A body's path through one step or, if it has mass, through the present substep.
 struct BodyMotion {
@@ -239,6 +261,13 @@ struct alignas(64) PairBlock {
   float friction[kBlock];
   float stiffness[kBlock];
 
+  Float4 memory[kBlock];  ///< Friction, and the normal force in w, of the substep before, per unit mass.
+  float sticks[kBlock];   ///< 1 if that friction was inside the cone.
+  float stop[kBlock];     ///< The stop's part of that normal force.
+};
+
+/// What a block of pairs needs only within a step.
+struct alignas(64) PairWork {
   // At the start of the current substep.
   Float4 guard[kBlock];     ///< The normal, and the gap in w.
   float clearance[kBlock];  ///< Gap between two planes across that normal that keep the sides apart [m].
@@ -253,9 +282,6 @@ struct alignas(64) PairBlock {
   Float4 trial_image[kBlock];      ///< Its stiffness times LinearSystem::trial.
   float rolling[kBlock];           ///< See rolling_stiffness.
 
-  Float4 memory[kBlock];  ///< Friction, and the normal force in w, of the substep before, per unit mass.
-  float sticks[kBlock];   ///< 1 if that friction was inside the cone.
-  float stop[kBlock];     ///< The stop's part of that normal force.
   float load[6][kBlock];  ///< Not yet added to the body's load.
 };
 
@@ -268,7 +294,7 @@ struct KeptPair {
 
 enum Stage : int { kMotion, kSearch, kBending, kContact, kAssembly, kSolve, kSeparation, kStageCount };
 
-enum class Outcome : int { kDone, kPairsFull, kBlownUp };
+enum class Outcome : int { kDone, kRunning, kPairsFull, kBlownUp, kBadPose };
 
 /// Where the step program stands. It stops early when it needs the host, and can go on from there.
 struct Progress {
@@ -278,12 +304,12 @@ struct Progress {
   int pair_count;
   int pairs_needed;
   int list_valid;
-  float horizon;                                ///< The time for which the last search looked ahead [s].
-  float age;                                    ///< The time since that search [s].
-  uint32_t tick;                                ///< Counts the phases that can raise a signal.
-  int searches, iterations, linear_iterations;  ///< In this step.
-  int last_iterations;                          ///< In its last substep.
-  float residual;                               ///< Of its last substep [m/s^2].
+  float horizon;        ///< The time for which the last search looked ahead [s].
+  float age;            ///< The time since that search [s].
+  uint32_t tick;        ///< Counts the phases that can raise a signal.
+  int last_iterations;  ///< In the last substep.
+  float residual;       ///< Of the last substep [m/s^2].
+  long long steps, searches, iterations, linear_iterations;  ///< Since the host last looked.
 };
 inline constexpr int kBeforeSolve = -1;
 
@@ -294,11 +320,14 @@ enum Trouble : int { kPinYielded, kSqueezed, kStopped, kTroubleCount };
 
 struct Control {
   Progress progress;
+  double clock;                       ///< From when the world was laid out to the end of this step [s].
+  float time;                         ///< The same, to its start.
   uint32_t signals[2][kSignalCount];  ///< The tick that last raised each, for even and odd ticks.
   uint32_t staged;                    ///< Finds so far in a search.
   uint32_t fastest;                   ///< Bits of the greatest squared (move / leeway) during a search.
-  uint32_t troubles[kTroubleCount];   ///< In this step: one more than a vertex where it happened, or 0.
-  uint32_t pin_lag;                   ///< Bits of the greatest squared lag of a pinned vertex.
+  uint32_t
+      troubles[kTroubleCount];  ///< One more than a vertex where it happened since the host looked, or 0.
+  uint32_t pin_lag;             ///< Bits of the greatest squared lag of a pinned vertex.
   long long stage_nanoseconds[kStageCount];
 };
 
@@ -318,7 +347,7 @@ struct alignas(64) SystemBlock {
 
 inline constexpr int kMaxCoarseLevels = 4;
 
-/// What projective dynamics works with; all null under VBD.
+/// What projective dynamics works with; all null under VBD. Arrays that are not const are workspace.
 struct LinearSystem {
   // The constant part of the matrix, bending and stitches, is the same for x, y and z.
   const float* own_constant;     ///< For each vertex.
@@ -371,32 +400,38 @@ struct State {
   const float* hinge_stiffness;  ///< [N m]
   const float* hinge_damping;    ///< [s]
 
-  Float4* hinge_forces;  ///< Four runs of hinge_count, one for each node of a hinge, then a zero.
-  VertexBlock* vertex_terms;
-
+  WorldPose* commands;  ///< For each body: where it was last told to be.
   BodyMotion* motions;
   RigidBody* rigid_bodies;
   const int* rigid_body_of;  ///< For each body: an index into those, or -1.
   BodyLoad* loads;           ///< By owner: of each body's pins and grippers, then of each shape's contacts.
-  float* partial_sums;       ///< Two for each block of vertices.
-  LinearSystem system;
 
-  // The contact search.
-  BoxBlock* boxes;
+  // The last contact search.
   Float4* searched_at;  ///< For each node: where it was, with its leeway in w,
   Float4* travel;       ///< and how far the search assumed that it would go.
-  int* query_start;     ///< First pair of each query, and the end.
-  int* kept_start;      ///< The same, of the last complete search.
-  KeptPair* kept;
+  int* kept_start;      ///< First pair of each query, and the end.
   PairBlock* pairs;
   int pair_capacity;
   int* incidence_start;  ///< For each node, and the end.
   int* incidences;       ///< 4 * pair + slot, rising for each node.
+
+  /// It starts the *summary*, which goes on with `loads`, `rigid_bodies` and `grips`: all that the host needs
+  /// after a step.
+  Control* control;
+  int summary_size;  ///< In bytes.
+
+  // Workspace. It holds nothing between steps, so worlds take turns with it: see kernels/workspace.h.
+  Float4* hinge_forces;  ///< Four runs of hinge_count, one for each node of a hinge, then a zero.
+  VertexBlock* vertex_terms;
+  float* partial_sums;  ///< Two for each block of vertices.
+  LinearSystem system;
+  BoxBlock* boxes;
+  int* query_start;  ///< Like kept_start, of the search that is under way.
+  KeptPair* kept;
+  PairWork* pair_work;
   /// Twice as long as `incidences`. A search also stages its finds here, and between searches the linear
   /// solve lists the active incidences.
   int* sort_scratch;
-
-  Control* control;
 };
 
 /// The time scales [s] that set how stiff contacts are.
@@ -407,32 +442,31 @@ struct ContactTimes {
   float recovery;
 };
 
-enum class Method : int { kVbd, kProjective };
-
 /// One step.
 struct Command {
-  Method method;
+  double seconds;
   int substeps;
   int iterations;         ///< In each substep; 0 stops on the tolerance.
   int linear_iterations;  ///< The same for each linear solve.
   float tolerance;        ///< [m/s^2]
   float mass;             ///< Of all cloth [kg].
-  float time;             ///< At the start of the step [s].
-  float substep;          ///< [s]
+
+  float substep;  ///< [s]
   ContactTimes contact;
   float drag;         ///< Half the air's density times the drag coefficient [kg/m^3].
   float air_damping;  ///< [1/s]
   Float4 gravity, wind;
-  bool grips_work;    ///< Whether a closed gripper has springs or a force limit.
-  bool search_first;  ///< Whether what may touch has changed since the last step.
-  bool resume;        ///< Go on from Control::progress instead of starting the step.
+  bool grips_work;  ///< Whether a closed gripper has springs or a force limit.
+
+  bool resume;  ///< Go on from Control::progress instead of starting the step.
 };
 
 /// What a kernel sees.
 struct Job {
   Model model;
   State state;
-  Command command;
+  Command command;  ///< With no substeps, the world sits this step out.
+  int row;          ///< Its place in the arrays of a Call.
 };
 
 }  // namespace muslin

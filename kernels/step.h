@@ -1,5 +1,5 @@
 // One step of one world, decisions included, written once for both backends. On CUDA every thread of a
-// resident grid runs this program; on the CPU one thread runs it and shares the loops out.
+// team of resident blocks runs this program; on the CPU one thread runs it and shares the loops out.
 //
 // An Executor has a lane type `Real`, and
 //   each(n, f), each_pack(n, f)  calls f(i) for each element, or the first of each pack, in any order;
@@ -34,27 +34,38 @@ class StepProgram {
   MUSLIN_FN StepProgram(Executor& executor, const Job& job)
       : executor_(executor), job_(job), progress_(job.state.control->progress) {}
 
+  /// The step must have been opened: see kernels/exchange.h.
   MUSLIN_FN void run() {
+    clear_workspace();
     if (!job_.command.resume) {
-      progress_.substep = progress_.searches = progress_.iterations = progress_.linear_iterations = 0;
+      progress_.substep = 0;
       progress_.round = kBeforeSolve;
-      if (job_.command.search_first) progress_.list_valid = 0;
-      executor_.each(job_.model.load_count, [&](int owner) { job_.state.loads[owner] = {}; });
-      if (executor_.leads()) {
-        for (uint32_t& trouble : job_.state.control->troubles) trouble = 0;
-        job_.state.control->pin_lag = 0;
-      }
-      executor_.barrier();
       move_nodes(false);
     }
-    progress_.outcome = Outcome::kDone;
-    while (progress_.outcome == Outcome::kDone && progress_.substep < job_.command.substeps) advance();
+    while (progress_.outcome == Outcome::kRunning && progress_.substep < job_.command.substeps) advance();
+    if (progress_.outcome == Outcome::kRunning) {
+      progress_.outcome = Outcome::kDone;
+      ++progress_.steps;
+    }
     executor_.barrier();
     if (executor_.leads()) job_.state.control->progress = progress_;
   }
 
  private:
   using Real = typename Executor::Real;
+
+  /// The few parts of it that are read before they are written.
+  MUSLIN_FN void clear_workspace() {
+    const Model& model = job_.model;
+    const State& state = job_.state;
+    executor_.each(whole_blocks(progress_.pair_count), [&](int pair) { clear_load(state, pair); });
+    if (model.method == Method::kProjective) {
+      executor_.each(model.node_count - model.vertex_count,
+                     [&](int node) { state.system.trial[model.vertex_count + node] = {}; });
+    }
+    if (executor_.leads()) state.hinge_forces[4 * static_cast<size_t>(model.hinge_count)] = {};
+    executor_.barrier();
+  }
 
   /// Takes the substep to its end, or as far as a search that it turns out to need.
   MUSLIN_FN void advance() {
@@ -134,7 +145,7 @@ class StepProgram {
   }
 
   MUSLIN_FN void solve() {
-    if (job_.command.method == Method::kVbd) {
+    if (job_.model.method == Method::kVbd) {
       solve_by_descent(executor_, job_, progress_);
     } else {
       solve_projectively(executor_, job_, progress_);

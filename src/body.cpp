@@ -19,12 +19,6 @@ Body::Body(muslin_body_id body_id, const muslin_body_def& def)
   spin = checked_vector("angular_velocity", def.angular_velocity);
 }
 
-BodyMotion Body::motion(const Vector3& origin) const {
-  const Eigen::AngleAxisd turn = turn_between(command, target);
-  return {record(command.position - origin), record(target.position - command.position),
-          record(command.orientation.vec(), command.orientation.w()), record(turn.axis(), turn.angle() / 2)};
-}
-
 void Body::advance(double seconds, double share) {
   if (share == 0) return;
   if (!dynamics) {

@@ -11,8 +11,6 @@ struct Body {
   /// Throws if the definition is wrong.
   Body(muslin_body_id body_id, const muslin_body_def& def);
 
-  /// The command's way to the target for the kernels, whose coordinates start at `origin`.
-  [[nodiscard]] BodyMotion motion(const Vector3& origin) const;
   /// Takes the command, a prescribed body, and shapes that deform this share of the way through a step.
   void advance(double seconds, double share);
   void teleport(const Pose& place);
@@ -20,6 +18,8 @@ struct Body {
   muslin_body_id id = 0;
   Pose pose;
   Pose command, target;  ///< Where it is told to be now, and at the end of the next step.
+  std::optional<Pose>
+      later_target;  ///< Given while steps are enqueued; `target` is then still for the first.
   Vector3 velocity = Vector3::Zero();
   Vector3 spin = Vector3::Zero();
   double friction = 0;

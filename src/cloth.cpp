@@ -4,19 +4,22 @@
 
 namespace muslin {
 
-Cloth::Cloth(muslin_cloth_id cloth_id, const muslin_cloth_def& def, std::vector<Fabric> panel_fabrics)
+Cloth::Cloth(muslin_cloth_id cloth_id, std::shared_ptr<const RestShape> rest_shape,
+             std::vector<Fabric> panel_fabrics)
     : id(cloth_id),
-      rest(def),
-      fabrics(std::move(panel_fabrics)),
-      material(rest.points.size()),
-      pins(rest.points.size()) {
+      rest(std::move(rest_shape)),
+      motion(rest->points.size(), {Vector3::Zero(), Vector3::Zero()}),
+      pins(rest->points.size()) {
+  set_fabrics(std::move(panel_fabrics));
+}
+
+Cloth::Cloth(muslin_cloth_id cloth_id, const muslin_cloth_def& def, std::vector<Fabric> panel_fabrics)
+    : Cloth(cloth_id, std::make_shared<RestShape>(def), std::move(panel_fabrics)) {
   const Pose pose = checked_pose(def.pose);
   const Vector3 velocity = checked_vector("velocity", def.velocity);
-  add_up_material();
-  for (size_t vertex = 0; vertex < rest.points.size(); ++vertex) {
-    motion.push_back(
-        {pose.to_world(rest.points[vertex]), material[vertex].mass > 0 ? velocity : Vector3::Zero()});
-  }
+  for (size_t vertex = 0; vertex < motion.size(); ++vertex)
+    motion[vertex] = {pose.to_world(rest->points[vertex]),
+                      material[vertex].mass > 0 ? velocity : Vector3::Zero()};
 }
 
 /// With this stiffness, hinges on equilateral triangles bend as a plate of the fabric's stiffness does.
@@ -31,9 +34,13 @@ double Cloth::damping_of(const RestHinge& hinge) const {
   return (fabrics[hinge.panels[0]].damping + fabrics[hinge.panels[1]].damping) / 2;
 }
 
-void Cloth::add_up_material() {
-  std::vector<Vector2> along_threads(material.size(), Vector2::Zero());
-  for (const RestTriangle& triangle : rest.triangles) {
+void Cloth::set_fabrics(std::vector<Fabric> panel_fabrics) {
+  std::vector<Vector2> along_threads(rest->points.size(), Vector2::Zero());
+  stitch_stiffness.reserve(rest->stitches.size());
+  material = std::vector<VertexMaterial>(rest->points.size());
+  stitch_stiffness.clear();
+  fabrics = std::move(panel_fabrics);
+  for (const RestTriangle& triangle : rest->triangles) {
     const Fabric& fabric = fabrics[triangle.panel];
     for (int k = 0; k < 3; ++k) {
       VertexMaterial& sum = material[triangle.vertices[k]];
@@ -48,13 +55,13 @@ void Cloth::add_up_material() {
       sum.friction = std::max(sum.friction, fabric.friction);
     }
   }
-  for (const RestHinge& hinge : rest.hinges) {
+  for (const RestHinge& hinge : rest->hinges) {
     const Eigen::Array4d leverage = Eigen::Array4d(hinge.leverage.data()).abs();
     const double stiffness = stiffness_of(hinge) * leverage.sum();
     for (int k = 0; k < 4; ++k) material[hinge.vertices[k]].bending += stiffness * leverage[k];
   }
   // A stitch is about as stiff as the cloth beside it, so a seam opens by less than an edge stretches.
-  for (const auto& [a, b] : rest.stitches) {
+  for (const auto& [a, b] : rest->stitches) {
     stitch_stiffness.push_back(std::min(along_threads[a].maxCoeff() + material[a].limited,
                                         along_threads[b].maxCoeff() + material[b].limited));
     for (const int end : {a, b}) material[end].membrane += stitch_stiffness.back();

@@ -1,6 +1,7 @@
 // A cloth as the host keeps it, in the caller's numbering and the world's coordinates.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -33,20 +34,25 @@ struct Cloth {
   /// `fabrics` has one entry for each panel. Throws if the definition is wrong.
   Cloth(muslin_cloth_id cloth_id, const muslin_cloth_def& def, std::vector<Fabric> panel_fabrics);
 
+  /// At rest at the origin.
+  Cloth(muslin_cloth_id cloth_id, std::shared_ptr<const RestShape> rest_shape,
+        std::vector<Fabric> panel_fabrics);
+
+  /// One for each panel. If it throws, nothing has changed.
+  void set_fabrics(std::vector<Fabric> panel_fabrics);
+
   [[nodiscard]] double stiffness_of(const RestHinge& hinge) const;  ///< [N m]
   [[nodiscard]] double damping_of(const RestHinge& hinge) const;    ///< [s]
   [[nodiscard]] bool is_pinned(size_t vertex) const { return pins[vertex] && pins[vertex]->gripper == 0; }
 
   muslin_cloth_id id;
-  RestShape rest;
+  std::shared_ptr<const RestShape> rest;
+  uint32_t topology_version = 0;
   std::vector<Fabric> fabrics;
   std::vector<VertexMaterial> material;
   std::vector<double> stitch_stiffness;  ///< [N/m]
   std::vector<VertexMotion> motion;      ///< When it was last laid out. From then on, the backend knows.
   std::vector<std::optional<Pin>> pins;
-
- private:
-  void add_up_material();
 };
 
 }  // namespace muslin

@@ -3,53 +3,63 @@
 
 #include <algorithm>
 #include <memory>
+#include <unordered_map>
 #include <vector>
 
 #include "kernels/backend.h"
 
 namespace muslin {
 
-class DeviceMemory {
+struct ReleaseMemory {
+  Backend* backend = nullptr;
+  bool staging = false;
+  void operator()(char* memory) const {
+    staging ? backend->release_staging(memory) : backend->release(memory);
+  }
+};
+using Allocation = std::unique_ptr<char, ReleaseMemory>;
+
+/// Zeroed.
+inline Allocation allocate(Backend& backend, size_t bytes) {
+  return {static_cast<char*>(backend.allocate(std::max<size_t>(bytes, 1))), {&backend}};
+}
+
+inline Allocation allocate_staging(Backend& backend, size_t bytes) {
+  return {static_cast<char*>(backend.allocate_staging(std::max<size_t>(bytes, 1))), {&backend, true}};
+}
+
+/// The kernels' view of an array may be const; its owner's is not.
+template <class T>
+void upload(Backend& backend, const T* array, const std::vector<T>& values) {
+  if (!values.empty()) backend.upload(const_cast<T*>(array), values.data(), values.size() * sizeof(T));
+}
+
+template <class T>
+std::vector<T> download(Backend& backend, const T* array, size_t count) {
+  std::vector<T> values(count);
+  if (count > 0) backend.download(values.data(), array, count * sizeof(T));
+  return values;
+}
+
+/// Keeps one copy of each constant array, however many worlds use it. Worlds that differ only in their fabric
+/// thus share their topology.
+class ConstantPool {
  public:
-  explicit DeviceMemory(Backend& backend) : backend_(&backend) {}
+  explicit ConstantPool(Backend& backend) : backend_(backend) {}
 
-  /// Lives as long as this object.
-  template <class T>
-  T* zeros(size_t count) {
-    Allocation memory(backend_->allocate(std::max<size_t>(count, 1) * sizeof(T)), Release{backend_});
-    allocations_.push_back(std::move(memory));
-    return static_cast<T*>(allocations_.back().get());
-  }
-
-  template <class T>
-  T* copy_of(const std::vector<T>& values) {
-    T* array = zeros<T>(values.size());
-    write(array, values);
-    return array;
-  }
-
-  /// The kernels' view of an array may be const; its owner's is not.
-  template <class T>
-  void write(const T* array, const std::vector<T>& values) {
-    if (!values.empty()) backend_->upload(const_cast<T*>(array), values.data(), values.size() * sizeof(T));
-  }
-
-  template <class T>
-  std::vector<T> read(const T* array, size_t count) const {
-    std::vector<T> values(count);
-    if (count > 0) backend_->download(values.data(), array, count * sizeof(T));
-    return values;
-  }
+  [[nodiscard]] Backend& backend() const { return backend_; }
+  /// The bytes must have no padding.
+  std::shared_ptr<char> share(const void* bytes, size_t size);
 
  private:
-  struct Release {
-    Backend* backend;
-    void operator()(void* memory) const { backend->release(memory); }
+  struct Entry {
+    size_t size;
+    std::weak_ptr<char> memory;
   };
-  using Allocation = std::unique_ptr<void, Release>;
 
-  Backend* backend_;
-  std::vector<Allocation> allocations_;
+  Backend& backend_;
+  std::unordered_multimap<size_t, Entry> entries_;  ///< By the hash of their bytes.
+  size_t next_sweep_ = 0;
 };
 
 }  // namespace muslin

@@ -2,6 +2,7 @@
 
 #include <Eigen/Cholesky>
 
+#include "kernels/exchange.h"
 #include "kernels/physics/rigid_body.h"
 #include "src/body.h"
 
@@ -66,28 +67,29 @@ void Dynamics::come_to_rest() {
   for (const int k : {0, 1}) kept.impulse[k] = kept.advanced[k] = {};
 }
 
-RigidBody rigid_body_of(const Body& body, const Vector3& origin) {
+RigidBody rigid_body_of(const Body& body) {
   const Dynamics& dynamics = *body.dynamics;
   Eigen::Matrix3d inertia = dynamics.inertia ? *dynamics.inertia : box_inertia(body);
   const double shortfall = (inertia.inverse() * dynamics.least_inertia).trace();
   if (shortfall > 1) inertia += (1 - 1 / shortfall) * dynamics.least_inertia;
   const double mass = std::max(dynamics.mass, dynamics.least_mass);
-  const Vector3 centre = body.pose.to_world(dynamics.centre) - origin;
   RigidBody rigid = dynamics.kept;
   rigid.mass = static_cast<float>(mass);
   rigid.gravity_scale = static_cast<float>(dynamics.gravity_scale * dynamics.mass / mass);
   rigid.centre = record(dynamics.centre);
   rigid.inertia = symmetric_record(inertia);
   rigid.inverse_inertia = symmetric_record(inertia.inverse());
-  rigid.command = body.motion(origin);
+  return rigid;
+}
+
+void place_rigid_body(Body& body, const Vector3& origin) {
+  RigidBody& rigid = body.dynamics->kept;
+  const Vector3 centre = body.pose.to_world(body.dynamics->centre) - origin;
   rigid.position = record(centre);
   rigid.remainder = record(centre - xyz(rigid.position));
   rigid.orientation = record(body.pose.orientation.vec(), body.pose.orientation.w());
   rigid.velocity = record(body.velocity);
   rigid.spin = record(body.spin);
-  rigid.seen_held = rigid.seen_touching = {};
-  rigid.coupling_sum = 0;
-  return rigid;
 }
 
 void adopt(Body& body, const RigidBody& moved, const Vector3& origin) {
@@ -110,7 +112,9 @@ void coast(Body& body, const muslin_environment& environment, double seconds, in
   body.dynamics->come_to_rest();
   body.dynamics->least_mass = 0;
   body.dynamics->least_inertia.setZero();
-  RigidBody rigid = rigid_body_of(body, origin);
+  place_rigid_body(body, origin);
+  RigidBody rigid = rigid_body_of(body);
+  rigid.command = scalar::motion_between(body.command.plain(), body.target.plain(), origin.data());
   for (int done = 1; done <= substeps; ++done) {
     scalar::plan_rigid_motion(rigid, command, static_cast<float>(done) / static_cast<float>(substeps));
     scalar::commit_rigid_motion(rigid, command.substep);

@@ -25,11 +25,13 @@ struct Dynamics {
   /// The least that keeps it stable against the cloth that it holds. See held_cloth.h.
   double least_mass = 0;
   Eigen::Matrix3d least_inertia = Eigen::Matrix3d::Zero();
-  RigidBody kept{};  ///< Its drive, coupling and impulses go from step to step.
+  RigidBody kept{};  ///< Its drive, motion, coupling and impulses go from step to step.
 };
 
-/// `origin` is that of the kernels' coordinates. The caller fills in the indices.
-RigidBody rigid_body_of(const Body& body, const Vector3& origin);
+/// Sets the motion in Dynamics::kept from the body's own. `origin` is that of the kernels' coordinates.
+void place_rigid_body(Body& body, const Vector3& origin);
+/// The caller fills in the indices.
+RigidBody rigid_body_of(const Body& body);
 /// Takes pose and velocity from the kernels.
 void adopt(Body& body, const RigidBody& moved, const Vector3& origin);
 /// Moves a body with mass through a step in which it touches nothing.

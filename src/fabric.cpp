@@ -16,7 +16,8 @@ double checked(std::string_view name, double value, double low, double high) {
 
 // The ranges reach far past any textile. Within them, the kernels' products stay finite in float.
 Fabric::Fabric(const muslin_fabric& def)
-    : density(checked("density", def.density, 1e-4, 1e3)),
+    : given(def),
+      density(checked("density", def.density, 1e-4, 1e3)),
       thickness(checked("thickness", def.thickness, 1e-5, 1)),
       damping(checked("damping", def.damping, 0, 10)),
       friction(checked("friction", def.friction, 0, kMostFriction)),
@@ -35,6 +36,7 @@ Fabric::Fabric(const muslin_fabric& def)
   warp *= held_sideways;
   coupling *= held_sideways;
 
+  if (def.tear_strain != 0) checked("tear_strain", def.tear_strain, 0.005, 100);
   if (def.strain_limit == 0) return;
   // Stiff enough to stop the fabric's own fall within the band; from there the pull steepens a hundredfold.
   constexpr double kShareOfLimit = 0.25;

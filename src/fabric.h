@@ -12,6 +12,7 @@ struct Fabric {
   /// Of a strip whose direction has this squared cosine with the warp [N m].
   [[nodiscard]] double bending_along(double cosine_squared) const;
 
+  muslin_fabric given;
   double density, thickness, damping, friction;
   double weft, warp, coupling, shear;  ///< The moduli of kernels/physics/membrane.h [N/m].
   double bend_warp, bend_weft, bend_bias;

@@ -28,6 +28,16 @@ struct Pose {
   Vector3 position = Vector3::Zero();
   Quaternion orientation = Quaternion::Identity();
 
+  Pose() = default;
+  Pose(Vector3 at, Quaternion turned) : position(std::move(at)), orientation(std::move(turned)) {}
+  explicit Pose(const WorldPose& pose)
+      : position(pose.position),
+        orientation(pose.orientation[0], pose.orientation[1], pose.orientation[2], pose.orientation[3]) {}
+
+  [[nodiscard]] WorldPose plain() const {
+    return {{position.x(), position.y(), position.z()},
+            {orientation.w(), orientation.x(), orientation.y(), orientation.z()}};
+  }
   [[nodiscard]] Vector3 to_world(const Vector3& local) const { return position + orientation * local; }
   [[nodiscard]] Vector3 to_local(const Vector3& world) const {
     return orientation.conjugate() * (world - position);
@@ -45,9 +55,8 @@ inline Quaternion checked_orientation(const std::string& name, const double (&q)
   return turn.normalized();
 }
 
-inline Pose checked_pose(const muslin_pose& pose) {
-  return {checked_vector("position", pose.position), checked_orientation("orientation", pose.orientation)};
-}
+/// It has the bits that the kernels would give the same pose from an exchange.
+Pose checked_pose(const muslin_pose& pose);
 
 inline std::vector<Vector3> checked_points(const float* coordinates, size_t count) {
   std::vector<Vector3> points(count);

@@ -61,7 +61,7 @@ std::vector<ClothVertex> vertices_to_take(const Scene& scene, const Gripper& gri
     }
     std::sort(near.begin(), near.end());
     std::optional<MaterialDistance> from_taken;
-    if (gripper.def.spacing > 0 && !near.empty()) from_taken.emplace(cloth.rest);
+    if (gripper.def.spacing > 0 && !near.empty()) from_taken.emplace(*cloth.rest);
     for (const auto& [distance, vertex] : near) {
       if (from_taken && from_taken->to(vertex) < gripper.def.spacing) continue;
       if (from_taken) from_taken->add_source(vertex, gripper.def.spacing);
@@ -76,7 +76,7 @@ bool is_clear_of_pad(const Scene& scene, const Gripper& gripper, const ClothVert
   const auto cloth = std::find_if(scene.cloths.begin(), scene.cloths.end(),
                                   [&](const Cloth& one) { return one.id == place.cloth; });
   if (cloth == scene.cloths.end()) return true;
-  const double room = kEdgesOfRoom * cloth->rest.typical_edge + cloth->material[place.vertex].thickness;
+  const double room = kEdgesOfRoom * cloth->rest->typical_edge + cloth->material[place.vertex].thickness;
   for (const Body& body : scene.bodies) {
     const Vector3 local = body.pose.to_local(cloth->motion[place.vertex].position);
     for (const Shape& shape : body.shapes) {

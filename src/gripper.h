@@ -9,6 +9,8 @@
 
 namespace muslin {
 
+inline constexpr uint32_t kMostIntervals = 12;
+
 struct ClothVertex {
   muslin_cloth_id cloth;
   uint32_t vertex;

@@ -1,54 +1,52 @@
-// Lays a scene out in a backend's memory, as the buffers of a Job.
+// The constant half of a Job: a scene's topology, fabrics and trees in a backend's memory. Copies of a world
+// share one.
 #pragma once
 
 #include <map>
 
 #include "src/device_memory.h"
-#include "src/holders.h"
 #include "src/model/features.h"
-#include "src/schedule.h"
+#include "src/solver_memory.h"
 
 namespace muslin {
 
 class Layout {
  public:
-  /// The cloths start from Cloth::motion.
-  Layout(Backend& backend, const Scene& scene, const Schedule& schedule);
+  Layout(ConstantPool& pool, const Scene& scene, const SolverMemory& memory);
 
-  /// Brings pins, grasps and the points of shapes up to date. The scene must have the same parts.
-  void write_anchors(const Scene& scene);
-  /// Makes room for this many pairs, keeping the first `in_use`.
-  void reserve_pairs(int capacity, int in_use);
-
-  DeviceMemory memory;
+  Schedule schedule;
   Numbering numbering;
-  Vector3 origin;  ///< Of the kernels' coordinates: near the cloth, where floats are fine.
+  Vector3 origin;
   std::vector<Owner> owners;
   std::vector<int> owner_of;  ///< For each vertex.
   struct PlacedShape {
     int first_node;
-    Vector3 shift;  ///< Added to its points.
+    Vector3 shift;
   };
   std::map<muslin_shape_id, PlacedShape> shapes;
-  Job job{};
-  std::optional<Holders> holders;  ///< Always there once the layout is made.
+  std::vector<int> node_of;  ///< For each of SolverMemory::nodes, or Numbering::kUnused.
+  Job job{};                 ///< With nothing that a step writes.
+
+  // What it was made from.
+  std::vector<Float4> start;  ///< For each node.
+  std::vector<Vector3> shifts;
+  std::vector<float> stitch_times;
 
  private:
-  struct Carried {
-    Anchor anchor;
-    Float4 travel, place;
-  };
-  [[nodiscard]] std::vector<Carried> carried_nodes(const Scene& scene) const;
+  template <class T>
+  T* share(const std::vector<T>& values) {
+    return reinterpret_cast<T*>(
+        arrays_.emplace_back(pool_.share(values.data(), values.size() * sizeof(T))).get());
+  }
 
-  void write_elements(const Scene& scene, const Schedule& schedule);
-  void write_system(const Scene& scene, const Schedule& schedule, const Rows<FanRow>& fans);
-  void write_nodes(const Scene& scene);
+  void number_nodes(const Scene& scene);
+  void write_elements(const Scene& scene);
+  void write_system(const Scene& scene, const Rows<FanRow>& fans);
   void write_search(const Features& features);
+  void write_holders(const Scene& scene);
 
-  Backend& backend_;
-  DeviceMemory pair_memory_;  ///< Replaced when the list of pairs grows.
-
-  Float4* anchor_travel_ = nullptr;
+  ConstantPool& pool_;
+  std::vector<std::shared_ptr<char>> arrays_;
 };
 
 }  // namespace muslin

@@ -150,7 +150,8 @@ Vector2 RestTriangle::gradient(int corner) const {
   return Vector2(-opposite.y(), opposite.x()) / cross(flat[1] - flat[0], flat[2] - flat[0]);
 }
 
-RestShape::RestShape(const muslin_cloth_def& def) {
+RestShape::RestShape(const muslin_cloth_def& def)
+    : has_pattern(def.pattern != nullptr), rest_angles(def.rest_angles) {
   if (def.positions == nullptr) reject("positions is a null pointer");
   if (def.triangles == nullptr) reject("triangles is a null pointer");
   require_range("vertex_count", def.vertex_count, 3, kMostElements);
@@ -161,6 +162,8 @@ RestShape::RestShape(const muslin_cloth_def& def) {
   require_range("rest_angles", def.rest_angles, MUSLIN_REST_FLAT, MUSLIN_REST_AS_MESH);
 
   points = checked_points(def.positions, def.vertex_count);
+  parents.resize(points.size());
+  std::iota(parents.begin(), parents.end(), 0);
   triangles.reserve(def.triangle_count);
   for (size_t t = 0; t < def.triangle_count; ++t) triangles.push_back(read_triangle(def, points, t));
 

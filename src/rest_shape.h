@@ -38,8 +38,11 @@ struct RestShape {
   std::vector<std::array<int, 2>> edges;
   std::vector<RestHinge> hinges;
   std::vector<std::array<int, 2>> stitches;
-  std::vector<int> seam_key;  ///< For each vertex, the least of those that stitches join it to.
-  double typical_edge = 0;    ///< The median length [m].
+  std::vector<int> seam_key;      ///< For each vertex, the least of those that stitches join it to.
+  std::vector<uint32_t> parents;  ///< For each vertex, that of the first mesh that it was torn from.
+  double typical_edge = 0;        ///< The median length [m].
+  bool has_pattern;
+  muslin_rest_angles rest_angles;
 };
 
 }  // namespace muslin

@@ -18,6 +18,14 @@ size_t find(const std::vector<Item>& items, uint32_t id) {
 
 }  // namespace
 
+void check_environment(const muslin_environment& environment) {
+  checked_vector("gravity", environment.gravity);
+  checked_vector("wind", environment.wind);
+  require_range("air_density", environment.air_density, 0, kLargestValue);
+  require_range("drag_coefficient", environment.drag_coefficient, 0, kLargestValue);
+  require_range("air_damping", environment.air_damping, 0, kLargestValue);
+}
+
 size_t Scene::cloth_index(muslin_cloth_id id) const {
   const size_t index = find(cloths, id);
   if (index == cloths.size()) no_such("cloth", id);
@@ -57,6 +65,12 @@ muslin_gripper_id Scene::gripper_of(const ClothVertex& place) const {
 
 bool Scene::is_rigid(const Pin& pin) const {
   return pin.gripper == 0 || grippers[gripper_index(pin.gripper)].grip.stiffness == 0;
+}
+
+size_t Scene::vertex_count() const {
+  size_t count = 0;
+  for (const Cloth& cloth : cloths) count += cloth.motion.size();
+  return count;
 }
 
 std::vector<Owner> Scene::owners() const {

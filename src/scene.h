@@ -13,11 +13,18 @@ namespace muslin {
 inline constexpr muslin_environment kDefaultEnvironment = {
     sizeof(muslin_environment), 0, {0, 0, -9.81}, {0, 0, 0}, 1.2, 1.2, 0};
 
+/// Throws if a value is out of range.
+void check_environment(const muslin_environment& environment);
+
 /// A body, a shape or a cloth. Ids that do not apply are 0.
 struct Owner {
   muslin_body_id body;
   muslin_shape_id shape;
   muslin_cloth_id cloth;
+
+  [[nodiscard]] uint32_t id() const {
+    return std::max({body, shape, cloth});
+  }  // a shape is newer than its body
 };
 
 struct Scene {
@@ -42,6 +49,19 @@ struct Scene {
   [[nodiscard]] muslin_gripper_id gripper_of(const ClothVertex& place) const;
   /// Whether the vertex goes where its holder goes, rather than hanging on a spring.
   [[nodiscard]] bool is_rigid(const Pin& pin) const;
+
+  /// Calls visit(gripper, its bit) for those that have a pad.
+  template <class Visit>
+  void for_each_pad(const Visit& visit) const {
+    uint32_t bit = 1;
+    for (const Gripper& gripper : grippers) {
+      if (gripper.def.pad == 0) continue;
+      visit(gripper, bit);
+      bit <<= 1U;
+    }
+  }
+
+  [[nodiscard]] size_t vertex_count() const;
 
   /// Bodies, then shapes, then cloths: the numbering of Feature::owner.
   [[nodiscard]] std::vector<Owner> owners() const;

@@ -163,6 +163,44 @@ class Planner {
 
 }  // namespace
 
+void check_settings(const muslin_world_def& settings) {
+  require_range("backend", settings.backend, MUSLIN_BACKEND_AUTO, MUSLIN_BACKEND_CUDA);
+  require_range("simd", settings.simd, MUSLIN_SIMD_AUTO, MUSLIN_SIMD_AVX512);
+  require_range("solver", settings.solver, MUSLIN_SOLVER_AUTO, MUSLIN_SOLVER_PD);
+  require_range("thread_count", settings.thread_count, 0, 1024);
+  require_range("iterations", settings.iterations, 0, 10000);
+  if (settings.max_substep != 0)
+    require_range("max_substep", settings.max_substep, kShortestTime, kLargestValue);
+  if (settings.fixed_substep != 0) require_range("fixed_substep", settings.fixed_substep, kShortestTime, 1);
+  if (settings.max_substep != 0 && settings.fixed_substep > settings.max_substep) {
+    reject("fixed_substep is ", settings.fixed_substep, ", which is more than max_substep, ",
+           settings.max_substep);
+  }
+  require_range("linear_iterations", settings.linear_iterations, 0, 10000);
+  require_range("tolerance", settings.tolerance, 0, kLargestValue);
+}
+
+void check_schedule(const Schedule& schedule) {
+  require_range("the schedule's method", static_cast<int>(schedule.method), 0,
+                static_cast<int>(Method::kProjective));
+  for (const double time : {schedule.substep, schedule.cushion_time, schedule.stop_time})
+    require_range("a time of the schedule", time, kShortestTime / 2, 1);
+  require_range("the schedule's iterations", schedule.iterations, schedule.method == Method::kVbd ? 1 : 0,
+                10000);
+  require_range("the schedule's linear iterations", schedule.linear_iterations, 0, 10000);
+  require_range("the schedule's levels", schedule.coarse_levels, 0, kMaxCoarseLevels);
+}
+
+int count_substeps(double seconds, double substep) {
+  constexpr double kMostSubsteps = 1e7;
+  // The slack keeps a step that is a whole number of substeps, but for a rounded clock, from taking one more.
+  const double exact = seconds / substep;
+  const double substeps = std::ceil(exact - std::min(exact * 2e-4, 0.5));
+  if (substeps > kMostSubsteps)
+    reject("a step of ", seconds, " s needs ", substeps, " substeps, and the limit is ", kMostSubsteps);
+  return static_cast<int>(substeps);
+}
+
 Schedule choose_schedule(const muslin_world_def& settings, const Scene& scene) {
   const Planner planner(settings, scene);
   const Schedule descent = planner.descent();

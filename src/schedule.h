@@ -18,8 +18,15 @@ struct Schedule {
   bool converges = true;  ///< False if the caller's fixed values leave the cloth unsolved.
 };
 
+/// These throw if a value is out of range.
+void check_settings(const muslin_world_def& settings);
+void check_schedule(const Schedule& schedule);
+
 /// The cheapest schedule within the caller's settings that leaves little of the first guess's error.
 /// It does not depend on the backend, so that all give the same bits.
 Schedule choose_schedule(const muslin_world_def& settings, const Scene& scene);
+
+/// How many equal substeps, none longer than `substep`, a step takes. Throws if they are absurdly many.
+int count_substeps(double seconds, double substep);
 
 }  // namespace muslin

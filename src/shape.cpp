@@ -34,7 +34,10 @@ struct FaceSide {
 }  // namespace
 
 Shape::Shape(muslin_shape_id shape_id, const muslin_shape_def& def)
-    : id(shape_id), type(def.type), margin(def.margin) {
+    : id(shape_id), type(def.type), margin(def.margin), parts(std::make_shared<Parts>()) {
+  parts->def = def;
+  parts->def.vertices = nullptr;
+  parts->def.triangles = nullptr;
   require_range("margin", margin, 0, kLargestValue);
   if (def.friction != MUSLIN_DERIVED) {
     require_range("friction", def.friction, 0, kMostFriction);
@@ -44,13 +47,13 @@ Shape::Shape(muslin_shape_id shape_id, const muslin_shape_def& def)
     case MUSLIN_SHAPE_SPHERE:
       radius = checked_size("radius", def.radius);
       points = {checked_vector("center", def.center)};
-      corners = {{{0, 0, 0}}};
+      parts->corners = {{{0, 0, 0}}};
       break;
     case MUSLIN_SHAPE_CAPSULE:
       radius = checked_size("radius", def.radius);
       points = {checked_vector("a", def.a), checked_vector("b", def.b)};
-      corners = {{{0, 0, 0}}, {{1, 1, 1}}};
-      edges = {{{0, 1, 1}}};
+      parts->corners = {{{0, 0, 0}}, {{1, 1, 1}}};
+      parts->edges = {{{0, 1, 1}}};
       break;
     case MUSLIN_SHAPE_BOX:
       make_box({checked_vector("center", def.center), checked_orientation("orientation", def.orientation)},
@@ -77,7 +80,9 @@ Shape::Shape(muslin_shape_id shape_id, const muslin_shape_def& def)
   }
 }
 
-void Shape::add_quad(int a, int b, int c, int d) { faces.insert(faces.end(), {{{a, b, c}}, {{a, c, d}}}); }
+void Shape::add_quad(int a, int b, int c, int d) {
+  parts->faces.insert(parts->faces.end(), {{{a, b, c}}, {{a, c, d}}});
+}
 
 /// Bit k of a corner's number says on which side of axis k it lies.
 void Shape::make_box(const Pose& pose, const Vector3& size) {
@@ -107,7 +112,8 @@ void Shape::make_cylinder(const Vector3& a, const Vector3& b, double of_radius) 
     points.insert(points.end(), {a + out, b + out});
     const int next = 2 * ((k + 1) % sides);
     add_quad(2 * k, next, next + 1, 2 * k + 1);
-    faces.insert(faces.end(), {{{2 * sides, next, 2 * k}}, {{2 * sides + 1, 2 * k + 1, next + 1}}});
+    parts->faces.insert(parts->faces.end(),
+                        {{{2 * sides, next, 2 * k}}, {{2 * sides + 1, 2 * k + 1, next + 1}}});
   }
   points.insert(points.end(), {a, b});
   depth = std::min(of_radius, length / 2);
@@ -118,8 +124,9 @@ void Shape::make_mesh(const muslin_shape_def& def) {
   points = read_vertices(def.vertices, def.vertex_count);
   if (def.triangles == nullptr) reject("triangles is a null pointer");
   require_range("triangle_count", def.triangle_count, 1, kMostElements);
+  parts->first_vertices.assign(def.vertices, def.vertices + 3 * points.size());
   for (size_t index = 0; index < def.triangle_count; ++index) {
-    faces.push_back({checked_triangle(def.triangles, index, points.size())});
+    parts->faces.push_back({checked_triangle(def.triangles, index, points.size())});
   }
   find_edges_and_corners(true);  // what is flat now may not be once the mesh deforms
 }
@@ -129,7 +136,7 @@ void Shape::find_edges_and_corners(bool keep_flat) {
   std::vector<FaceSide> sides;
   std::vector<double> area(points.size(), -1);
   std::vector<double> angle(points.size());
-  for (const Part& face : faces) {
+  for (const Part& face : parts->faces) {
     for (int k = 0; k < 3; ++k) {
       const int at = face.points[k];
       const int next = face.points[(k + 1) % 3];
@@ -145,7 +152,7 @@ void Shape::find_edges_and_corners(bool keep_flat) {
   for (int point = 0; point < std::ssize(points); ++point) {
     const double sharpness = std::abs(2 * pi - angle[point]) / (pi / 2);
     if (area[point] >= 0 && (keep_flat || sharpness > kFlat))
-      corners.push_back({{point, point, point}, std::sqrt(area[point]), sharpness});
+      parts->corners.push_back({{point, point, point}, std::sqrt(area[point]), sharpness});
   }
   std::stable_sort(sides.begin(), sides.end(),
                    [](const FaceSide& a, const FaceSide& b) { return a.ends < b.ends; });
@@ -157,7 +164,7 @@ void Shape::find_edges_and_corners(bool keep_flat) {
     const double sharpness =
         last - first == 2 ? std::atan2(one.cross(other).norm(), -one.dot(other)) / (pi / 2) : 1;
     if (keep_flat || sharpness > kFlat) {
-      edges.push_back(
+      parts->edges.push_back(
           {{first->ends[0], first->ends[1], first->ends[1]}, (one.norm() + other.norm()) / 2, sharpness});
     }
     first = last;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -15,6 +16,13 @@ struct Shape {
     std::array<int, 3> points;
     double spacing = kLargestValue;  ///< From the next part of its kind [m].
     double sharpness = 1;            ///< 0 on a flat surface; 1 for a right-angled edge or a spike.
+  };
+
+  /// What never changes once the shape is made, and so is shared by its copies.
+  struct Parts {
+    muslin_shape_def def;  ///< Without its arrays.
+    std::vector<float> first_vertices;
+    std::vector<Part> corners, edges, faces;
   };
 
   /// Throws if the definition is wrong.
@@ -37,7 +45,7 @@ struct Shape {
   /// How far each point has yielded to squeezed cloth, in world axes, when it was last laid out. May be
   /// empty.
   std::vector<Vector3> lags;
-  std::vector<Part> corners, edges, faces;
+  std::shared_ptr<Parts> parts;
   std::array<double, 6> wrench{};
 
  private:

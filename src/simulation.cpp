@@ -1,5 +1,7 @@
 #include "src/simulation.h"
 
+#include <cstring>
+
 #include "kernels/stages/contact.h"
 
 namespace muslin {
@@ -12,89 +14,114 @@ Vector3 widen(scalar::Vec3<float> v) { return {v.x, v.y, v.z}; }
 
 }  // namespace
 
-void Simulation::start_step(double seconds, int substeps, const Scene& scene) {
-  std::vector<BodyMotion> motions;
-  motions.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies)
-    motions.push_back(body.motion(body.id == 0 ? Vector3::Zero() : layout_.origin));
-  layout_.memory.write(layout_.job.state.motions, motions);
+Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemory& memory)
+    : backend_(pool.backend()),
+      layout_(std::make_shared<Layout>(pool, scene, memory)),
+      arrays_(backend_, layout_->job, layout_->job.model.vertex_count),
+      summary_(arrays_.job.state.summary_size / sizeof(SummaryLine)) {
+  std::vector<WorldPose> commands;
+  commands.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) commands.push_back(body.command.plain());
+  upload(backend_, arrays_.job.state.commands, commands);
+  write_anchors(scene);
+  write_holders(scene);
+  write_nodes(scene, memory);
+  write_pairs(memory.pairs);
 
-  const muslin_environment& environment = scene.environment;
-  const auto substep = static_cast<float>(seconds / substeps);
-  Command& command = layout_.job.command;
-  command = {.method = schedule_.method,
-             .substeps = substeps,
-             .iterations = schedule_.iterations,
-             .linear_iterations = schedule_.linear_iterations,
-             .tolerance = static_cast<float>(schedule_.tolerance),
-             .mass = command.mass,
-             .time = static_cast<float>(time_),
-             .substep = substep,
-             .contact = {substep, static_cast<float>(schedule_.cushion_time),
-                         static_cast<float>(schedule_.stop_time), static_cast<float>(schedule_.recovery)},
-             .drag = static_cast<float>(environment.air_density * environment.drag_coefficient / 2),
-             .air_damping = static_cast<float>(environment.air_damping),
-             .gravity = record(Vector3(environment.gravity)),
-             .wind = record(Vector3(environment.wind)),
-             .grips_work = false,
-             .search_first = false,
-             .resume = false};
-  layout_.holders->start_step(scene, layout_.origin);
-  run();
-  time_ += seconds;
+  Control& control = own_control();
+  control.clock = memory.clock;
+  control.progress.list_valid = memory.list_valid ? 1 : 0;
+  control.progress.horizon = memory.horizon;
+  control.progress.age = memory.age;
+  backend_.upload(arrays_.job.state.control, &control, sizeof control);
+  backend_.download(summary_.data(), arrays_.job.state.control, arrays_.job.state.summary_size);
 }
 
-void Simulation::resume_step() {
-  const int needed = control_.progress.pairs_needed;
-  if (needed > kMostPairs) {
+Simulation::Simulation(const Simulation& other)
+    : backend_(other.backend_),
+      layout_(other.layout_),
+      arrays_(backend_, layout_->job, other.arrays_.job.state.pair_capacity),
+      summary_(other.summary_.size()) {
+  copy_from(other);
+}
+
+void Simulation::copy_from(const Simulation& other) {
+  arrays_.copy_from(other.arrays_, other.control().progress.pair_count);
+  summary_ = other.summary_;
+}
+
+void Simulation::outdate_pairs() {
+  int& valid = own_control().progress.list_valid = 0;
+  backend_.upload(&arrays_.job.state.control->progress.list_valid, &valid, sizeof valid);
+}
+
+const Job& Simulation::plan_step(double seconds, int substeps, const muslin_environment& environment,
+                                 bool resume) {
+  const Schedule& plan = schedule();
+  Command& command = arrays_.job.command;
+  command.seconds = seconds;
+  command.substeps = substeps;
+  command.iterations = plan.iterations;
+  command.linear_iterations = plan.linear_iterations;
+  command.tolerance = static_cast<float>(plan.tolerance);
+  command.substep = static_cast<float>(seconds / substeps);
+  command.contact = {command.substep, static_cast<float>(plan.cushion_time),
+                     static_cast<float>(plan.stop_time), static_cast<float>(plan.recovery)};
+  command.drag = static_cast<float>(environment.air_density * environment.drag_coefficient / 2);
+  command.air_damping = static_cast<float>(environment.air_damping);
+  command.gravity = record(Vector3(environment.gravity));
+  command.wind = record(Vector3(environment.wind));
+  command.resume = resume;
+  return arrays_.job;
+}
+
+void Simulation::take_summary(const char* summary) {
+  std::memcpy(summary_.data(), summary, arrays_.job.state.summary_size);
+}
+
+void Simulation::reserve_pairs(int count) {
+  if (control().progress.outcome == Outcome::kPairsFull && control().progress.pairs_needed > kMostPairs) {
     throw Error(MUSLIN_OUT_OF_MEMORY,
                 text("more than ", kMostPairs, " pairs of features are close to each other"));
   }
-  layout_.reserve_pairs(std::min(needed + needed / 2, kMostPairs), control_.progress.pair_count);
-  layout_.job.command.resume = true;
-  run();
-}
-
-void Simulation::run() {
-  backend_.step(layout_.job);
-  backend_.download(&control_, layout_.job.state.control, sizeof control_);
+  count = std::min(count, kMostPairs);
+  if (count > arrays_.job.state.pair_capacity) arrays_.reserve_pairs(count, control().progress.pair_count);
 }
 
 void Simulation::read_motion(Cloth& cloth, const Float4* records, Vector3 VertexMotion::*member,
                              const Vector3& offset) const {
-  const auto cloths = layout_.owners.begin() + layout_.job.model.load_count;
-  const auto found =
-      std::find_if(cloths, layout_.owners.end(), [&](const Owner& owner) { return owner.cloth == cloth.id; });
-  if (found == layout_.owners.end()) return;
-  const std::vector<Float4> values = layout_.memory.read(records, layout_.job.model.vertex_count);
-  layout_.numbering.for_each_node(found - cloths, [&](size_t vertex, int node) {
+  const auto cloths = layout_->owners.begin() + arrays_.job.model.load_count;
+  const auto found = std::find_if(cloths, layout_->owners.end(),
+                                  [&](const Owner& owner) { return owner.cloth == cloth.id; });
+  if (found == layout_->owners.end()) return;
+  const std::vector<Float4> values = download(backend_, records, arrays_.job.model.vertex_count);
+  layout_->numbering.for_each_node(found - cloths, [&](size_t vertex, int node) {
     cloth.motion[vertex].*member = offset + xyz(values[node]);
   });
 }
 
 void Simulation::read_positions(Cloth& cloth) const {
-  read_motion(cloth, layout_.job.state.position, &VertexMotion::position, layout_.origin);
+  read_motion(cloth, arrays_.job.state.position, &VertexMotion::position, layout_->origin);
 }
 
 void Simulation::read_velocities(Cloth& cloth) const {
-  read_motion(cloth, layout_.job.state.velocity, &VertexMotion::velocity, Vector3::Zero());
+  read_motion(cloth, arrays_.job.state.velocity, &VertexMotion::velocity, Vector3::Zero());
 }
 
 std::vector<Vector3> Simulation::read_lags(const Shape& shape, const Pose& pose) const {
-  const auto placed = layout_.shapes.find(shape.id);
-  if (placed == layout_.shapes.end()) return {};
+  const auto placed = layout_->shapes.find(shape.id);
+  if (placed == layout_->shapes.end()) return {};
   std::vector<Vector3> lags;
   for (const Float4& node :
-       layout_.memory.read(layout_.job.state.position + placed->second.first_node, shape.points.size())) {
-    lags.emplace_back(pose.to_world(shape.points[lags.size()] + placed->second.shift) - layout_.origin -
+       download(backend_, arrays_.job.state.position + placed->second.first_node, shape.points.size())) {
+    lags.emplace_back(pose.to_world(shape.points[lags.size()] + placed->second.shift) - layout_->origin -
                       xyz(node));
   }
   return lags;
 }
 
 void Simulation::read_wrenches(std::vector<Body>& bodies) const {
-  const std::vector<BodyLoad> loads =
-      layout_.memory.read(layout_.job.state.loads, layout_.job.model.load_count);
+  const BodyLoad* loads = in_summary(arrays_.job.state.loads);
   const auto part = [&](size_t owner, int k) {
     return static_cast<double>(loads[owner].value[k]) * kLoadUnit;
   };
@@ -110,10 +137,10 @@ void Simulation::read_wrenches(std::vector<Body>& bodies) const {
 }
 
 std::vector<muslin_contact> Simulation::read_contacts() const {
-  const Job& job = layout_.job;
-  const int count = control_.progress.pair_count;
-  const std::vector<PairBlock> blocks = layout_.memory.read(job.state.pairs, padded(count) / kBlock);
-  const std::vector<Float4> position = layout_.memory.read(job.state.position, job.model.node_count);
+  const Job& job = arrays_.job;
+  const int count = control().progress.pair_count;
+  const std::vector<PairBlock> blocks = download(backend_, job.state.pairs, padded(count) / kBlock);
+  const std::vector<Float4> position = download(backend_, job.state.position, job.model.node_count);
   std::vector<muslin_contact> contacts;
   for (int pair = 0; pair < count; ++pair) {
     const PairBlock& block = blocks[pair / kBlock];
@@ -127,11 +154,11 @@ std::vector<muslin_contact> Simulation::read_contacts() const {
                           scalar::inverse_mass(nearest.weights, x.w);
 
     muslin_contact& contact = contacts.emplace_back();
-    Vector3::Map(contact.position) = layout_.origin + widen(scalar::point_on_cloth(x, nearest.weights));
+    Vector3::Map(contact.position) = layout_->origin + widen(scalar::point_on_cloth(x, nearest.weights));
     Vector3::Map(contact.normal) = towards_cloth * widen(nearest.normal);
     Vector3::Map(contact.force) = towards_cloth * force;
-    const Owner& other = layout_.owners[block.owner[lane]];
-    contact.cloth = layout_.owners[layout_.owner_of[block.node[cloth_first ? 0 : 3][lane]]].cloth;
+    const Owner& other = layout_->owners[block.owner[lane]];
+    contact.cloth = layout_->owners[layout_->owner_of[block.node[cloth_first ? 0 : 3][lane]]].cloth;
     contact.other_cloth = other.cloth;
     contact.body = other.body;
     contact.shape = other.shape;
@@ -141,9 +168,9 @@ std::vector<muslin_contact> Simulation::read_contacts() const {
 }
 
 std::optional<Vector3> Simulation::place_of(Trouble trouble) const {
-  const uint32_t mark = control_.troubles[trouble];
+  const uint32_t mark = control().troubles[trouble];
   if (mark == 0) return std::nullopt;
-  return layout_.origin + xyz(layout_.memory.read(layout_.job.state.position + (mark - 1), 1)[0]);
+  return layout_->origin + xyz(download(backend_, arrays_.job.state.position + (mark - 1), 1)[0]);
 }
 
 }  // namespace muslin

@@ -1,30 +1,50 @@
-// Steps a scene that is laid out on a backend, and reads the results. A world makes a new simulation
-// whenever it gains or loses a cloth, a body, a shape or a gripper.
+// A scene that is laid out on a backend. A world makes a new simulation whenever it gains or loses a cloth, a
+// body, a shape or a gripper; calls that take a scene need one with the same parts. simulation.cpp has
+// stepping and reading, simulation_holders.cpp what holds the cloth, and simulation_memory.cpp the way to and
+// from SolverMemory.
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "src/layout.h"
+#include "src/state_arrays.h"
 
 namespace muslin {
 
 class Simulation {
  public:
-  Simulation(Backend& backend, const Scene& scene, const Schedule& schedule)
-      : backend_(backend), schedule_(schedule), layout_(backend, scene, schedule) {}
+  Simulation(ConstantPool& pool, const Scene& scene, const SolverMemory& memory);
+  /// A copy with the same layout.
+  Simulation(const Simulation& other);
+  Simulation& operator=(const Simulation&) = delete;
+  ~Simulation() = default;
 
-  [[nodiscard]] const Schedule& schedule() const { return schedule_; }
+  [[nodiscard]] bool shares_layout_with(const Simulation& other) const { return layout_ == other.layout_; }
+  /// Becomes a copy of one that it shares its layout with, keeping its own memory. If it throws, nothing has
+  /// changed.
+  void copy_from(const Simulation& other);
+
+  [[nodiscard]] const Schedule& schedule() const { return layout_->schedule; }
   /// Of the kernels' coordinates.
-  [[nodiscard]] const Vector3& origin() const { return layout_.origin; }
-  /// As of the end of the last call to start_step or resume_step.
-  [[nodiscard]] const Control& control() const { return control_; }
+  [[nodiscard]] const Vector3& origin() const { return layout_->origin; }
+  /// As of the last summary.
+  [[nodiscard]] const Control& control() const { return *in_summary(arrays_.job.state.control); }
 
-  void update_anchors(const Scene& scene) { layout_.write_anchors(scene); }
+  /// Brings pins, grasps and the points of shapes up to date.
+  void write_anchors(const Scene& scene);
+  /// The same for drives, and for the inertia of bodies with mass and the stiffness of grippers.
+  void write_holders(const Scene& scene);
+  /// Has the next step start with a search.
+  void outdate_pairs();
 
-  /// Runs until the step is done or needs the host; control() says which.
-  void start_step(double seconds, int substeps, const Scene& scene);
-  /// Makes room for the pairs that did not fit, and goes on.
-  void resume_step();
+  /// What a backend needs for a step, or to go on with one that has stopped.
+  const Job& plan_step(double seconds, int substeps, const muslin_environment& environment, bool resume);
+  /// Keeps a copy of what the backend has put in Call::summaries.
+  void take_summary(const char* summary);
+  [[nodiscard]] int pair_capacity() const { return arrays_.job.state.pair_capacity; }
+  /// Makes room for this many pairs, if it has less.
+  void reserve_pairs(int count);
 
   /// These update Cloth::motion, unless the cloth is newer than the simulation.
   void read_positions(Cloth& cloth) const;
@@ -33,23 +53,38 @@ class Simulation {
   /// See Shape::lags. `pose` is its body's.
   [[nodiscard]] std::vector<Vector3> read_lags(const Shape& shape, const Pose& pose) const;
   /// Updates the poses and velocities of bodies with mass.
-  void read_bodies(std::vector<Body>& bodies) const { layout_.holders->read_bodies(bodies, layout_.origin); }
-  [[nodiscard]] std::vector<Grip> read_grips() const { return layout_.holders->read_grips(); }
+  void read_bodies(std::vector<Body>& bodies) const;
+  [[nodiscard]] std::span<const Grip> read_grips() const;
   void read_wrenches(std::vector<Body>& bodies) const;
   [[nodiscard]] std::vector<muslin_contact> read_contacts() const;
-  /// Where this happened in the last step, if it did.
+  /// Where this happened since the summary before, if it did.
   [[nodiscard]] std::optional<Vector3> place_of(Trouble trouble) const;
 
+  [[nodiscard]] std::vector<PairMemory> read_pairs() const;
+  [[nodiscard]] SolverMemory read_memory() const;
+
  private:
+  template <class T>
+  [[nodiscard]] const T* in_summary(const T* on_backend) const {
+    const auto* first = reinterpret_cast<const char*>(arrays_.job.state.control);
+    return reinterpret_cast<const T*>(reinterpret_cast<const char*>(summary_.data()) +
+                                      (reinterpret_cast<const char*>(on_backend) - first));
+  }
+  Control& own_control() { return const_cast<Control&>(control()); }
+
+  void write_grasps(const Scene& scene);
+  void write_nodes(const Scene& scene, const SolverMemory& memory);
+  void write_pairs(const std::vector<PairMemory>& pairs);
   void read_motion(Cloth& cloth, const Float4* records, Vector3 VertexMotion::*member,
                    const Vector3& offset) const;
-  void run();
 
   Backend& backend_;
-  Schedule schedule_;
-  Layout layout_;
-  Control control_{};
-  double time_ = 0;
+  std::shared_ptr<const Layout> layout_;
+  StateArrays arrays_;
+  struct alignas(64) SummaryLine {
+    char bytes[64];
+  };
+  std::vector<SummaryLine> summary_;
 };
 
 }  // namespace muslin

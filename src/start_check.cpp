@@ -11,11 +11,11 @@ void add_cloth(TangleScene& tangles, const Cloth& cloth, int owner) {
   const int first = static_cast<int>(tangles.points.size());
   for (size_t vertex = 0; vertex < cloth.motion.size(); ++vertex) {
     tangles.points.push_back(cloth.motion[vertex].position);
-    tangles.seam_key.push_back(first + cloth.rest.seam_key[vertex]);
+    tangles.seam_key.push_back(first + cloth.rest->seam_key[vertex]);
     tangles.thickness.push_back(cloth.material[vertex].thickness);
     tangles.movable.push_back(!cloth.pins[vertex] && cloth.material[vertex].mass > 0);
   }
-  for (const RestTriangle& triangle : cloth.rest.triangles) {
+  for (const RestTriangle& triangle : cloth.rest->triangles) {
     const auto [a, b, c] = triangle.vertices;
     tangles.cloth.push_back({{first + a, first + b, first + c}, owner});
   }
@@ -72,7 +72,7 @@ void add_shape(TangleScene& tangles, const Shape& shape, const Pose& pose, int o
     }
     tangles.thickness.resize(tangles.points.size());
     tangles.movable.resize(tangles.points.size());
-    for (const Shape::Part& face : shape.faces) {
+    for (const Shape::Part& face : shape.parts->faces) {
       const auto [a, b, c] = face.points;
       tangles.rigid.push_back({{first + a, first + b, first + c}, owner});
     }

@@ -6,55 +6,45 @@
 #include "src/start_check.h"
 
 namespace muslin {
-namespace {
 
-void check_settings(const muslin_world_def& settings) {
-  require_range("backend", settings.backend, MUSLIN_BACKEND_AUTO, MUSLIN_BACKEND_CUDA);
-  require_range("simd", settings.simd, MUSLIN_SIMD_AUTO, MUSLIN_SIMD_AVX512);
-  require_range("solver", settings.solver, MUSLIN_SOLVER_AUTO, MUSLIN_SOLVER_PD);
-  require_range("thread_count", settings.thread_count, 0, 1024);
-  require_range("iterations", settings.iterations, 0, 10000);
-  if (settings.max_substep != 0)
-    require_range("max_substep", settings.max_substep, kShortestTime, kLargestValue);
-  if (settings.fixed_substep != 0) require_range("fixed_substep", settings.fixed_substep, kShortestTime, 1);
-  if (settings.max_substep != 0 && settings.fixed_substep > settings.max_substep) {
-    reject("fixed_substep is ", settings.fixed_substep, ", which is more than max_substep, ",
-           settings.max_substep);
-  }
-  require_range("linear_iterations", settings.linear_iterations, 0, 10000);
-  require_range("tolerance", settings.tolerance, 0, kLargestValue);
-}
-
-/// Also says which backend it became.
-std::unique_ptr<Backend> make_backend(muslin_world_def& settings) {
+std::shared_ptr<Backend> make_backend(const muslin_world_def& settings) {
+  check_settings(settings);
   if (settings.backend != MUSLIN_BACKEND_CPU) {
     try {
-      std::unique_ptr<Backend> backend = make_cuda_backend();
-      settings.backend = MUSLIN_BACKEND_CUDA;
-      return backend;
+      return make_cuda_backend(settings.stream);
     } catch (const BackendUnavailable&) {
       if (settings.backend == MUSLIN_BACKEND_CUDA) throw;
     }
   }
-  settings.backend = MUSLIN_BACKEND_CPU;
   constexpr std::array kSimd = {Simd::kWidest, Simd::kBaseline, Simd::kAvx2, Simd::kAvx512};
   return make_cpu_backend(kSimd.at(settings.simd), static_cast<int>(settings.thread_count));
 }
 
-}  // namespace
-
-World::World(const muslin_world_def& settings) : settings_(settings) {
-  check_settings(settings_);
-  backend_ = make_backend(settings_);
+World::World(const muslin_world_def& settings, ConstantPool& pool) : pool_(pool) {
+  settings_ = settings;
+  if (settings.backend == MUSLIN_BACKEND_AUTO)
+    settings_.backend = pool.backend().device_index() < 0 ? MUSLIN_BACKEND_CPU : MUSLIN_BACKEND_CUDA;
   totals_.solver = settings_.solver;
 }
 
+muslin_world_def World::with_own_backend(muslin_world_def settings) const {
+  settings.backend = settings_.backend;
+  settings.simd = settings_.simd;
+  settings.thread_count = settings_.thread_count;
+  settings.stream = settings_.stream;
+  check_settings(settings);
+  return settings;
+}
+
+void World::set_solver(const muslin_world_def& settings) {
+  settings_ = with_own_backend(settings);
+  totals_.solver = settings_.solver;
+  last_seen_[kUnconverged].reset();
+  mark(Stale::kLayout);
+}
+
 void World::set_environment(const muslin_environment& environment) {
-  checked_vector("gravity", environment.gravity);
-  checked_vector("wind", environment.wind);
-  require_range("air_density", environment.air_density, 0, kLargestValue);
-  require_range("drag_coefficient", environment.drag_coefficient, 0, kLargestValue);
-  require_range("air_damping", environment.air_damping, 0, kLargestValue);
+  check_environment(environment);
   scene_.environment = environment;
 }
 
@@ -82,6 +72,12 @@ muslin_cloth_id World::add_cloth(const muslin_cloth_def& def, std::vector<Fabric
 
 void World::remove_cloth(muslin_cloth_id cloth) {
   scene_.cloths.erase(scene_.cloths.begin() + static_cast<std::ptrdiff_t>(scene_.cloth_index(cloth)));
+  mark(Stale::kLayout);
+}
+
+void World::set_fabric(muslin_cloth_id cloth, const Fabric& fabric) {
+  Cloth& changed = scene_.cloths[scene_.cloth_index(cloth)];
+  changed.set_fabrics(std::vector(changed.fabrics.size(), fabric));
   mark(Stale::kLayout);
 }
 
@@ -144,7 +140,11 @@ muslin_shape_id World::add_shape(muslin_body_id body, const muslin_shape_def& de
 
 void World::set_target(muslin_body_id body, const muslin_pose& pose) {
   Body& moved = scene_.bodies[scene_.body_index(body)];
-  moved.target = checked_pose(pose);
+  if (is_enqueued_) {
+    moved.later_target = checked_pose(pose);
+  } else {
+    moved.target = checked_pose(pose);
+  }
 }
 
 void World::teleport(muslin_body_id body, const muslin_pose& pose) {
@@ -159,6 +159,7 @@ void World::set_drive(muslin_body_id body, const muslin_drive& drive) {
   std::optional<Dynamics>& dynamics = scene_.bodies[scene_.body_index(body)].dynamics;
   if (!dynamics) reject("body ", body, " has no mass, so it goes where it is told and takes no drive");
   dynamics->set_drive(drive);
+  mark(Stale::kHolders);
 }
 
 void World::deform(muslin_shape_id shape, const float* vertices, uint32_t count) {
@@ -189,7 +190,9 @@ std::vector<Vector3> World::crossings() {
 }
 
 std::vector<muslin_contact> World::contacts() const {
-  if (!simulation_ || simulation_->control().progress.outcome != Outcome::kDone) return {};
+  if (!simulation_ || simulation_->control().progress.outcome == Outcome::kBlownUp ||
+      simulation_->control().progress.outcome == Outcome::kPairsFull)
+    return {};
   std::set<uint32_t> present = {0};
   for (const Owner& owner : scene_.owners()) present.insert({owner.body, owner.cloth});
   std::vector<muslin_contact> contacts = simulation_->read_contacts();
@@ -203,9 +206,8 @@ std::vector<muslin_contact> World::contacts() const {
 muslin_world_info World::info() const {
   muslin_world_info info = totals_;
   info.backend = settings_.backend;
-
-  info.thread_count = backend_->thread_count();
-  info.device = backend_->device_name().c_str();
+  info.thread_count = pool_.backend().thread_count();
+  info.device = pool_.backend().device_name().c_str();
   info.warning_count = warnings_.size();
   info.stage_count = kStageCount;
   return info;

@@ -1,26 +1,48 @@
 // A world: its scene, its clock, and the simulation that moves it. Every change is checked in full before
-// any of it is made. world.cpp and world_grippers.cpp have the changes, and world_step.cpp the stepping.
+// any of it is made. world.cpp and world_grippers.cpp have the changes, world_step.cpp its part in a
+// Stepper's work, and world_image.cpp the copying.
 #pragma once
 
-#include <array>
-#include <deque>
+#include <exception>
 #include <memory>
 #include <span>
 #include <string>
 
 #include "src/simulation.h"
+#include "src/world_image.h"
 
 namespace muslin {
 
-class World {
- public:
-  explicit World(const muslin_world_def& settings);
+/// Throws if the settings are wrong, or their backend cannot run.
+std::shared_ptr<Backend> make_backend(const muslin_world_def& settings);
 
+/// The steps that a Stepper has enqueued for a world.
+struct Backlog {
+  std::span<const double> seconds;
+  const WorldPose* targets;  ///< The world's row of Call::targets in the first step,
+  size_t stride;             ///< and the distance to that in the next.
+};
+
+class World : private WorldRecord {
+ public:
+  /// The pool must outlive it.
+  World(const muslin_world_def& settings, ConstantPool& pool);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World() = default;
+
+  /// If they throw, nothing has changed. `model` must have the same pool.
+  [[nodiscard]] WorldImage image();
+  void restore(WorldImage image);
+  void copy_from(const World& model);
+
+  void set_solver(const muslin_world_def& settings);
   void set_environment(const muslin_environment& environment);
   void ignore_pair(uint32_t first, uint32_t second, bool ignore);
 
   muslin_cloth_id add_cloth(const muslin_cloth_def& def, std::vector<Fabric> fabrics);
   void remove_cloth(muslin_cloth_id cloth);
+  void set_fabric(muslin_cloth_id cloth, const Fabric& fabric);
   void pin(muslin_cloth_id cloth, std::span<const uint32_t> vertices, muslin_body_id body);
   void unpin(muslin_cloth_id cloth, std::span<const uint32_t> vertices);
 
@@ -40,21 +62,52 @@ class World {
   void open(muslin_gripper_id id);
   void release(muslin_gripper_id id, double interval, uint32_t intervals);
 
-  void step(double seconds);
+  // What a Stepper does with it, in this order.
+  /// Whether it cannot take another step before the host has seen the last.
+  [[nodiscard]] bool needs_host() const;
+  /// Gets ready for a first step.
+  void prepare(double seconds);
+  void step_without_cloth(double seconds);
+  [[nodiscard]] Job plan_step(double seconds);
+  /// Fills its row of Call::targets.
+  void write_targets(WorldPose* row) const;
+  void note_enqueued();
+  /// Takes in how the last launch went. If steps are left, it gets ready for another and returns true.
+  bool catch_up(const char* summary, const Backlog& backlog);
+  [[nodiscard]] Job plan_rest();
+  /// Has room made for twice this many pairs, once it has less than that to spare.
+  void expect_pairs(int count);
+  /// Call this from a catch block, if any of those has thrown.
+  void fail() noexcept;
+  /// Bodies get their last targets, even those of steps that were dropped.
+  void end_backlog(const Backlog& backlog) noexcept;
+
+  /// Of its last steps; null if they went well.
+  std::exception_ptr failure;
+  bool failure_is_news = false;  ///< It sits out all steps until the caller has been told.
 
   /// These bring the positions or the velocities in Cloth::motion up to date.
   const Cloth& with_positions(muslin_cloth_id cloth);
   const Cloth& with_velocities(muslin_cloth_id cloth);
   std::vector<Vector3> crossings();
   [[nodiscard]] const Scene& scene() const { return scene_; }
+  [[nodiscard]] const muslin_world_def& settings() const { return settings_; }
   [[nodiscard]] std::vector<muslin_contact> contacts() const;
   [[nodiscard]] muslin_world_info info() const;
   [[nodiscard]] const std::deque<std::string>& warnings() const { return warnings_; }
   [[nodiscard]] double stage_seconds(Stage stage) const;
 
  private:
-  /// What the next step has to do first. Each includes those before it.
-  enum class Stale { kNothing, kAnchors, kLayout, kStart };
+  /// The step of the backlog that the world is at.
+  struct Turn {
+    size_t step = 0;
+    bool open = false;     ///< Its targets are the bodies', and the rest of these is set.
+    bool stopped = false;  ///< The kernels are part of the way through it.
+    double seconds = 0;    ///< What is left of it after attempts that failed.
+    int substeps = 0;
+    int halvings = 0;
+  };
+
   void mark(Stale stale) { stale_ = std::max(stale_, stale); }
 
   Cloth& cloth_with(muslin_cloth_id id, std::span<const uint32_t> vertices);
@@ -63,29 +116,25 @@ class World {
   void let_go(muslin_gripper_id id);
   void unspare_what_is_clear();
 
-  void prepare_simulation(double seconds);
-  void step_without_cloth(double seconds);
-  double attempt(double seconds, int substeps);
+  [[nodiscard]] muslin_world_def with_own_backend(muslin_world_def settings) const;
+  void retire_simulation();
+  void save_motion();
+  void lay_out(const Schedule& schedule);
+  void open_turn(const Backlog& backlog);
+  void account_turn(double share);
+  void abandon_attempt();
+  void retry();
   void read_holders(bool finished);
   void advance_clock(double seconds, double share);
   void report_troubles();
   void warn(std::string message);
   void warn_once(int topic, const std::string& message);
 
-  muslin_world_def settings_;
-  std::unique_ptr<Backend> backend_;
-  Scene scene_;
-  uint32_t last_id_ = 0;
-
+  ConstantPool& pool_;
   std::unique_ptr<Simulation> simulation_;
-  Stale stale_ = Stale::kNothing;
-
-  muslin_world_info totals_{};
   std::array<long long, kStageCount> earlier_nanoseconds_{};  ///< Of simulations that were replaced.
-  size_t repeated_warnings_ = 0;
-  std::deque<std::string> warnings_;
-  /// For each Trouble and then some: when it was last seen [s]. One that goes on is told only once.
-  std::array<std::optional<double>, kTroubleCount + 3> last_seen_{};
+  bool is_enqueued_ = false;
+  Turn turn_;
 };
 
 }  // namespace muslin

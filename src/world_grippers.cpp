@@ -7,8 +7,6 @@
 namespace muslin {
 namespace {
 
-constexpr uint32_t kMostIntervals = 12;
-
 void check_pad(const Scene& scene, uint32_t pad) {
   bool found = false;
   for (const Body& body : scene.bodies) {
@@ -59,6 +57,7 @@ void World::take(Gripper& gripper, const std::vector<ClothVertex>& vertices) {
     spared.insert(spared.end(), vertices.begin(), vertices.end());
     std::sort(spared.begin(), spared.end());
     spared.erase(std::unique(spared.begin(), spared.end()), spared.end());
+    search_due_ = true;
   }
   if (vertices.empty()) {
     warn(text("at ", totals_.time, " s near ", place_text(scene_.tool_point(gripper)), ", gripper ",
@@ -127,7 +126,9 @@ void World::unspare_what_is_clear() {
       if (!std::exchange(positions_read, true)) read_all_positions();
       return is_clear_of_pad(scene_, gripper, place);
     };
-    if (std::erase_if(gripper.spared, has_left) > 0) mark(Stale::kAnchors);
+    if (std::erase_if(gripper.spared, has_left) == 0) continue;
+    search_due_ = true;
+    mark(Stale::kAnchors);
   }
 }
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <bit>
+#include <utility>
 
+#include "kernels/exchange.h"
 #include "src/held_cloth.h"
 #include "src/start_check.h"
 #include "src/world.h"
@@ -8,7 +10,6 @@
 namespace muslin {
 namespace {
 
-constexpr double kMostSubsteps = 1e7;
 constexpr double kSubstepWithoutCloth = 1.0 / 1200;
 /// A step that fails goes on in substeps of half the length, at most this many times.
 constexpr int kMostHalvings = 4;
@@ -19,54 +20,76 @@ constexpr size_t kMostRepeatedWarnings = 1000;
 /// Twice gravity [m/s^2].
 constexpr double kResidualWorthAWarning = 20;
 
-enum Topic : int { kUnconverged = kTroubleCount, kRetried, kTooLight };
-
 constexpr std::array<const char*, kTroubleCount> kTroubleTexts = {
     "a pin or a gripper would have pulled cloth through something; it lags until it has room",
     "cloth is squeezed between bodies with no room left; it stays between them until they part",
     "cloth was stopped for a substep to keep it from crossing"};
 
-int count_substeps(double seconds, double substep) {
-  // The slack keeps a step that is a whole number of substeps, but for a rounded clock, from taking one more.
-  const double exact = seconds / substep;
-  const double substeps = std::ceil(exact - std::min(exact * 2e-4, 0.5));
-  if (substeps > kMostSubsteps)
-    reject("a step of ", seconds, " s needs ", substeps, " substeps, and the limit is ", kMostSubsteps);
-  return static_cast<int>(substeps);
-}
-
 }  // namespace
 
-void World::prepare_simulation(double seconds) {
+bool World::needs_host() const {
+  return stale_ != Stale::kNothing || std::ranges::any_of(scene_.bodies, [](const Body& body) {
+           return std::ranges::any_of(body.shapes,
+                                      [](const Shape& shape) { return !shape.target_points.empty(); });
+         });
+}
+
+void World::prepare(double seconds) {
+  unspare_what_is_clear();
+  if (scene_.cloths.empty()) return;
+  const Schedule schedule =
+      stale_ >= Stale::kLayout ? choose_schedule(settings_, scene_) : simulation_->schedule();
+  count_substeps(seconds, schedule.substep);  // refuses a step that is too long before anything has changed
+  if (stale_ >= Stale::kAnchors) weigh_held_cloth(scene_, schedule.substep);
   if (stale_ >= Stale::kLayout) {
-    const Schedule schedule = choose_schedule(settings_, scene_);
-    count_substeps(seconds, schedule.substep);  // refuses a step that is too long before anything has changed
-    for (const Cloth& cloth : scene_.cloths) {
-      with_positions(cloth.id);
-      with_velocities(cloth.id);
-    }
-    for (Body& body : scene_.bodies) {
-      for (Shape& shape : body.shapes) {
-        if (simulation_) shape.lags = simulation_->read_lags(shape, body.pose);
-        if (body.teleported) shape.lags.clear();
-      }
-    }
-    for (Body& body : scene_.bodies) body.teleported = false;
-    // From here the scene holds the state, so the old simulation's memory can go first.
-    for (int stage = 0; simulation_ && stage < kStageCount; ++stage) {
-      earlier_nanoseconds_[stage] += simulation_->control().stage_nanoseconds[stage];
-    }
-    simulation_.reset();
-    if (stale_ == Stale::kStart) {
-      for (std::string& warning : check_start(scene_)) warn(std::move(warning));
-      stale_ = Stale::kLayout;
-    }
-    simulation_ = std::make_unique<Simulation>(*backend_, scene_, schedule);
-  } else if (stale_ == Stale::kAnchors) {
-    simulation_->update_anchors(scene_);
+    lay_out(schedule);
+  } else {
+    if (stale_ >= Stale::kAnchors) simulation_->write_anchors(scene_);
+    if (stale_ >= Stale::kHolders) simulation_->write_holders(scene_);
+    if (search_due_) simulation_->outdate_pairs();
   }
-  if (stale_ != Stale::kNothing) weigh_held_cloth(scene_, simulation_->schedule().substep);
   stale_ = Stale::kNothing;
+  search_due_ = false;
+}
+
+/// After this, the scene and `friction_` are all that a fresh layout needs.
+void World::save_motion() {
+  if (!simulation_) return;
+  for (Cloth& cloth : scene_.cloths) {
+    simulation_->read_positions(cloth);
+    simulation_->read_velocities(cloth);
+  }
+  if (stale_ < Stale::kLayout) return;
+  for (Body& body : scene_.bodies) {
+    for (Shape& shape : body.shapes) shape.lags = simulation_->read_lags(shape, body.pose);
+  }
+  friction_ = simulation_->read_pairs();
+  std::erase_if(friction_, [](const PairMemory& pair) { return !(pair.force.w > 0); });
+}
+
+void World::retire_simulation() {
+  for (int stage = 0; simulation_ && stage < kStageCount; ++stage) {
+    earlier_nanoseconds_[stage] += simulation_->control().stage_nanoseconds[stage];
+  }
+  simulation_.reset();
+}
+
+void World::lay_out(const Schedule& schedule) {
+  save_motion();
+  retire_simulation();  // its memory can go first
+  for (Body& body : scene_.bodies) {
+    if (!std::exchange(body.teleported, false)) continue;
+    for (Shape& shape : body.shapes) {
+      shape.lags.clear();
+      std::erase_if(friction_, [&](const PairMemory& pair) { return pair.target.owner == shape.id; });
+    }
+  }
+  if (stale_ == Stale::kStart) {
+    for (std::string& warning : check_start(scene_)) warn(std::move(warning));
+    stale_ = Stale::kLayout;
+  }
+  simulation_ = std::make_unique<Simulation>(pool_, scene_, start_afresh(scene_, schedule, friction_));
+  friction_ = std::vector<PairMemory>();
 }
 
 void World::step_without_cloth(double seconds) {
@@ -74,7 +97,7 @@ void World::step_without_cloth(double seconds) {
                                    [](const Body& body) { return body.dynamics.has_value(); })
                            ? count_substeps(seconds, kSubstepWithoutCloth)
                            : 0;
-  simulation_.reset();
+  retire_simulation();
   for (Body& body : scene_.bodies) {
     body.wrench = {};
     for (Shape& shape : body.shapes) shape.wrench = {};
@@ -87,63 +110,142 @@ void World::step_without_cloth(double seconds) {
   advance_clock(seconds, 1);
 }
 
-void World::step(double seconds) {
-  require_range("seconds", seconds, kShortestTime, kLargestValue);
-  unspare_what_is_clear();
-  if (scene_.cloths.empty()) return step_without_cloth(seconds);
-  for (int halvings = 0;; ++halvings) {
-    prepare_simulation(seconds);
-    seconds *= 1 - attempt(seconds, count_substeps(seconds, simulation_->schedule().substep) << halvings);
-    if (simulation_->control().progress.outcome == Outcome::kDone) break;
-    const std::string failure =
-        text("the substep at ", totals_.time, " s moved the cloth or a body absurdly far");
-    if (halvings == kMostHalvings) {
-      throw Error(MUSLIN_SIMULATION_FAILED,
-                  text(failure, ", even at 1/", 1 << halvings,
-                       " of its length; look for a jump in a pose or a wrong unit"));
-    }
-    warn_once(kRetried, failure + ", and is tried again in shorter ones");
-  }
-  simulation_->read_wrenches(scene_.bodies);
-  report_troubles();
+Job World::plan_step(double seconds) {
+  return simulation_->plan_step(seconds, count_substeps(seconds, simulation_->schedule().substep),
+                                scene_.environment, false);
 }
 
-/// Returns the share of the time that it got through.
-double World::attempt(double seconds, int substeps) {
-  simulation_->start_step(seconds, substeps, scene_);
-  const Progress& progress = simulation_->control().progress;
-  const auto account = [&] {
-    totals_.solver = simulation_->schedule().method == Method::kVbd ? MUSLIN_SOLVER_VBD : MUSLIN_SOLVER_PD;
-    totals_.substep = seconds / substeps;
-    totals_.substep_count += progress.substep;
-    totals_.search_count += progress.searches;
-    totals_.pair_count = progress.pair_count;
-    totals_.iterations = progress.last_iterations;
-    totals_.iteration_count += progress.iterations;
-    totals_.linear_iteration_count += progress.linear_iterations;
-    if (progress.outcome == Outcome::kDone) {
+Job World::plan_rest() {
+  return simulation_->plan_step(turn_.seconds, turn_.substeps, scene_.environment, turn_.stopped);
+}
+
+void World::write_targets(WorldPose* row) const {
+  const bool follows_another = is_enqueued_ && !turn_.open;
+  for (const Body& body : scene_.bodies) {
+    *row++ = !follows_another    ? body.target.plain()
+             : body.later_target ? body.later_target->plain()
+                                 : WorldPose{};
+  }
+}
+
+void World::note_enqueued() {
+  is_enqueued_ = true;
+  for (Body& body : scene_.bodies) body.later_target.reset();
+}
+
+void World::open_turn(const Backlog& backlog) {
+  if (turn_.open) return;
+  const WorldPose* targets = backlog.targets + turn_.step * backlog.stride;
+  for (size_t body = 0; body < scene_.bodies.size(); ++body) {
+    if (targets[body].position[0] > kLargestValue) {
+      reject("the exchange's pose for body ", scene_.bodies[body].id, " at ", totals_.time,
+             " s is not finite, is out of range, or has a quaternion of zero");
+    }
+  }
+  for (Body& body : scene_.bodies) {
+    if (scalar::is_given(*targets)) body.target = Pose(*targets);
+    ++targets;
+  }
+  const double seconds = backlog.seconds[turn_.step];
+  turn_ = {turn_.step, true, false, seconds, 0, 0};
+  turn_.substeps = count_substeps(seconds, simulation_->schedule().substep);
+}
+
+void World::account_turn(double share) {
+  totals_.substep = turn_.seconds / turn_.substeps;
+  totals_.substep_count += std::lround(share * turn_.substeps);
+  advance_clock(turn_.seconds, share);
+}
+
+/// Ends a step at its last good substep.
+void World::abandon_attempt() {
+  const double share = static_cast<double>(simulation_->control().progress.substep) / turn_.substeps;
+  account_turn(share);
+  read_holders(false);
+  mark(Stale::kLayout);  // only positions and velocities can be trusted
+  turn_.seconds *= 1 - share;
+  turn_.stopped = false;
+}
+
+void World::retry() {
+  abandon_attempt();
+  const std::string trouble =
+      text("the substep at ", totals_.time, " s moved the cloth or a body absurdly far");
+  if (turn_.halvings == kMostHalvings) {
+    throw Error(MUSLIN_SIMULATION_FAILED, text(trouble, ", even at 1/", 1 << turn_.halvings,
+                                               " of its length; look for a jump in a pose or a wrong unit"));
+  }
+  warn_once(kRetried, trouble + ", and is tried again in shorter ones");
+  prepare(turn_.seconds);
+  turn_.substeps = count_substeps(turn_.seconds, simulation_->schedule().substep) << ++turn_.halvings;
+}
+
+bool World::catch_up(const char* summary, const Backlog& backlog) {
+  simulation_->take_summary(summary);
+  const Progress progress = simulation_->control().progress;
+  totals_.solver = simulation_->schedule().method == Method::kVbd ? MUSLIN_SOLVER_VBD : MUSLIN_SOLVER_PD;
+  totals_.search_count += progress.searches;
+  totals_.pair_count = progress.pair_count;
+  totals_.iterations = progress.last_iterations;
+  totals_.iteration_count += progress.iterations;
+  totals_.linear_iteration_count += progress.linear_iterations;
+  for (int done = 0; done < progress.steps; ++done) {
+    open_turn(backlog);
+    account_turn(1);
+    turn_ = {turn_.step + 1};
+  }
+
+  if (progress.outcome == Outcome::kDone || progress.outcome == Outcome::kBadPose) {
+    if (progress.steps > 0) {
       totals_.residual = progress.residual;
       totals_.pin_lag = std::sqrt(std::bit_cast<float>(simulation_->control().pin_lag));
-    } else {
-      mark(Stale::kLayout);  // only positions and velocities can be trusted
+      read_holders(true);
+      simulation_->read_wrenches(scene_.bodies);
+      report_troubles();
     }
-    const double share = static_cast<double>(progress.substep) / substeps;
-    advance_clock(seconds, share);
-    read_holders(progress.outcome == Outcome::kDone);
-    return share;
-  };
-  try {
-    while (progress.outcome == Outcome::kPairsFull) simulation_->resume_step();
-  } catch (...) {
-    account();
-    throw;
+    if (turn_.step == backlog.seconds.size()) return false;
+    open_turn(backlog);
+    prepare(turn_.seconds);
+    return true;
   }
-  return account();
+  open_turn(backlog);
+  turn_.stopped = true;
+  if (progress.outcome == Outcome::kBlownUp) {
+    retry();
+  } else {
+    report_troubles();
+    simulation_->reserve_pairs(progress.pairs_needed + progress.pairs_needed / 4);
+  }
+  return true;
+}
+
+void World::expect_pairs(int count) {
+  if (simulation_ && simulation_->pair_capacity() < count + count / 2) simulation_->reserve_pairs(2 * count);
+}
+
+void World::fail() noexcept {
+  failure = std::current_exception();
+  failure_is_news = true;
+  if (turn_.stopped) abandon_attempt();
+}
+
+void World::end_backlog(const Backlog& backlog) noexcept {
+  for (size_t step = turn_.step; is_enqueued_ && step < backlog.seconds.size(); ++step) {
+    const WorldPose* target = backlog.targets + step * backlog.stride;
+    for (Body& body : scene_.bodies) {
+      if (scalar::is_given(*target) && target->position[0] <= kLargestValue) body.target = Pose(*target);
+      ++target;
+    }
+  }
+  for (Body& body : scene_.bodies)
+    body.target = std::exchange(body.later_target, std::nullopt).value_or(body.target);
+  is_enqueued_ = false;
+  turn_ = {};
 }
 
 void World::read_holders(bool finished) {
   simulation_->read_bodies(scene_.bodies);
-  const std::vector<Grip> grips = simulation_->read_grips();
+  const std::span<const Grip> grips = simulation_->read_grips();
   for (size_t index = 0; index < grips.size(); ++index) {
     Gripper& gripper = scene_.grippers[index];
     for (int k = 0; finished && k < 6; ++k)

@@ -190,7 +190,7 @@ MUSLIN_API muslin_status muslin_world_step(muslin_world* world, double seconds);
 MUSLIN_API muslin_status muslin_world_get_info(const muslin_world* world, muslin_world_info* info);
 
 /** Warning number `index` < warning_count, oldest first. After 1000, only the first of a new kind of trouble
- * is added. The text lives as long as the world. */
+ * is added. The text lives until the world is destroyed, restored or reset. */
 MUSLIN_API muslin_status muslin_world_get_warning(const muslin_world* world, uint32_t index,
                                                   const char** out_text);
 
@@ -632,9 +632,8 @@ MUSLIN_API muslin_status muslin_exchange_init(muslin_exchange* exchange, size_t 
 
 /** Puts a step on the stream and returns without waiting for it; the CPU backend does it at once. `exchange`
  * may be null. Its arrays must stay valid until the next wait. Apart from muslin_body_set_pose and this call,
- * any call on the world waits first. So does this one after 64 steps with no wait, and when the world has
- * been changed. A failure is returned by the next call that steps or is named wait; the world drops the steps
- * that were enqueued after it. */
+ * any call on the world waits first. So does this one after 64 steps with no wait. A world that fails drops
+ * the steps after that, until muslin_world_wait or muslin_world_step has returned its failure. */
 MUSLIN_API muslin_status muslin_world_enqueue_step(muslin_world* world, double seconds,
                                                    const muslin_exchange* exchange);
 

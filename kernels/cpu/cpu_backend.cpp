@@ -10,7 +10,9 @@
 
 #include "kernels/backend.h"
 #include "kernels/cpu/thread_pool.h"
+#include "kernels/exchange.h"
 #include "kernels/search/tree_order.h"
+#include "kernels/workspace.h"
 
 namespace muslin {
 namespace {
@@ -64,10 +66,13 @@ class CpuBackend final : public Backend {
         threads_(threads) {}
 
   [[nodiscard]] const std::string& device_name() const override { return name_; }
+  [[nodiscard]] int device_index() const override { return -1; }
   [[nodiscard]] int thread_count() const override { return pool_ ? pool_->size() : threads_; }
 
   void* allocate(size_t bytes) override { return std::memset(operator new(bytes, kAlignment), 0, bytes); }
   void release(void* memory) noexcept override { operator delete(memory, kAlignment); }
+  void* allocate_staging(size_t bytes) override { return allocate(bytes); }
+  void release_staging(void* memory) noexcept override { release(memory); }
   void upload(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
   void download(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
   void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
@@ -91,10 +96,18 @@ class CpuBackend final : public Backend {
     });
   }
 
-  void step(const Job& job) override {
-    const int threads =
-        threads_ > 0 ? threads_ : std::clamp(job.model.vertex_count / kLeastVerticesPerThread, 1, cores_);
-    if (!pool_ || pool_->size() != threads) {
+  /// Threads take whole worlds, unless that would leave more of them idle than sharing out each world does.
+  [[nodiscard]] int workspace_count(const Call& call) const override {
+    const int across = std::min(call.job_count, threads_ > 0 ? threads_ : cores_);
+    return across >= threads_within(call) || call.job_count > call.most_vertices / kLeastVerticesPerThread
+               ? across
+               : 1;
+  }
+
+  void step(const Call& call) override {
+    const int across = workspace_count(call);
+    const int threads = threads_ > 0 ? threads_ : std::max(across, threads_within(call));
+    if (!pool_ || pool_->size() < threads || (call.job_count == 1 && pool_->size() != threads)) {
       try {
         pool_ = std::make_unique<ThreadPool>(threads);
       } catch (const std::system_error& error) {
@@ -102,17 +115,40 @@ class CpuBackend final : public Backend {
       }
     }
     const FloatMode mode;
-    set_.run_step(*pool_, job);
+    std::atomic<int> next = 0;
+    const auto take_worlds = [&](int workspace, ThreadPool& pool) {
+      for (int index = next++; index < call.job_count; index = next++)
+        step_world(call, call.jobs[index], workspace, pool);
+    };
+    if (across == 1) return take_worlds(0, *pool_);
+    pool_->run_tasks(across, [&](int workspace) { take_worlds(workspace, alone_); });
   }
 
  private:
   static constexpr std::align_val_t kAlignment{64};
+
+  [[nodiscard]] int threads_within(const Call& call) const {
+    return threads_ > 0 ? threads_ : std::clamp(call.most_vertices / kLeastVerticesPerThread, 1, cores_);
+  }
+
+  void step_world(const Call& call, Job job, int workspace, ThreadPool& pool) const {
+    bool poses_are_good = true;
+    for (int body = 0; body < job.model.body_count; ++body)
+      poses_are_good &= scalar::log_target(call, job, body);
+    if (scalar::may_start(call, job) && scalar::open_step(call, job, poses_are_good)) {
+      for (int item = 0; item < scalar::items_to_open(job); ++item) scalar::open_item(call, job, item);
+      scalar::lend_workspace(job, call.workspaces + workspace * call.workspace_size);
+      set_.run_step(pool, job);
+    }
+    for (int item = 0; item < call.items_to_close; ++item) scalar::close_item(call, job, item);
+  }
 
   InstructionSet set_;
   std::string name_;
   int threads_;
   int cores_ = usable_cores();
   std::unique_ptr<ThreadPool> pool_;
+  ThreadPool alone_{1};  ///< It has no state, so all threads can use it.
 };
 
 }  // namespace

@@ -64,16 +64,25 @@ void ThreadPool::run(int count, RangeTask task, const void* context) {
     task(context, 0, count);
     return;
   }
+  offer(count, std::min(blocks, size() * std::clamp(blocks / (size() * 16), kRunsPerThread, 16)), task,
+        context);
+  finish();
+}
+
+void ThreadPool::offer(int count, int run_count, RangeTask task, const void* context) {
   task_ = task;
   context_ = context;
   count_ = count;
-  run_count_ = std::min(blocks, size() * std::clamp(blocks / (size() * 16), kRunsPerThread, 16));
+  run_count_ = run_count;
   finished_.store(0, std::memory_order_relaxed);
   for (int thread = size() - 1; thread >= 0; --thread) {
-    const auto edge = [&](int k) { return static_cast<uint64_t>(run_count_) * k / size(); };
+    const auto edge = [&](int k) { return static_cast<uint64_t>(run_count) * k / size(); };
     shares_[thread].runs.store(edge(thread + 1) << 32U | edge(thread), std::memory_order_release);
   }
-  // A worker that falls asleep just now misses this loop, which the others then finish.
+}
+
+void ThreadPool::finish() {
+  // A worker that falls asleep just now may miss this loop, which the others then finish.
   if (sleepers_.load(std::memory_order_relaxed) > 0 && sleepers_.exchange(0) > 0) {
     ++alarm_;
     alarm_.notify_all();
@@ -120,7 +129,7 @@ void ThreadPool::work(int thread) {
       relax(spins);
     } else {
       ++sleepers_;
-      alarm_.wait(alarm);
+      if (!has_runs(shares_[thread].runs.load())) alarm_.wait(alarm);
       spins = 0;
     }
   }

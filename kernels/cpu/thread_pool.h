@@ -25,11 +25,24 @@ class ThreadPool {
   [[nodiscard]] int size() const { return static_cast<int>(shares_.size()); }
   void run(int count, RangeTask task, const void* context);
 
+  /// Calls task(i) for each i below `count`, which is at most size(). It suits tasks that last long.
+  template <class Task>
+  void run_tasks(int count, const Task& task) {
+    const auto each = [](const void* context, int begin, int) {
+      (*static_cast<const Task*>(context))(begin / kBlock);
+    };
+    offer(count * kBlock, count, each, &task);
+    sleepers_.fetch_add(0);  // orders the offer before the look at sleepers, so that none sleeps through it
+    finish();
+  }
+
  private:
   struct alignas(64) Share {
     std::atomic<uint64_t> runs{0};  ///< The end in the high half, the next run to take in the low.
   };
 
+  void offer(int count, int run_count, RangeTask task, const void* context);
+  void finish();
   int take_runs(int thread);
   void work(int thread);
   void stop();

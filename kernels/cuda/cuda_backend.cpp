@@ -1,4 +1,6 @@
-// The CUDA backend: device memory and one stream for each world.
+// The CUDA backend: device memory and one stream for each world or batch.
+#include <algorithm>
+
 #include "kernels/backend.h"
 #include "kernels/cuda/launch.h"
 
@@ -32,7 +34,7 @@ class OnDevice {
 
 class CudaBackend final : public Backend {
  public:
-  CudaBackend() {
+  explicit CudaBackend(cudaStream_t stream) : stream_(stream) {
     check(cudaGetDevice(&device_), "looking for a GPU");
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device_), "looking for a GPU");
@@ -40,32 +42,45 @@ class CudaBackend final : public Backend {
     if (properties.cooperativeLaunch == 0) throw DeviceError(name_ + " has no cooperative launches");
     check(gpu::step_blocks_per_multiprocessor(resident_blocks_), "loading the kernels");
     resident_blocks_ *= properties.multiProcessorCount;
-    cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "making a stream");
-    stream_.reset(stream);
-    block_sums_ = scratch<long long>(resident_blocks_);
+    if (stream_ == nullptr) {
+      check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "making a stream");
+      own_stream_.reset(stream_);
+    }
+    posts_ = scratch<gpu::BlockPost>(resident_blocks_);
   }
 
   [[nodiscard]] const std::string& device_name() const override { return name_; }
+  [[nodiscard]] int device_index() const override { return device_; }
   [[nodiscard]] int thread_count() const override { return 0; }
 
   void* allocate(size_t bytes) override {
     const OnDevice current(device_);
     Scratch<char> memory = scratch<char>(bytes);
-    check(cudaMemsetAsync(memory.get(), 0, bytes, stream_.get()), "clearing memory");
+    check(cudaMemsetAsync(memory.get(), 0, bytes, stream_), "clearing memory");
     return memory.release();
   }
   void release(void* memory) noexcept override {
     const OnDevice current(device_);
-    cudaStreamSynchronize(stream_.get());
+    cudaStreamSynchronize(stream_);
     cudaFree(memory);
+  }
+  void* allocate_staging(size_t bytes) override {
+    const OnDevice current(device_);
+    void* memory = nullptr;
+    check(cudaMallocHost(&memory, bytes), "allocating page-locked memory");
+    return memory;
+  }
+  void release_staging(void* memory) noexcept override {
+    const OnDevice current(device_);
+    cudaStreamSynchronize(stream_);
+    cudaFreeHost(memory);
   }
   void upload(void* to, const void* from, size_t bytes) override {
     transfer(to, from, bytes, cudaMemcpyHostToDevice);  // pageable memory is staged before this returns
   }
   void download(void* to, const void* from, size_t bytes) override {
     transfer(to, from, bytes, cudaMemcpyDeviceToHost);
-    check(cudaStreamSynchronize(stream_.get()), "waiting for results");
+    check(cudaStreamSynchronize(stream_), "waiting for results");
   }
   void copy(void* to, const void* from, size_t bytes) override {
     transfer(to, from, bytes, cudaMemcpyDeviceToDevice);
@@ -75,12 +90,19 @@ class CudaBackend final : public Backend {
     const OnDevice current(device_);
     const Scratch<uint64_t> keys = scratch<uint64_t>(tree.count);
     const Scratch<int> axes = scratch<int>(tree.count);
-    check(gpu::order_tree(tree, position, keys.get(), axes.get(), stream_.get()), "building a tree");
+    check(gpu::order_tree(tree, position, keys.get(), axes.get(), stream_), "building a tree");
   }
 
-  void step(const Job& job) override {
+  [[nodiscard]] int workspace_count(const Call& call) const override {
+    return std::min(call.job_count, resident_blocks_);
+  }
+
+  void step(const Call& call) override {
     const OnDevice current(device_);
-    check(gpu::launch_step(job, resident_blocks_, block_sums_.get(), stream_.get()), "launching a step");
+    const int teams = workspace_count(call);
+    check(gpu::launch_opening(call, posts_.get(), resident_blocks_, stream_), "opening a step");
+    check(gpu::launch_step(call, teams, resident_blocks_ / teams, posts_.get(), stream_), "launching a step");
+    check(gpu::launch_closing(call, stream_), "closing a step");
   }
 
  private:
@@ -102,21 +124,22 @@ class CudaBackend final : public Backend {
 
   void transfer(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
     const OnDevice current(device_);
-    check(cudaMemcpyAsync(to, from, bytes, kind, stream_.get()), "copying memory");
+    check(cudaMemcpyAsync(to, from, bytes, kind, stream_), "copying memory");
   }
 
   int device_ = 0;
   int resident_blocks_ = 0;
   std::string name_;
-  std::unique_ptr<CUstream_st, DestroyStream> stream_;
-  Scratch<long long> block_sums_;
+  cudaStream_t stream_;
+  std::unique_ptr<CUstream_st, DestroyStream> own_stream_;
+  Scratch<gpu::BlockPost> posts_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cuda_backend() {
+std::unique_ptr<Backend> make_cuda_backend(void* stream) {
   try {
-    return std::make_unique<CudaBackend>();
+    return std::make_unique<CudaBackend>(static_cast<cudaStream_t>(stream));
   } catch (const DeviceError& error) {
     throw BackendUnavailable(std::string("the CUDA backend needs an NVIDIA GPU and its driver. ") +
                              error.what());

@@ -3,15 +3,24 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/buffers.h"
+#include "kernels/call.h"
 
 namespace muslin::gpu {
 
 /// How many blocks of the step kernel one multiprocessor of the current device holds at once.
 cudaError_t step_blocks_per_multiprocessor(int& blocks);
 
-/// Enqueues a whole step as one launch of at most `resident_blocks`, each with a slot in `block_sums`.
-cudaError_t launch_step(const Job& job, int resident_blocks, long long* block_sums, cudaStream_t stream);
+/// Where a resident block leaves things for the others of its team.
+struct alignas(32) BlockPost {
+  long long sum;
+  uint32_t arrivals;  ///< At barriers, of the whole team. Only its first block has them.
+};
+
+/// A step is these three launches. Each of the `teams` has at most `team_size` blocks, and all must be
+/// resident.
+cudaError_t launch_opening(const Call& call, BlockPost* posts, int post_count, cudaStream_t stream);
+cudaError_t launch_step(const Call& call, int teams, int team_size, BlockPost* posts, cudaStream_t stream);
+cudaError_t launch_closing(const Call& call, cudaStream_t stream);
 
 /// `keys` and `axes` have room for one value for each feature.
 cudaError_t order_tree(const Tree& tree, const Float4* position, uint64_t* keys, int* axes,

@@ -3,17 +3,30 @@
 
 #include <algorithm>
 
-#include "kernels/cuda/grid_executor.cuh"
 #include "kernels/cuda/launch.h"
+#include "kernels/cuda/team_executor.cuh"
 #include "kernels/step.h"
+#include "kernels/workspace.h"
 
 namespace muslin::gpu {
 namespace {
 
 __global__ void __launch_bounds__(kThreadsPerBlock)
-    step_kernel(const __grid_constant__ Job job, long long* block_sums) {
-  GridExecutor executor(*job.state.control, block_sums);
-  StepProgram(executor, job).run();
+    step_kernel(const __grid_constant__ Call call, int team_size, BlockPost* posts) {
+  __shared__ Job job;
+  const int number = static_cast<int>(blockIdx.x) / team_size;
+  const Team team = {team_size, static_cast<int>(blockIdx.x) % team_size, posts + number * team_size};
+  for (int index = number; index < call.job_count; index += static_cast<int>(gridDim.x) / team_size) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      job = call.jobs[index];
+      lend_workspace(job, call.workspaces + number * call.workspace_size);
+    }
+    __syncthreads();
+    if (job.command.substeps == 0 || job.state.control->progress.outcome != Outcome::kRunning) continue;
+    TeamExecutor executor(*job.state.control, team);
+    StepProgram(executor, job).run();
+  }
 }
 
 }  // namespace
@@ -22,12 +35,11 @@ cudaError_t step_blocks_per_multiprocessor(int& blocks) {
   return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, step_kernel, kThreadsPerBlock, 0);
 }
 
-cudaError_t launch_step(const Job& job, int resident_blocks, long long* block_sums, cudaStream_t stream) {
+cudaError_t launch_step(const Call& call, int teams, int team_size, BlockPost* posts, cudaStream_t stream) {
   // A barrier costs more with every block, so start only those that the longest regular loop can use.
-  const int useful = std::max(job.model.hinge_count, job.model.node_count) / kThreadsPerBlock + 1;
-  void* arguments[] = {const_cast<Job*>(&job), &block_sums};
-  return cudaLaunchCooperativeKernel(step_kernel, std::min(useful, resident_blocks), kThreadsPerBlock,
-                                     arguments, 0, stream);
+  team_size = std::min(team_size, call.longest_loop / kThreadsPerBlock + 1);
+  void* arguments[] = {const_cast<Call*>(&call), &team_size, &posts};
+  return cudaLaunchCooperativeKernel(step_kernel, teams * team_size, kThreadsPerBlock, arguments, 0, stream);
 }
 
 }  // namespace muslin::gpu

@@ -45,6 +45,7 @@ MUSLIN_FN uint32_t lane_bits(bool condition) { return condition ? 1U : 0U; }
 
 #ifdef __CUDACC__
 MUSLIN_FN float sqrt(float a) { return __fsqrt_rn(a); }
+MUSLIN_FN double sqrt(double a) { return __dsqrt_rn(a); }
 MUSLIN_FN int lowest_bit(uint32_t bits) { return __ffs(static_cast<int>(bits)) - 1; }
 MUSLIN_FN int count_bits(uint32_t bits) { return __popc(bits); }
 MUSLIN_FN uint32_t bits_of(float a) { return __float_as_uint(a); }

@@ -61,7 +61,6 @@ MUSLIN_FN void write_pair(const Job& job, const Find& find) {
     block.friction[lane] = state.surfaces[target.node[0]].friction;
     block.separation[lane] = separation;
   }
-  for (auto& part : block.load) part[lane] = 0;
 
   const KeptPair kept = recall(state, search.first_query + find.query, find.partner);
   block.memory[lane] = kept.memory;

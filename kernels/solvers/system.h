@@ -10,17 +10,16 @@ namespace muslin::MUSLIN_TARGET {
 MUSLIN_FN ContactSum<float> list_contacts(const State& state, int vertex) {
   ContactSum<float> sum{};
   int* listed = state.sort_scratch + state.incidence_start[vertex];
-  for_each_active_pair(
-      state, vertex, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t entry) {
-        if (weight == 0) return;
-        const Vec4<float> force = Scalar::load(block.force + lane);
-        const Sym3<float> stiffness =
-            pair_stiffness(spread<float>(block.normal[lane]), block.normal_stiffness[lane], force.w);
-        sum.term = sum.term + VertexTerm<float>{force.xyz * weight, stiffness * (weight * weight)};
-        sum.first += 1;
-        sum.second += abs(weight) < 1 ? block.rolling[lane] : 0;
-        *listed++ = static_cast<int>(entry);
-      });
+  for_each_active_pair(state, vertex, [&](const PairWork& work, uint32_t lane, float weight, uint32_t entry) {
+    if (weight == 0) return;
+    const Vec4<float> force = Scalar::load(work.force + lane);
+    const Sym3<float> stiffness =
+        pair_stiffness(spread<float>(work.normal[lane]), work.normal_stiffness[lane], force.w);
+    sum.term = sum.term + VertexTerm<float>{force.xyz * weight, stiffness * (weight * weight)};
+    sum.first += 1;
+    sum.second += abs(weight) < 1 ? work.rolling[lane] : 0;
+    *listed++ = static_cast<int>(entry);
+  });
   return sum;
 }
 
@@ -85,15 +84,16 @@ MUSLIN_FN void build_system(const Job& job, int vertex, int substep) {
 template <class Real>
 MUSLIN_FN void multiply_pairs(const State& state, int pair) {
   using L = Lanes<Real>;
-  PairBlock& block = state.pairs[pair / kBlock];
+  const PairBlock& block = state.pairs[pair / kBlock];
+  PairWork& work = state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
-  const Real along = L::load(block.normal_stiffness + lane);
+  const Real along = L::load(work.normal_stiffness + lane);
   if (!any(along > Real(0))) return;
   const Vec3<Real> shift =
-      combine(L::load(block.weights + lane), gather_nodes<Real>(state.system.trial, block.node, lane).xyz);
-  const Vec3<Real> normal = L::load(block.normal + lane).xyz;
-  const Real across = L::load(block.force + lane).w;
-  L::store(block.trial_image + lane, shift * across + normal * ((along - across) * dot(normal, shift)));
+      combine(L::load(work.weights + lane), gather_nodes<Real>(state.system.trial, block.node, lane).xyz);
+  const Vec3<Real> normal = L::load(work.normal + lane).xyz;
+  const Real across = L::load(work.force + lane).w;
+  L::store(work.trial_image + lane, shift * across + normal * ((along - across) * dot(normal, shift)));
 }
 
 template <class Real>
@@ -106,9 +106,9 @@ MUSLIN_FN Vec3<Real> sum_pair_images(const State& state, int vertex, const float
     Vec3<float> sum = zero3<float>();
     for (int n = 0; n < static_cast<int>(counts[k]); ++n) {
       const auto entry = static_cast<uint32_t>(listed[n]);
-      const PairBlock& block = state.pairs[entry / (4 * kBlock)];
+      const PairWork& work = state.pair_work[entry / (4 * kBlock)];
       const uint32_t lane = entry / 4 % kBlock;
-      sum = sum + spread<float>(block.trial_image[lane]) * weight_of(block.weights[lane], entry % 4);
+      sum = sum + spread<float>(work.trial_image[lane]) * weight_of(work.weights[lane], entry % 4);
     }
     Scalar::store(images + k, sum);
   }

@@ -17,21 +17,20 @@ inline constexpr float kBorneLoad = 0.5F;
 /// for other vertices and so slows convergence.
 MUSLIN_FN ContactSum<float> frozen_contacts(const State& state, int vertex) {
   ContactSum<float> sum{};
-  for_each_active_pair(
-      state, vertex, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t entry) {
-        const Vec4<float> force = Scalar::load(block.force + lane);
-        const float along = block.normal_stiffness[lane] * abs(weight);
-        const float across = force.w * abs(weight);
-        sum.term =
-            sum.term + VertexTerm<float>{force.xyz * weight,
-                                         pair_stiffness(spread<float>(block.normal[lane]), along, across)};
-        // On a body's face, the vertex is the pair's only unknown.
-        const bool alone =
-            block.body[lane] != 0 && entry % 4 == 0 && !is_kind(block.kind[lane], PairKind::kEdgeEdge);
-        sum.first += alone ? 0 : along;
-        sum.second += alone ? 0 : across;
-        sum.pressure += dot(force.xyz, spread<float>(block.normal[lane])) * abs(weight);
-      });
+  for_each_active_pair(state, vertex, [&](const PairWork& work, uint32_t lane, float weight, uint32_t entry) {
+    const Vec4<float> force = Scalar::load(work.force + lane);
+    const float along = work.normal_stiffness[lane] * abs(weight);
+    const float across = force.w * abs(weight);
+    sum.term = sum.term + VertexTerm<float>{force.xyz * weight,
+                                            pair_stiffness(spread<float>(work.normal[lane]), along, across)};
+    // On a body's face, the vertex is the pair's only unknown.
+    const PairBlock& block = pairs_of(state, entry);
+    const bool alone =
+        entry % 4 == 0 && block.body[lane] != 0 && !is_kind(block.kind[lane], PairKind::kEdgeEdge);
+    sum.first += alone ? 0 : along;
+    sum.second += alone ? 0 : across;
+    sum.pressure += dot(force.xyz, spread<float>(work.normal[lane])) * abs(weight);
+  });
   return sum;
 }
 

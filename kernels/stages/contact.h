@@ -25,17 +25,20 @@ MUSLIN_FN float weight_of(const Float4& weights, uint32_t slot) {
   return all[slot];
 }
 
-/// Calls visit(block, lane, weight, entry) for each active pair that the node is part of.
+/// Calls visit(work, lane, weight, entry) for each active pair that the node is part of.
 template <class Visit>
 MUSLIN_FN void for_each_active_pair(const State& state, int node, const Visit& visit) {
   const int end = state.incidence_start[node + 1];
   for (int at = state.incidence_start[node]; at < end; ++at) {
     const auto entry = static_cast<uint32_t>(state.incidences[at]);
-    const PairBlock& block = state.pairs[entry / (4 * kBlock)];
+    const PairWork& work = state.pair_work[entry / (4 * kBlock)];
     const uint32_t lane = entry / 4 % kBlock;
-    if (block.normal_stiffness[lane] != 0)
-      visit(block, lane, weight_of(block.weights[lane], entry % 4), entry);
+    if (work.normal_stiffness[lane] != 0) visit(work, lane, weight_of(work.weights[lane], entry % 4), entry);
   }
+}
+
+MUSLIN_FN const PairBlock& pairs_of(const State& state, uint32_t entry) {
+  return state.pairs[entry / (4 * kBlock)];
 }
 
 /// How readily the closest points give way: the sum of weight^2 / mass.
@@ -112,7 +115,7 @@ MUSLIN_FN Real bearable_share(const State& state, const PairBlock& block, int la
 
 /// Whether the present displacements take one side of the pair through the other.
 MUSLIN_COLD bool passes_through(const State& state, const PairBlock& block, int lane) {
-  const float keep = gap_to_keep(block.guard[lane].w, block.separation[lane]);
+  const float keep = gap_to_keep(state.pair_work[&block - state.pairs].guard[lane].w, block.separation[lane]);
   return find_approach(gather_nodes<float>(state.position, block.node, lane).xyz,
                        gather_nodes<float>(state.move, block.node, lane).xyz, block.kind[lane],
                        block.depth[lane], block.radius[lane] + keep, abs(keep) / 4)
@@ -153,7 +156,8 @@ template <class Real>
 MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   using L = Lanes<Real>;
   const State& state = job.state;
-  PairBlock& block = state.pairs[pair / kBlock];
+  const PairBlock& block = state.pairs[pair / kBlock];
+  PairWork& work = state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
 
   const Gathered<Real> x = gather_nodes<Real>(state.position, block.node, lane);
@@ -161,18 +165,18 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   const Real kind = L::load(block.kind + lane);
   const Real radius = L::load(block.radius + lane);
   const Closest<Real> start = closest(x.xyz, kind, L::load(block.depth + lane));
-  L::store(block.guard + lane, start.normal, start.distance - radius);
-  L::store(block.clearance + lane, clear_distance(x.xyz, moves, start, kind) - radius);
+  L::store(work.guard + lane, start.normal, start.distance - radius);
+  L::store(work.clearance + lane, clear_distance(x.xyz, moves, start, kind) - radius);
   const Real end_gap = start.distance - radius + dot(start.normal, combine(start.weights, moves));
   const auto near = end_gap < L::load(block.separation + lane) || L::load(block.stop + lane) > Real(0);
   if (!any(near)) {
-    L::store(block.normal_stiffness + lane, Real(0));
+    L::store(work.normal_stiffness + lane, Real(0));
     return;
   }
 
   const Closest<Real> nearest = acting_points(state, block, lane, x.xyz, moves, start, near);
-  L::store(block.normal + lane, nearest.normal, nearest.distance - radius);
-  L::store(block.weights + lane, nearest.weights.xyz, nearest.weights.w);
+  L::store(work.normal + lane, nearest.normal, nearest.distance - radius);
+  L::store(work.weights + lane, nearest.weights.xyz, nearest.weights.w);
   // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
   Real share = select(near, min(nearest.crosswise * Real(100), Real(1)), Real(0));
   const bool with_body = touches_body<Real>(block, lane);
@@ -181,51 +185,53 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   const Vec3<Real> shift = combine(nearest.weights, moves);
   const Response<Real> response = respond(contact, shift, job.command.contact);
   const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
-  const Real factor =
-      job.command.method == Method::kVbd ? stiffness_factor(nearest.weights, x.w, mass) : mass;
-  L::store(block.normal_stiffness + lane, response.normal_stiffness * factor);
-  L::store(block.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
+  const Real factor = job.model.method == Method::kVbd ? stiffness_factor(nearest.weights, x.w, mass) : mass;
+  L::store(work.normal_stiffness + lane, response.normal_stiffness * factor);
+  L::store(work.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
            response.tangential_stiffness * factor);
-  if (job.command.method != Method::kVbd)
-    L::store(block.rolling + lane, rolling_stiffness(x, response.force.normal * mass, radius));
-  L::store(block.arm + lane,
+  if (job.model.method != Method::kVbd)
+    L::store(work.rolling + lane, rolling_stiffness(x, response.force.normal * mass, radius));
+  L::store(work.arm + lane,
            with_body ? contact_arm(job, block, lane, substep, x, nearest.weights) : zero3<Real>(), share);
 }
 
 /// Adds up, for active pairs with a body, exactly the force that the solve put on the cloth.
 template <class Real>
-MUSLIN_FN void account_loads(const Job& job, PairBlock& block, int lane, const Quad<Real>& moves,
-                             Vec3<Real> normal, Real normal_stiffness) {
+MUSLIN_FN void account_loads(const Job& job, const PairBlock& block, PairWork& work, int lane,
+                             const Quad<Real>& moves, Vec3<Real> normal, Real normal_stiffness) {
   using L = Lanes<Real>;
   const Gathered<Real> guess = gather_nodes<Real>(job.state.guess, block.node, lane);
-  const Vec4<Real> weights = L::load(block.weights + lane);
+  const Vec4<Real> weights = L::load(work.weights + lane);
   const Vec3<Real> corrected = (moves.at[0] - guess.xyz.at[0]) * (guess.w.xyz.x * abs(weights.xyz.x)) +
                                (moves.at[1] - guess.xyz.at[1]) * (guess.w.xyz.y * abs(weights.xyz.y)) +
                                (moves.at[2] - guess.xyz.at[2]) * (guess.w.xyz.z * abs(weights.xyz.z)) +
                                (moves.at[3] - guess.xyz.at[3]) * (guess.w.w * abs(weights.w));
-  const Vec4<Real> force = L::load(block.force + lane);
+  const Vec4<Real> force = L::load(work.force + lane);
   const Vec3<Real> on_body = select(guess.w.xyz.x > Real(0), -force.xyz, force.xyz) +
                              pair_stiffness(normal, normal_stiffness, force.w) * corrected;
   const Vec3<Real> mean = on_body * Real(1.0F / static_cast<float>(job.command.substeps));
-  store3(block.load, lane, load3<Real>(block.load, lane) + mean);
-  store3(block.load + 3, lane,
-         load3<Real>(block.load + 3, lane) + cross(L::load(block.arm + lane).xyz, mean));
+  store3(work.load, lane, load3<Real>(work.load, lane) + mean);
+  store3(work.load + 3, lane, load3<Real>(work.load + 3, lane) + cross(L::load(work.arm + lane).xyz, mean));
+}
+
+MUSLIN_FN void clear_load(const State& state, int pair) {
+  for (auto& part : state.pair_work[pair / kBlock].load) part[pair % kBlock] = 0;
 }
 
 /// Moves what a pair has added up to its shape's load.
 MUSLIN_FN void flush_load(const State& state, int pair) {
-  PairBlock& block = state.pairs[pair / kBlock];
+  const PairBlock& block = state.pairs[pair / kBlock];
+  const PairWork& work = state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
   if (block.body[lane] == 0) return;
-  const Vec3<float> force = load3<float>(block.load, lane);
+  const Vec3<float> force = load3<float>(work.load, lane);
   if (norm_squared(force) == 0) return;
-  add_load(state.loads[block.owner[lane]], force, load3<float>(block.load + 3, lane));
-  store3(block.load, lane, zero3<float>());
-  store3(block.load + 3, lane, zero3<float>());
+  add_load(state.loads[block.owner[lane]], force, load3<float>(work.load + 3, lane));
+  clear_load(state, pair);
 }
 
 /// The lanes whose sides are not plainly apart throughout the substep. `guard` and `clearance` are as in
-/// PairBlock.
+/// PairWork.
 template <class Real>
 MUSLIN_FN uint32_t doubtful_lanes(const PairBlock& block, int lane, const Vec4<Real>& guard, Real clearance,
                                   const Quad<Real>& moves) {
@@ -250,15 +256,16 @@ template <class Real>
 MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
   using L = Lanes<Real>;
   PairBlock& block = job.state.pairs[pair / kBlock];
+  PairWork& work = job.state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
   const Quad<Real> moves = gather_nodes<Real>(job.state.move, block.node, lane).xyz;
 
-  const Real normal_stiffness = L::load(block.normal_stiffness + lane);
+  const Real normal_stiffness = L::load(work.normal_stiffness + lane);
   const auto active = normal_stiffness > Real(0);
   if (any(active)) {
-    const Vec4<Real> normal = L::load(block.normal + lane);
-    const Vec3<Real> shift = combine(L::load(block.weights + lane), moves);
-    const Contact<Real> contact = contact_of(block, lane, normal.xyz, normal.w, L::load(block.arm + lane).w);
+    const Vec4<Real> normal = L::load(work.normal + lane);
+    const Vec3<Real> shift = combine(L::load(work.weights + lane), moves);
+    const Contact<Real> contact = contact_of(block, lane, normal.xyz, normal.w, L::load(work.arm + lane).w);
     const Response<Real> response = respond(contact, shift, job.command.contact);
     L::store(block.memory + lane, select(active, response.force.tangential, zero3<Real>()),
              select(active, response.force.normal, Real(0)));
@@ -268,13 +275,14 @@ MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
          thin &= thin - 1) {
       mark_pressed(job.state, block, lane + lowest_bit(thin));
     }
-    if (touches_body<Real>(block, lane)) account_loads(job, block, lane, moves, normal.xyz, normal_stiffness);
+    if (touches_body<Real>(block, lane))
+      account_loads(job, block, work, lane, moves, normal.xyz, normal_stiffness);
   } else {
     for (int k = 0; k < L::kWidth; ++k) block.memory[lane + k] = {};
     L::store(block.stop + lane, Real(0));
   }
 
-  return doubtful_lanes(block, lane, L::load(block.guard + lane), L::load(block.clearance + lane), moves);
+  return doubtful_lanes(block, lane, L::load(work.guard + lane), L::load(work.clearance + lane), moves);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -156,7 +156,7 @@ MUSLIN_FN Vec4<Real> sum_stitches(const Job& job, int vertex, int substep, const
   using L = Lanes<Real>;
   const int* rows = job.model.stitch_start + vertex / kBlock;
   const int lane = vertex % kBlock;
-  const Real now = job.command.time + job.command.substep * static_cast<float>(substep + 1);
+  const Real now = job.state.control->time + job.command.substep * static_cast<float>(substep + 1);
   Vec4<Real> sum{};
   for (int row = rows[0]; row < rows[1]; ++row) {
     const StitchRow& stitch = job.model.stitches[row];

@@ -109,7 +109,8 @@ MUSLIN_FN void report(const State& state, Trouble trouble, int vertex) {
 /// could carry it in w, and marks it active.
 MUSLIN_COLD void plan_push(const Job& job, int pair, int round, Signals signals) {
   const State& state = job.state;
-  PairBlock& block = state.pairs[pair / kBlock];
+  const PairBlock& block = state.pairs[pair / kBlock];
+  PairWork& work = state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
   const Carriage carriage =
       carries(round) ? carriage_of(job, block, lane, round) : Carriage{kNotCarried, false, false};
@@ -128,9 +129,9 @@ MUSLIN_COLD void plan_push(const Job& job, int pair, int round, Signals signals)
   // The floor stops a free vertex from being levered far by a pair that is nearly all pinned.
   const float inverse = max(inverse_mass(at.weights, {{give[0], give[1], give[2]}, give[3]}),
                             inverse_mass(at.weights, motion.x.w) / 4);
-  Scalar::store(block.weights + lane, at.weights.xyz, at.weights.w);
-  Scalar::store(block.force + lane, at.normal * (opening / inverse), static_cast<float>(carriage.body));
-  block.normal_stiffness[lane] = 1;
+  Scalar::store(work.weights + lane, at.weights.xyz, at.weights.w);
+  Scalar::store(work.force + lane, at.normal * (opening / inverse), static_cast<float>(carriage.body));
+  work.normal_stiffness[lane] = 1;
   signals.raise(kTooClose);
   if (carriage.taken && (round >= kRoundOfResting || give[0] + give[1] + give[2] + give[3] == 0))
     signals.raise(kNoRoom);
@@ -144,14 +145,15 @@ template <class Real>
 MUSLIN_FN void plan_pushes(const Job& job, int pair, int round, Signals signals) {
   using L = Lanes<Real>;
   const State& state = job.state;
-  PairBlock& block = state.pairs[pair / kBlock];
+  const PairBlock& block = state.pairs[pair / kBlock];
+  PairWork& work = state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
   const Quad<Real> x = gather_nodes<Real>(state.position, block.node, lane).xyz;
   const Quad<Real> moves = gather_nodes<Real>(state.move, block.node, lane).xyz;
   const Real kind = L::load(block.kind + lane);
   const Real radius = L::load(block.radius + lane);
   const Closest<Real> nearest = closest(x, kind, L::load(block.depth + lane));
-  L::store(block.normal_stiffness + lane, Real(0));
+  L::store(work.normal_stiffness + lane, Real(0));
   uint32_t doubtful = doubtful_lanes(block, lane, {nearest.normal, nearest.distance - radius},
                                      clear_distance(x, moves, nearest, kind) - radius, moves);
   for (; doubtful != 0; doubtful &= doubtful - 1) plan_push(job, pair + lowest_bit(doubtful), round, signals);
@@ -181,10 +183,10 @@ MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) 
   bool involved = false;
   float total = 0;
   float carrier = kNotCarried;
-  for_each_active_pair(state, node, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t) {
+  for_each_active_pair(state, node, [&](const PairWork& work, uint32_t lane, float weight, uint32_t) {
     involved = true;
-    total += norm(spread<float>(block.force[lane]) * weight);
-    carrier = max(carrier, block.force[lane].w);
+    total += norm(spread<float>(work.force[lane]) * weight);
+    carrier = max(carrier, work.force[lane].w);
   });
   if (!involved) return;
   const bool is_vertex = node < job.model.vertex_count;
@@ -204,8 +206,9 @@ MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) 
   Vec3<float> pushed = zero3<float>();
   const Vec3<float> position = spread<float>(state.position[node]);
   const float to_force = 1 / (job.command.substep * job.command.substep);
-  for_each_active_pair(state, node, [&](const PairBlock& block, uint32_t lane, float weight, uint32_t) {
-    const Vec3<float> push = spread<float>(block.force[lane]) * weight;
+  for_each_active_pair(state, node, [&](const PairWork& work, uint32_t lane, float weight, uint32_t entry) {
+    const PairBlock& block = pairs_of(state, entry);
+    const Vec3<float> push = spread<float>(work.force[lane]) * weight;
     const Vec3<float> applied = push * (norm(push) / total);
     pushed = pushed + applied;
     if (is_vertex && block.body[lane] != 0)

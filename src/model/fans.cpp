@@ -56,7 +56,7 @@ Fans::Fans(const std::vector<Cloth>& cloths, const Numbering& numbering) {
   std::vector<std::vector<Wedge>> wedges(numbering.vertex_count());
   int first_fabric = 0;
   for (size_t cloth = 0; cloth < cloths.size(); ++cloth) {
-    for (const RestTriangle& triangle : cloths[cloth].rest.triangles) {
+    for (const RestTriangle& triangle : cloths[cloth].rest->triangles) {
       const auto node = [&](int corner) { return numbering.node_of[cloth][triangle.vertices[corner % 3]]; };
       for (int k = 0; k < 3; ++k) {
         wedges[node(k)].push_back({node(k + 1), node(k + 2), triangle.gradient((k + 1) % 3).cast<float>(),

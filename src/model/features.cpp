@@ -40,7 +40,7 @@ Features::Features(const Scene& scene, const Numbering& numbering) {
   double cloth_edge = 0;
   for (size_t index = 0; index < scene.cloths.size(); ++index) {
     add_cloth(scene.cloths[index], static_cast<int>(first_cloth + index), numbering.node_of[index]);
-    cloth_edge = std::max(cloth_edge, scene.cloths[index].rest.typical_edge);
+    cloth_edge = std::max(cloth_edge, scene.cloths[index].rest->typical_edge);
   }
   auto owner = static_cast<int>(scene.bodies.size());
   for (const Body& body : scene.bodies) {
@@ -56,8 +56,10 @@ Features::Features(const Scene& scene, const Numbering& numbering) {
 }
 
 Feature& Features::add_feature(FeatureSet set, const std::array<int, 3>& nodes, int owner) {
+  const int index = !sets[set].empty() && sets[set].back().owner == owner ? sets[set].back().index + 1 : 0;
   Feature& feature = sets[set].emplace_back();
   feature.owner = owner;
+  feature.index = index;
   feature.share = 1;
   for (int k = 0; k < 3; ++k) {
     const Surface& surface = surfaces[nodes[k]];
@@ -68,7 +70,7 @@ Feature& Features::add_feature(FeatureSet set, const std::array<int, 3>& nodes, 
 }
 
 void Features::add_cloth(const Cloth& cloth, int owner, const std::vector<int>& node_of) {
-  const RestShape& rest = cloth.rest;
+  const RestShape& rest = *cloth.rest;
   const auto add = [&](FeatureSet set, const std::array<int, 3>& vertices) {
     Feature& feature =
         add_feature(set, {node_of[vertices[0]], node_of[vertices[1]], node_of[vertices[2]]}, owner);
@@ -114,9 +116,9 @@ void Features::add_shape(const Shape& shape, int owner, double friction, double 
     return static_cast<float>(
         std::clamp(std::pow(part.spacing / cloth_edge, dimensions) + part.sharpness, kLeastShare, 1.0));
   };
-  for (const Shape::Part& corner : shape.corners) add(kBodyPoints, corner).share = share(corner, 2);
-  for (const Shape::Part& edge : shape.edges) add(kBodyEdges, edge).share = share(edge, 1);
-  for (const Shape::Part& face : shape.faces)
+  for (const Shape::Part& corner : shape.parts->corners) add(kBodyPoints, corner).share = share(corner, 2);
+  for (const Shape::Part& edge : shape.parts->edges) add(kBodyEdges, edge).share = share(edge, 1);
+  for (const Shape::Part& face : shape.parts->faces)
     add(kBodyTriangles, face).depth = static_cast<float>(shape.depth);
   if (shape.type == MUSLIN_SHAPE_PLANE) add(kPlanes, {{0, 1, 2}}).depth = std::numeric_limits<float>::max();
 }

@@ -11,7 +11,7 @@ Hinges::Hinges(const std::vector<Cloth>& cloths, const Numbering& numbering) {
   };
   std::vector<Source> sources;
   for (int cloth = 0; cloth < std::ssize(cloths); ++cloth) {
-    for (const RestHinge& hinge : cloths[cloth].rest.hinges) sources.push_back({cloth, &hinge});
+    for (const RestHinge& hinge : cloths[cloth].rest->hinges) sources.push_back({cloth, &hinge});
   }
   const auto node = [&](const Source& hinge, int slot) {
     return numbering.node_of[hinge.cloth][hinge.rest->vertices[slot]];

@@ -2,24 +2,23 @@
 
 #include <numeric>
 
-#include "kernels/physics/stitch.h"
-
 namespace muslin {
 namespace {
 
-Rows<StitchRow> stitch_rows(const std::vector<Cloth>& cloths, const Numbering& numbering) {
+Rows<StitchRow> stitch_rows(const std::vector<Cloth>& cloths, const Numbering& numbering,
+                            const std::vector<float>& stitch_times) {
   struct End {
     int partner;
     double stiffness, closed_at;
   };
   std::vector<std::vector<End>> ends(numbering.vertex_count());
+  auto time = stitch_times.begin();
   for (size_t index = 0; index < cloths.size(); ++index) {
     const Cloth& cloth = cloths[index];
     const std::vector<int>& node_of = numbering.node_of[index];
-    for (size_t k = 0; k < cloth.rest.stitches.size(); ++k) {
-      const auto [a, b] = cloth.rest.stitches[k];
-      const double closed_at =
-          (cloth.motion[a].position - cloth.motion[b].position).norm() / scalar::kStitchSpeed;
+    for (size_t k = 0; k < cloth.rest->stitches.size(); ++k) {
+      const auto [a, b] = cloth.rest->stitches[k];
+      const double closed_at = *time++;
       ends[node_of[a]].push_back({node_of[b], cloth.stitch_stiffness[k], closed_at});
       ends[node_of[b]].push_back({node_of[a], cloth.stitch_stiffness[k], closed_at});
     }
@@ -38,8 +37,9 @@ Rows<StitchRow> stitch_rows(const std::vector<Cloth>& cloths, const Numbering& n
 
 }  // namespace
 
-Materials::Materials(const std::vector<Cloth>& cloths, const Numbering& numbering)
-    : fabric_of(numbering.vertex_count()), stitches(stitch_rows(cloths, numbering)) {
+Materials::Materials(const std::vector<Cloth>& cloths, const Numbering& numbering,
+                     const std::vector<float>& stitch_times)
+    : fabric_of(numbering.vertex_count()), stitches(stitch_rows(cloths, numbering, stitch_times)) {
   constexpr Float4 kPadding = {1e-12F, 0, 0, 0};  // a system that can be solved, and that adds to no patch
   vertices.assign(numbering.vertex_count(), kPadding);
   for (size_t index = 0; index < cloths.size(); ++index) {

@@ -6,12 +6,14 @@
 namespace muslin {
 
 struct Materials {
-  Materials(const std::vector<Cloth>& cloths, const Numbering& numbering);
+  /// `stitch_times` has StitchRow::closed_at for the stitches of one cloth after another.
+  Materials(const std::vector<Cloth>& cloths, const Numbering& numbering,
+            const std::vector<float>& stitch_times);
 
   std::vector<int> fabric_of;
   std::vector<Float4> moduli, limits;
   std::vector<Float4> vertices;
-  Rows<StitchRow> stitches;  ///< Their clock starts now.
+  Rows<StitchRow> stitches;
   double mass = 0;
   bool general = false;  ///< Whether the kernels need Model::fan_fabrics.
 };

@@ -54,8 +54,8 @@ void append_vertices(const RestShape& rest, int cloth, bool coloured, std::vecto
 Numbering::Numbering(const std::vector<Cloth>& cloths, bool coloured) : colour_start{0} {
   std::vector<Vertex> vertices;
   for (int cloth = 0; cloth < std::ssize(cloths); ++cloth) {
-    append_vertices(cloths[cloth].rest, cloth, coloured, vertices);
-    node_of.emplace_back(cloths[cloth].rest.points.size(), kUnused);
+    append_vertices(*cloths[cloth].rest, cloth, coloured, vertices);
+    node_of.emplace_back(cloths[cloth].rest->points.size(), kUnused);
   }
   std::vector<std::vector<Vertex>> colours;
   for (int rank = 0; rank < std::ssize(vertices); ++rank) {

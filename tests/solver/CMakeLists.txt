@@ -1,7 +1,7 @@
 add_library(
   solver_support OBJECT
   support/clearance.cpp support/mesh.cpp support/sweep.cpp support/world.cpp
-  ../generators/proximity.cpp ../generators/surface.cpp)
+  ../generators/proximity.cpp ../generators/surface.cpp worlds/workshop.cpp)
 target_include_directories(solver_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(solver_support PUBLIC Eigen3::Eigen GTest::gtest_main Threads::Threads)
 
@@ -13,13 +13,21 @@ add_executable(
   world_test.cpp)
 target_link_libraries(solver_tests PRIVATE solver_support muslin::muslin)
 
+add_executable(worlds_tests worlds/batch_test.cpp worlds/exchange_test.cpp worlds/snapshot_test.cpp)
+target_link_libraries(worlds_tests PRIVATE solver_support muslin::muslin)
+target_compile_definitions(worlds_tests PRIVATE MUSLIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+if(MUSLIN_HAS_CUDA)
+  target_sources(worlds_tests PRIVATE worlds/stream_test.cpp)
+  target_link_libraries(worlds_tests PRIVATE CUDA::cudart)
+endif()
+
 # The static library, because the shared one exports only the C interface.
 add_executable(memory_tests memory_test.cpp)
 target_link_libraries(memory_tests PRIVATE solver_support muslin::static)
 
 # A test's name starts with its tier; see support/suite.h. Discovery cannot pass on a list of labels, so a
 # script sets them afterwards.
-foreach(program solver memory)
+foreach(program solver worlds memory)
   gtest_discover_tests(${program}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        TEST_LIST ${program}_test_names)
 endforeach()

@@ -1,5 +1,5 @@
-// The executor of kernels/step.h for a cooperative launch: loops stride over the grid, and a barrier is a
-// grid-wide synchronisation.
+// The executor of kernels/step.h for a cooperative launch. A *team* of blocks works on one world: the whole
+// grid for a world alone, down to one block each for thousands. Loops stride over the team.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -7,25 +7,46 @@
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 
+#include "kernels/cuda/launch.h"
 #include "kernels/math/lanes.h"
 
 namespace muslin::MUSLIN_TARGET {
 
 inline constexpr int kThreadsPerBlock = 128;
 
-class GridExecutor {
+struct Team {
+  int size, rank;
+  BlockPost* posts;  ///< One for each of its blocks.
+};
+
+/// The team's arrivals add up to kRound, so the last one starts the next round.
+__device__ __noinline__ inline void synchronise(Team team) {
+  if (team.size == static_cast<int>(gridDim.x)) return cooperative_groups::this_grid().sync();
+  __syncthreads();
+  if (threadIdx.x == 0) {
+    constexpr uint32_t kRound = 1U << 16U;
+    __threadfence();
+    const uint32_t round =
+        atomicAdd(&team.posts->arrivals, team.rank == 0 ? kRound + 1 - team.size : 1) / kRound;
+    while (atomicOr(&team.posts->arrivals, 0) / kRound == round) {
+    }
+    __threadfence();
+  }
+  __syncthreads();
+}
+
+class TeamExecutor {
  public:
   using Real = float;
 
-  /// `block_sums` has room for one value from each block.
-  MUSLIN_FN GridExecutor(Control& control, long long* block_sums)
-      : control_(control), block_sums_(block_sums), last_lap_(leads() ? nanoseconds() : 0) {}
+  MUSLIN_FN TeamExecutor(Control& control, Team team)
+      : control_(control), team_(team), last_lap_(leads() ? nanoseconds() : 0) {}
 
   /// Consecutive warps go to different blocks, so that a short loop still spreads over all multiprocessors.
   template <class Body>
   MUSLIN_FN void each(int count, const Body& body) {
-    const int warp = static_cast<int>(threadIdx.x / 32 * gridDim.x + blockIdx.x);
-    const int stride = static_cast<int>(gridDim.x) * kThreadsPerBlock;
+    const int warp = static_cast<int>(threadIdx.x / 32) * team_.size + team_.rank;
+    const int stride = team_.size * kThreadsPerBlock;
     for (int i = warp * 32 + static_cast<int>(threadIdx.x % 32); i < count; i += stride) body(i);
   }
   template <class Body>
@@ -55,8 +76,11 @@ class GridExecutor {
     __syncthreads();
     return total;
   }
-  MUSLIN_FN static void barrier() { cooperative_groups::this_grid().sync(); }
-  MUSLIN_FN static bool leads() { return blockIdx.x == 0 && threadIdx.x == 0; }
+  MUSLIN_FN void barrier() const {
+    if (team_.size > 1) return synchronise(team_);
+    __syncthreads();
+  }
+  [[nodiscard]] MUSLIN_FN bool leads() const { return team_.rank == 0 && threadIdx.x == 0; }
 
   /// Each block sums one stretch of the values, and then scans it from the sum of the stretches before.
   __device__ __noinline__ int exclusive_scan(int* values, int count) {
@@ -65,19 +89,19 @@ class GridExecutor {
     __shared__ typename Reduce::TempStorage reduce_storage;
     __shared__ typename Scan::TempStorage scan_storage;
     const int thread = static_cast<int>(threadIdx.x);
-    const int block = static_cast<int>(blockIdx.x);
-    const int stretch = count / static_cast<int>(gridDim.x) + 1;
+    const int block = team_.rank;
+    const int stretch = count / team_.size + 1;
     const int begin = block * stretch;
     const int end = ::min(begin + stretch, count + 1);
 
     long long sum = 0;
     for (int i = begin + thread; i < ::min(end, count); i += kThreadsPerBlock) sum += values[i];
     sum = Reduce(reduce_storage).Sum(sum);
-    if (thread == 0) block_sums_[block] = sum;
+    if (thread == 0) team_.posts[block].sum = sum;
     barrier();
 
     long long earlier = 0;
-    for (int i = thread; i < block; i += kThreadsPerBlock) earlier += block_sums_[i];
+    for (int i = thread; i < block; i += kThreadsPerBlock) earlier += team_.posts[i].sum;
     long long before = 0;
     Scan(scan_storage).ExclusiveSum(earlier, earlier, before);
     for (int tile = begin; tile < end; tile += kThreadsPerBlock) {
@@ -141,7 +165,7 @@ class GridExecutor {
   }
 
   Control& control_;
-  long long* block_sums_;
+  Team team_;
   long long last_lap_;
   bool odd_sum_ = false;
 };
