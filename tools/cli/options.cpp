@@ -17,7 +17,7 @@ constexpr const char* kDefaultFabric = "cotton_jersey";
 void add_run_options(Syntax& syntax) {
   syntax.options.insert(
       syntax.options.end(),
-      {{"solver", "NAME", "auto, vbd or pd (default: the scene's)"},
+      {{"solver", "NAME", solver_list() + " (default: the scene's)"},
        {"backend", "NAME", "auto, cpu or cuda (default: auto, which takes a GPU if there is one)"},
        {"threads", "N", "Threads of the CPU backend (default: 0, which picks them)"},
        {"duration", "S", "Seconds to simulate (default: the scene's)"},

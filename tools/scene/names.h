@@ -1,6 +1,7 @@
 // The words that scenes, flags and reports use for the library's constants.
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "tools/common/library.h"
@@ -17,12 +18,27 @@ inline muslin_backend backend_named(std::string_view name, std::string_view plac
   throw InputError(place, ": unknown backend ", quote(name), "; use auto, cpu or cuda");
 }
 
+struct NamedSolver {
+  const char* name;
+  muslin_solver solver;
+};
+
+inline constexpr std::array kSolvers{NamedSolver{"auto", MUSLIN_SOLVER_AUTO},
+                                     NamedSolver{"vbd", MUSLIN_SOLVER_VBD},
+                                     NamedSolver{"pd", MUSLIN_SOLVER_PD}};
+
+/// Such as "auto, vbd or pd".
+inline std::string solver_list() {
+  std::vector<std::string_view> names;
+  for (const NamedSolver& entry : kSolvers) names.emplace_back(entry.name);
+  return concat(join({names.begin(), names.end() - 1}), " or ", names.back());
+}
+
 inline muslin_solver solver_named(std::string_view name, std::string_view place) {
-  const std::string lower = lowercase(name);
-  if (lower == "auto") return MUSLIN_SOLVER_AUTO;
-  if (lower == "vbd") return MUSLIN_SOLVER_VBD;
-  if (lower == "pd") return MUSLIN_SOLVER_PD;
-  throw InputError(place, ": unknown solver ", quote(name), "; use auto, vbd or pd");
+  for (const NamedSolver& entry : kSolvers) {
+    if (lowercase(name) == entry.name) return entry.solver;
+  }
+  throw InputError(place, ": unknown solver ", quote(name), "; use ", solver_list());
 }
 
 /// [m]
@@ -45,8 +61,10 @@ inline const char* backend_name(muslin_backend backend) {
 }
 
 inline const char* solver_name(muslin_solver solver) {
-  if (solver == MUSLIN_SOLVER_AUTO) return "auto";
-  return solver == MUSLIN_SOLVER_PD ? "pd" : "vbd";
+  for (const NamedSolver& entry : kSolvers) {
+    if (entry.solver == solver) return entry.name;
+  }
+  return "unknown";
 }
 
 }  // namespace muslin::tools
