@@ -129,7 +129,7 @@ class Schema(unittest.TestCase):
                 with self.subTest(path=path):
                     wrong = changed(scene, (*path, "nonsense"), 1)
                     self.assertFalse(VALIDATOR.is_valid(wrong))
-                    known = re.search("The keys here are: (.*)", self.check(wrong))[1].split(", ")
+                    known = re.search("the keys here are: (.*)", self.check(wrong))[1].split(", ")
                     self.assertCountEqual(known, chosen["properties"])
 
     def test_both_know_the_same_words(self):

@@ -32,6 +32,7 @@ void print_summary(const Scene& scene, const Report& report, const std::filesyst
 
   std::cout << "Simulated " << report.last_frame_time << " s of " << scene.vertex_count() << " vertices in "
             << concat(std::fixed, std::setprecision(2), statistics.step_seconds) << " s\n";
+  if (report.resumed_at) std::cout << "Resumed:  at " << *report.resumed_at << " s\n";
   std::cout << "Device:   " << statistics.device
             << (statistics.threads > 0 ? ", " + count_of(statistics.threads, "thread") : "") << '\n';
   if (statistics.substeps > 0) print_solver(statistics);
@@ -47,7 +48,7 @@ void print_summary(const Scene& scene, const Report& report, const std::filesyst
 }  // namespace
 
 int simulate(const Scene& scene, const std::filesystem::path& folder,
-             const std::function<void(const Frame&)>& on_frame) {
+             const std::function<void(const Frame&)>& on_frame, bool resume) {
   catch_signals();
   ProgressBar bar(scene.duration);
   const auto warn = [&](const std::string& text) {
@@ -58,7 +59,8 @@ int simulate(const Scene& scene, const std::filesystem::path& folder,
                                   {.progress = [&](double time) { bar.update(time); },
                                    .warning = warn,
                                    .stop_reason = stop_reason,
-                                   .frame = on_frame});
+                                   .frame = on_frame},
+                                  {.resume = resume});
   bar.clear();
 
   print_summary(scene, report, folder);
@@ -66,6 +68,8 @@ int simulate(const Scene& scene, const std::filesystem::path& folder,
   const bool interrupted = report.status == RunStatus::kInterrupted;
   std::cerr << "muslin: " << (interrupted ? "interrupted by " : "error: ") << printable(report.reason)
             << "; kept " << count_of(report.frames, "frame") << '\n';
+  if (interrupted && report.checkpoint_time)
+    std::cerr << "muslin: muslin run with --resume goes on from " << *report.checkpoint_time << " s\n";
   return interrupted ? kExitSignal + stop_signal() : kExitFailed;
 }
 
@@ -78,12 +82,15 @@ int run_command(std::span<const char* const> arguments) {
                 "SCENE.json --out DIR [options]",
                 "Simulates a scene, and writes its frames, a report and a picture.",
                 "scene",
-                {{"o,out", "DIR", "The run folder; a run that is already there is replaced"}}};
+                {{"o,out", "DIR", "The run folder; a run that is already there is replaced"},
+                 {"resume", "", "Go on with the run that is there instead, after a stop or for longer"}}};
   add_run_options(syntax);
   const std::optional<CommandLine> line = parse_command_line(syntax, arguments);
   if (!line) return kExitDone;
   const std::filesystem::path folder = read_folder_option(*line);
-  return simulate(load_scene(line->file, read_run_options(*line)), folder, [](const Frame& /*frame*/) {});
+  return simulate(
+      load_scene(line->file, read_run_options(*line)), folder, [](const Frame& /*frame*/) {},
+      line->find("resume") == "true");
 }
 
 }  // namespace muslin::tools

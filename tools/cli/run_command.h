@@ -13,7 +13,7 @@ int run_command(std::span<const char* const> arguments);
 
 /// Runs a scene with a progress bar, warnings and a summary. Returns the exit status.
 int simulate(const Scene& scene, const std::filesystem::path& folder,
-             const std::function<void(const Frame&)>& on_frame);
+             const std::function<void(const Frame&)>& on_frame, bool resume = false);
 
 void print_warnings(const Warnings& warnings);
 

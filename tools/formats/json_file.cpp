@@ -190,7 +190,7 @@ void JsonField::allow_keys(const std::vector<std::string_view>& keys) const {
     const std::string_view key = member.key();
     if (std::ranges::count(keys, key) > 0) continue;
     fail("unknown key ", quote(key), "; the nearest known key is ", quote(nearest_word(key, keys)),
-         "\nThe keys here are: ", join(keys));
+         "; the keys here are: ", join(keys));
   }
 }
 

@@ -15,6 +15,10 @@ class GripperScript {
   /// Does what is due by `now` and not yet done, gripper by gripper.
   void catch_up(double now, Warnings& warnings);
 
+  /// How many events of each gripper.
+  [[nodiscard]] const std::vector<uint32_t>& done() const { return done_; }
+  void restore(const std::vector<uint32_t>& done) { done_ = done; }
+
  private:
   void perform(size_t gripper, const GripperEvent& event, Warnings& warnings);
   void keep(size_t gripper, const Subset& subset, Warnings& warnings);
@@ -23,7 +27,7 @@ class GripperScript {
 
   const Scene& scene_;
   const SceneWorld& world_;
-  std::vector<size_t> done_;  ///< How many events of each gripper.
+  std::vector<uint32_t> done_;
 };
 
 }  // namespace muslin::tools

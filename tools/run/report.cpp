@@ -96,6 +96,7 @@ std::string format_report(const Report& report, const Scene& scene) {
                   {"fps", scene.fps},
                   {"frames", report.frames},
                   {"last_frame_time", report.last_frame_time},
+                  {"checkpoint_time", report.checkpoint_time ? Json(*report.checkpoint_time) : Json()},
                   {"backend", statistics.backend},
                   {"device", statistics.device},
                   {"threads", statistics.threads},

@@ -12,7 +12,9 @@ struct Report {
   RunStatus status = RunStatus::kRunning;
   std::string reason;  ///< Why the run was interrupted or failed.
   size_t frames = 0;
-  double last_frame_time = 0;  ///< [s]
+  double last_frame_time = 0;             ///< [s]
+  std::optional<double> resumed_at;       ///< Where this process took over [s].
+  std::optional<double> checkpoint_time;  ///< Where the next one could [s].
   SolverStatistics statistics;
   Warnings warnings;
 };

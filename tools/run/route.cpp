@@ -25,15 +25,16 @@ Aim take_aim(const Move& move, const SceneWorld& world, double now) {
 
 Pose Route::advance(const SceneWorld& world, double now, double end) {
   if (body_->moves.empty()) return body_->motion.pose_at(end);
-  for (; move_ < body_->moves.size(); ++move_) {
-    const Move& move = body_->moves[move_];
+  auto& [index, start, aim] = state_;
+  for (; index < body_->moves.size(); ++index) {
+    const Move& move = body_->moves[index];
     if (move.from > now + kSameTime) break;
-    if (!aim_ || move.follows) aim_ = take_aim(move, world, now);
-    if (move.until > end + kSameTime) return pose_in_move(move, start_, *aim_, end);
-    start_ = pose_in_move(move, start_, *aim_, move.until);
-    aim_.reset();
+    if (!aim || move.follows) aim = take_aim(move, world, now);
+    if (move.until > end + kSameTime) return pose_in_move(move, start, *aim, end);
+    start = pose_in_move(move, start, *aim, move.until);
+    aim.reset();
   }
-  return start_;
+  return start;
 }
 
 }  // namespace muslin::tools

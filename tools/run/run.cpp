@@ -1,38 +1,61 @@
 #include "tools/run/run.h"
 
+#include <chrono>
 #include <system_error>
 
 #include "tools/render/picture.h"
+#include "tools/run/checkpoint.h"
 #include "tools/run/run_folder.h"
 #include "tools/run/schedule.h"
 
 namespace muslin::tools {
 namespace {
 
-RunFolder open_folder(const std::filesystem::path& path, const Scene& scene) {
-  try {
-    return {path, scene};
-  } catch (const std::system_error& error) {
-    throw InputError(error.what());
-  }
-}
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+constexpr double kUsualCheckpointInterval = 10;  // [s]
+constexpr double kLargestCheckpointShare = 0.02;
 
 class Run {
  public:
-  Run(const Scene& scene, const std::filesystem::path& path, const RunObserver& observer)
-      : scene_(scene), observer_(observer), simulation_(scene), folder_(open_folder(path, scene)) {}
+  Run(const Scene& scene, const std::filesystem::path& path, const RunObserver& observer,
+      const RunOptions& options)
+      : scene_(scene),
+        observer_(observer),
+        options_(options),
+        frame_count_(count_frames(scene.duration, scene.fps)),
+        inputs_(fingerprint(scene)),
+        simulation_(scene) {
+    try {
+      if (options.resume) {
+        resume(path);
+      } else {
+        folder_.emplace(path, scene);
+      }
+    } catch (const std::system_error& error) {
+      throw InputError(error.what());
+    }
+  }
 
   Report execute() && {
-    warn(scene_.warnings);
-    attempt([&] { simulate(); });
+    attempt([&] {
+      if (!options_.resume) begin();
+      simulate();
+      save_checkpoint();
+    });
+    if (frame_count_ == 1 && scene_.duration > 0) {
+      warn({concat("the duration is shorter than one frame at ", scene_.fps,
+                   " fps, so nothing is simulated")});
+    }
     attempt([&] { collect(); });
     if (report_.frames > 0) {
       attempt([&] {
-        folder_.write_picture(
+        folder_->write_picture(
             draw_picture(scene_, last_frame_.positions, last_frame_.poses, last_frame_.topology->triangles));
       });
     }
-    attempt([&] { folder_.write_report(report_); });
+    attempt([&] { folder_->write_report(report_); });
     return std::move(report_);
   }
 
@@ -58,16 +81,72 @@ class Run {
     report_.reason = reason;
   }
 
-  void simulate() {
-    const size_t frame_count = count_frames(scene_.duration, scene_.fps);
-    if (frame_count == 1 && scene_.duration > 0) {
-      warn({concat("the duration is shorter than one frame at ", scene_.fps,
-                   " fps, so nothing is simulated")});
+  /// Whatever can be refused is, before the folder changes.
+  void resume(const std::filesystem::path& path) {
+    Checkpoint checkpoint = read_checkpoint(path);
+    require_same_inputs(checkpoint.inputs, scene_, path);
+    const Recording recording(path);
+    const std::vector<double>& times = recording.times();
+    if (times.size() < checkpoint.frames) {
+      throw InputError((path / "times.npy").string(), ": has ", count_of(times.size(), "frame"),
+                       " where the checkpoint counts ", checkpoint.frames, ", so the run cannot be resumed");
     }
+    if (times.size() > frame_count_) {
+      throw InputError(path.string(), ": cannot be resumed to ", scene_.duration,
+                       " s, because it already goes to ", times.back(), " s; give a longer --duration");
+    }
+    simulation_.restore(checkpoint.state, (path / RunFolder::kCheckpointName).string());
+    last_frame_ = recording.frame(checkpoint.frames - 1);
+    report_.frames = checkpoint.frames;
+    report_.last_frame_time = last_frame_.time;
+    report_.resumed_at = report_.checkpoint_time = simulation_.time();
+    report_.warnings = std::move(checkpoint.warnings);
     collect();
-    folder_.write_report(report_);  // what a killed run leaves behind
+    folder_.emplace(recording, scene_, report_);
+    if (checkpoint.version != muslin_version()) {
+      warn({concat("Muslin ", checkpoint.version, " simulated the first ", simulation_.time(),
+                   " s, so the rest may differ from a run that never stopped")});
+    }
+  }
+
+  void begin() {
+    warn(scene_.warnings);
+    collect();
+    folder_->write_report(report_);
     record_frame();
-    while (report_.frames < frame_count) {
+    mark_progress();
+  }
+
+  /// Frames matter more than being able to resume, so the run goes on if this fails.
+  void save_checkpoint() {
+    collect();
+    const Clock::time_point start = Clock::now();
+    try {
+      folder_->write_checkpoint(format_checkpoint(
+          {muslin_version(), inputs_, report_.frames, report_.warnings, simulation_.save()}));
+      report_.checkpoint_time = simulation_.time();
+    } catch (const std::exception& error) {
+      if (!std::exchange(has_missed_checkpoint_, true))
+        warn({concat("no checkpoint was kept at ", simulation_.time(), " s: ", error.what())});
+    }
+    last_checkpoint_ = Clock::now();
+    checkpoint_cost_ = last_checkpoint_ - start;
+  }
+
+  /// What a killed run leaves behind.
+  void mark_progress() {
+    save_checkpoint();
+    folder_->write_report(report_);
+  }
+
+  [[nodiscard]] bool is_checkpoint_due() const {
+    const double usual =
+        std::max(kUsualCheckpointInterval, checkpoint_cost_.count() / kLargestCheckpointShare);
+    return Seconds(Clock::now() - last_checkpoint_).count() >= options_.checkpoint_interval.value_or(usual);
+  }
+
+  void simulate() {
+    while (report_.frames < frame_count_) {
       report_.reason = observer_.stop_reason();
       if (!report_.reason.empty()) {
         report_.status = RunStatus::kInterrupted;
@@ -77,6 +156,7 @@ class Run {
       simulation_.step_to(next_breakpoint(scene_, simulation_.time(), frame_time));
       if (simulation_.time() >= frame_time) record_frame();
       warn(simulation_.take_warnings());
+      if (is_checkpoint_due()) mark_progress();
       observer_.progress(simulation_.time());
     }
     report_.status = RunStatus::kFinished;
@@ -84,7 +164,7 @@ class Run {
 
   void record_frame() {
     Frame frame = simulation_.take_frame();
-    folder_.append(frame);
+    folder_->append(frame);
     ++report_.frames;
     report_.last_frame_time = frame.time;
     observer_.frame(frame);
@@ -105,16 +185,23 @@ class Run {
 
   const Scene& scene_;
   const RunObserver& observer_;
+  RunOptions options_;
+  size_t frame_count_;
+  std::vector<Input> inputs_;
   Simulation simulation_;  // built before the folder is touched
-  RunFolder folder_;
+  std::optional<RunFolder> folder_;
   Report report_;
   Frame last_frame_;
+  Clock::time_point last_checkpoint_ = Clock::now();
+  Seconds checkpoint_cost_{};
+  bool has_missed_checkpoint_ = false;
 };
 
 }  // namespace
 
-Report run_scene(const Scene& scene, const std::filesystem::path& folder, const RunObserver& observer) {
-  return Run(scene, folder, observer).execute();
+Report run_scene(const Scene& scene, const std::filesystem::path& folder, const RunObserver& observer,
+                 const RunOptions& options) {
+  return Run(scene, folder, observer, options).execute();
 }
 
 }  // namespace muslin::tools

@@ -19,6 +19,8 @@ muslin_world* create_world(const Scene& scene) {
   return world;
 }
 
+using SnapshotHandle = std::unique_ptr<muslin_snapshot, decltype(&muslin_snapshot_destroy)>;
+
 /// Turns such words as `gripper 7` into `gripper "left"`.
 template <class Named>
 void insert_names(std::string& message, std::string_view kind, const std::vector<uint32_t>& ids,
@@ -114,15 +116,35 @@ uint32_t SceneWorld::id_of(const Part& part) const {
   return part.kind == Part::Kind::kBody ? bodies_[part.index] : shapes_[part.index];
 }
 
+muslin_cloth_info SceneWorld::info(size_t cloth) const {
+  muslin_cloth_info now = defaults(muslin_cloth_info_init);
+  check(muslin_cloth_get_info(world_.get(), cloths_[cloth], &now));
+  return now;
+}
+
+std::vector<uint32_t> SceneWorld::triangles(size_t cloth) const {
+  const uint32_t count = scene_.cloths[cloth].mesh.triangle_count();
+  std::vector<uint32_t> corners(size_t{3} * count);
+  check(muslin_cloth_get_triangles(world_.get(), cloths_[cloth], corners.data(), count));
+  return corners;
+}
+
+std::vector<uint32_t> SceneWorld::parents(size_t cloth) const {
+  const uint32_t count = info(cloth).vertex_count;
+  std::vector<uint32_t> list(count);
+  check(muslin_cloth_get_parents(world_.get(), cloths_[cloth], list.data(), count));
+  return list;
+}
+
 std::vector<float> SceneWorld::positions(size_t cloth) const {
-  const MeshArrays& mesh = scene_.cloths[cloth].mesh;
-  std::vector<float> positions(mesh.positions.size());
-  check(muslin_cloth_get_positions(world_.get(), cloths_[cloth], positions.data(), mesh.vertex_count()));
+  const uint32_t count = info(cloth).vertex_count;
+  std::vector<float> positions(size_t{3} * count);
+  check(muslin_cloth_get_positions(world_.get(), cloths_[cloth], positions.data(), count));
   return positions;
 }
 
 std::vector<int32_t> SceneWorld::holders(size_t cloth) const {
-  const uint32_t count = scene_.cloths[cloth].mesh.vertex_count();
+  const uint32_t count = info(cloth).vertex_count;
   std::vector<muslin_gripper_id> ids(count);
   check(muslin_cloth_get_grippers(world_.get(), cloths_[cloth], ids.data(), count));
   std::vector<int32_t> indices(count, -1);
@@ -143,6 +165,34 @@ Vec3 SceneWorld::locate(const Spot& spot) const {
   if (spot.body) return spot.from_anchor(pose(*spot.body).to_world(spot.point));
   return spot.from_anchor(spot.vertices.empty() ? Vec3{}
                                                 : mean_position(positions(spot.cloth), spot.vertices));
+}
+
+std::string SceneWorld::snapshot() const {
+  muslin_snapshot* made = nullptr;
+  check(muslin_snapshot_create(world_.get(), &made));
+  const SnapshotHandle owner(made, muslin_snapshot_destroy);
+  const void* bytes = nullptr;
+  size_t size = 0;
+  check(muslin_snapshot_get_bytes(made, &bytes, &size));
+  return {static_cast<const char*>(bytes), size};
+}
+
+void SceneWorld::restore(std::string_view snapshot, std::string_view place) {
+  muslin_snapshot* made = nullptr;
+  muslin_status status = muslin_snapshot_from_bytes(snapshot.data(), snapshot.size(), &made);
+  const SnapshotHandle owner(made, muslin_snapshot_destroy);
+  if (status == MUSLIN_OK) status = muslin_world_restore(world_.get(), made);
+  if (status == MUSLIN_INVALID_SNAPSHOT) throw InputError(place, ": ", muslin_last_error());
+  check_input(status, place);
+
+  muslin_cloth_info now = defaults(muslin_cloth_info_init);
+  for (size_t c = 0; c < cloths_.size(); ++c) {
+    const MeshArrays& mesh = scene_.cloths[c].mesh;
+    if (muslin_cloth_get_info(world_.get(), cloths_[c], &now) != MUSLIN_OK ||
+        now.triangle_count != mesh.triangle_count() || now.vertex_count < mesh.vertex_count()) {
+      throw InputError(place, ": the snapshot is of another scene");
+    }
+  }
 }
 
 std::string SceneWorld::with_names(std::string message) const {

@@ -21,12 +21,21 @@ class SceneWorld {
   [[nodiscard]] const std::vector<muslin_shape_id>& shapes() const { return shapes_; }
   [[nodiscard]] const std::vector<muslin_gripper_id>& grippers() const { return grippers_; }
 
-  /// xyz of each vertex.
+  [[nodiscard]] muslin_cloth_info info(size_t cloth) const;
+  /// As they are now: tearing changes them.
+  [[nodiscard]] std::vector<uint32_t> triangles(size_t cloth) const;
+  [[nodiscard]] std::vector<uint32_t> parents(size_t cloth) const;
+  /// xyz of each vertex, those that tearing added included.
   [[nodiscard]] std::vector<float> positions(size_t cloth) const;
   /// For each vertex, the index of its gripper or -1.
   [[nodiscard]] std::vector<int32_t> holders(size_t cloth) const;
   [[nodiscard]] Pose pose(size_t body) const;
   [[nodiscard]] Vec3 locate(const Spot& spot) const;
+
+  /// The bytes of the library's snapshot.
+  [[nodiscard]] std::string snapshot() const;
+  /// Throws InputError, which names `place`, if they are not of this scene's world.
+  void restore(std::string_view snapshot, std::string_view place);
 
   /// A message of the library's, with the scene's names in place of ids.
   [[nodiscard]] std::string with_names(std::string message) const;

@@ -1,7 +1,6 @@
 #include "tools/run/simulation.h"
 
 #include <chrono>
-#include <iterator>
 #include <utility>
 
 #include "tools/scene/names.h"
@@ -36,9 +35,9 @@ Simulation::Simulation(const Scene& scene)
       world_(scene),
       routes_(scene.bodies.begin(), scene.bodies.end()),
       script_(scene, world_),
-      topology_(whole_topology(scene.cloths)),
-      impulses_(scene.bodies.size()),
-      shape_impulses_(scene.shape_count()) {
+      mesh_(scene, world_) {
+  tally_.impulses.resize(scene.bodies.size());
+  tally_.shape_impulses.resize(scene.shape_count());
   script_.catch_up(0, warnings_);
 }
 
@@ -46,46 +45,42 @@ void Simulation::step_to(double end) {
   for (size_t b = 0; b < routes_.size(); ++b) {
     const Body& body = scene_.bodies[b];
     if (body.motion.keys.size() == 1 && body.moves.empty()) continue;
-    const muslin_pose pose = to_library(routes_[b].advance(world_, time_, end));
+    const muslin_pose pose = to_library(routes_[b].advance(world_, tally_.time, end));
     check_input(muslin_body_set_pose(world_.get(), world_.bodies()[b], &pose), body.place);
   }
 
-  const double seconds = end - time_;
+  const double seconds = end - tally_.time;
   const auto start = std::chrono::steady_clock::now();
   const muslin_status status = muslin_world_step(world_.get(), seconds);
-  step_seconds_ += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  tally_.step_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (status != MUSLIN_OK) throw std::runtime_error(world_.with_names(muslin_last_error()));
-  time_ = end;
+  tally_.time = end;
 
   const muslin_world_info world = info();
-  residual_integral_ += world.residual * seconds;
-  worst_residual_ = std::max(worst_residual_, world.residual);
-  greatest_pin_lag_ = std::max(greatest_pin_lag_, world.pin_lag);
+  tally_.residual_integral += world.residual * seconds;
+  tally_.worst_residual = std::max(tally_.worst_residual, world.residual);
+  tally_.greatest_pin_lag = std::max(tally_.greatest_pin_lag, world.pin_lag);
 
-  add_impulses(world_.get(), muslin_body_get_wrench, world_.bodies(), seconds, impulses_);
-  add_impulses(world_.get(), muslin_shape_get_wrench, world_.shapes(), seconds, shape_impulses_);
-  script_.catch_up(time_, warnings_);
+  add_impulses(world_.get(), muslin_body_get_wrench, world_.bodies(), seconds, tally_.impulses);
+  add_impulses(world_.get(), muslin_shape_get_wrench, world_.shapes(), seconds, tally_.shape_impulses);
+  script_.catch_up(tally_.time, warnings_);
 }
 
 Frame Simulation::take_frame() {
   Frame frame;
-  frame.time = time_;
-  frame.topology = topology_;
-  for (size_t c = 0; c < scene_.cloths.size(); ++c) {
-    std::ranges::copy(world_.positions(c), std::back_inserter(frame.positions));
-    if (!scene_.grippers.empty()) std::ranges::copy(world_.holders(c), std::back_inserter(frame.held));
-  }
+  frame.time = tally_.time;
+  mesh_.fill(frame);
   for (size_t b = 0; b < scene_.bodies.size(); ++b) frame.poses.push_back(world_.pose(b));
-  frame.wrenches = take_means(impulses_, time_ - last_frame_time_);
-  frame.shape_wrenches = take_means(shape_impulses_, time_ - last_frame_time_);
-  last_frame_time_ = time_;
+  frame.wrenches = take_means(tally_.impulses, tally_.time - tally_.last_frame_time);
+  frame.shape_wrenches = take_means(tally_.shape_impulses, tally_.time - tally_.last_frame_time);
+  tally_.last_frame_time = tally_.time;
   return frame;
 }
 
 Warnings Simulation::take_warnings() {
-  for (const uint32_t count = info().warning_count; warnings_taken_ < count; ++warnings_taken_) {
+  for (const uint32_t count = info().warning_count; tally_.warnings_taken < count; ++tally_.warnings_taken) {
     const char* text = nullptr;
-    check(muslin_world_get_warning(world_.get(), warnings_taken_, &text));
+    check(muslin_world_get_warning(world_.get(), tally_.warnings_taken, &text));
     warnings_.push_back(world_.with_names(text));
   }
   return std::exchange(warnings_, {});
@@ -112,11 +107,30 @@ SolverStatistics Simulation::statistics() const {
           .substep = world.substep,
           .mean_iterations = per_substep(world.iteration_count),
           .mean_linear_iterations = per_substep(world.linear_iteration_count),
-          .mean_residual = time_ > 0 ? residual_integral_ / time_ : 0,
-          .worst_residual = worst_residual_,
-          .greatest_pin_lag = greatest_pin_lag_,
-          .step_seconds = step_seconds_,
+          .mean_residual = tally_.time > 0 ? tally_.residual_integral / tally_.time : 0,
+          .worst_residual = tally_.worst_residual,
+          .greatest_pin_lag = tally_.greatest_pin_lag,
+          .step_seconds = tally_.step_seconds,
           .stages = std::move(stages)};
+}
+
+SimulationState Simulation::save() const {
+  SimulationState state{world_.snapshot(), tally_, {}, script_.done(), mesh_.torn_cloths()};
+  for (const Route& route : routes_) state.routes.push_back(route.state());
+  return state;
+}
+
+void Simulation::restore(const SimulationState& state, std::string_view place) {
+  world_.restore(state.snapshot, place);
+  if (state.routes.size() != routes_.size() || state.events_done.size() != scene_.grippers.size() ||
+      state.tally.impulses.size() != scene_.bodies.size() ||
+      state.tally.shape_impulses.size() != scene_.shape_count() || !mesh_.restore(state.torn_cloths)) {
+    throw InputError(place, ": is of another scene");
+  }
+  tally_ = state.tally;
+  for (size_t b = 0; b < routes_.size(); ++b) routes_[b].restore(state.routes[b]);
+  script_.restore(state.events_done);
+  warnings_.clear();
 }
 
 muslin_world_info Simulation::info() const {

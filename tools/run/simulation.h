@@ -6,6 +6,7 @@
 #include "tools/run/frame.h"
 #include "tools/run/gripper_script.h"
 #include "tools/run/route.h"
+#include "tools/run/scene_mesh.h"
 #include "tools/run/scene_world.h"
 
 namespace muslin::tools {
@@ -34,6 +35,28 @@ struct SolverStatistics {
   std::vector<StageTime> stages;
 };
 
+/// What a simulation adds up beside its world.
+struct Tally {
+  double time = 0;  ///< [s]
+  double last_frame_time = 0;
+  std::vector<Wrench> impulses;  ///< Each body's wrench integrated since the last frame.
+  std::vector<Wrench> shape_impulses;
+  double step_seconds = 0;
+  double residual_integral = 0;
+  double worst_residual = 0;
+  double greatest_pin_lag = 0;
+  uint32_t warnings_taken = 0;  ///< Of the library's.
+};
+
+/// A simulation between two steps.
+struct SimulationState {
+  std::string snapshot;  ///< The library's.
+  Tally tally;
+  std::vector<Route::State> routes;
+  std::vector<uint32_t> events_done;  ///< For each gripper.
+  std::vector<uint32_t> torn_cloths;  ///< See SceneMesh.
+};
+
 /// A scene's world. The scene must outlive it.
 class Simulation {
  public:
@@ -42,7 +65,7 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  [[nodiscard]] double time() const { return time_; }
+  [[nodiscard]] double time() const { return tally_.time; }
 
   /// One library step, in which each body goes to its pose at `end`. Grippers then do what is due.
   /// Throws if the world cannot go on.
@@ -56,6 +79,13 @@ class Simulation {
 
   [[nodiscard]] SolverStatistics statistics() const;
 
+  /// Take the warnings first: those that wait are not part of it.
+  [[nodiscard]] SimulationState save() const;
+
+  /// Goes on from there with the same bits. Throws InputError, which names `place`, if the state is not of
+  /// this scene; the simulation is then of no more use.
+  void restore(const SimulationState& state, std::string_view place);
+
  private:
   [[nodiscard]] muslin_world_info info() const;
 
@@ -63,17 +93,9 @@ class Simulation {
   SceneWorld world_;
   std::vector<Route> routes_;
   GripperScript script_;
-  std::shared_ptr<const Topology> topology_;
-  Warnings warnings_;             ///< Not yet taken.
-  std::vector<Wrench> impulses_;  ///< Each body's wrench integrated since the last frame.
-  std::vector<Wrench> shape_impulses_;
-  double time_ = 0;
-  double last_frame_time_ = 0;
-  double step_seconds_ = 0;
-  double residual_integral_ = 0;
-  double worst_residual_ = 0;
-  double greatest_pin_lag_ = 0;
-  uint32_t warnings_taken_ = 0;
+  SceneMesh mesh_;
+  Warnings warnings_;  ///< Not yet taken.
+  Tally tally_;
 };
 
 }  // namespace muslin::tools
