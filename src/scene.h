@@ -11,7 +11,7 @@
 namespace muslin {
 
 inline constexpr muslin_environment kDefaultEnvironment = {
-    sizeof(muslin_environment), 0, {0, 0, -9.81}, {0, 0, 0}, 1.2, 1.2, 0};
+    sizeof(muslin_environment), 0, {0, 0, -9.81}, {0, 0, 0}, 1.2, 1.2, 0, 0, 0, 0, 4, 0, 0};
 
 /// Throws if a value is out of range.
 void check_environment(const muslin_environment& environment);

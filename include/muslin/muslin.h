@@ -89,9 +89,29 @@ enum {
 
 typedef int32_t muslin_solver;
 enum {
-  MUSLIN_SOLVER_AUTO = 0, /**< Whichever is cheaper for the world's cloths. */
-  MUSLIN_SOLVER_VBD = 1,  /**< Vertex Block Descent: short substeps, local solves. */
-  MUSLIN_SOLVER_PD = 2    /**< Projective dynamics: longer substeps, a global solve by PCG. */
+  MUSLIN_SOLVER_AUTO = 0,           /**< Whichever of VBD and PD is cheaper for the world's cloths. */
+  MUSLIN_SOLVER_VBD = 1,            /**< Vertex Block Descent: short substeps, local solves. */
+  MUSLIN_SOLVER_PD = 2,             /**< Projective dynamics: longer substeps, a global solve by PCG. */
+  MUSLIN_SOLVER_SPRINGS = 3,        /**< Masses and springs, integrated explicitly. */
+  MUSLIN_SOLVER_POSITION_VERLET = 4 /**< The same springs as fixed distances, relaxed in passes. */
+};
+
+typedef int32_t muslin_integrator;
+enum {
+  MUSLIN_INTEGRATOR_VERLET = 0, /**< Second order. */
+  MUSLIN_INTEGRATOR_EULER = 1,  /**< Explicit Euler: first order, and stable only with damping. */
+  MUSLIN_INTEGRATOR_RK4 = 2     /**< Runge-Kutta, of fourth order. */
+};
+
+typedef int32_t muslin_switch;
+enum { MUSLIN_SWITCH_AUTO = 0, MUSLIN_SWITCH_ON = 1, MUSLIN_SWITCH_OFF = 2 };
+
+typedef int32_t muslin_contact_model;
+enum {
+  MUSLIN_CONTACT_FULL = 0, /**< Of triangles and edges. Nothing crosses. */
+  /** Vertices are pushed out of bodies, and the marbles around them out of each other, unless a spring joins
+   *  them. Thin things can pass between vertices. */
+  MUSLIN_CONTACT_CHEAP = 1
 };
 
 typedef struct muslin_world_def {
@@ -100,7 +120,8 @@ typedef struct muslin_world_def {
   muslin_simd simd;
   uint32_t thread_count; /**< CPU backend: at most 1024. 0 (default) picks from the cores and the mesh. */
   muslin_solver solver;
-  /** VBD's sweeps or PD's outer iterations in each substep, at most 10000. 0 (default) picks them. */
+  /** VBD's sweeps, PD's outer iterations or position Verlet's passes in each substep, at most 10000.
+   *  0 (default) picks them. */
   uint32_t iterations;
   double max_substep; /**< No substep is longer [s]. 0 (default) sets no bound of the caller's. */
   /** Use substeps of this length [s], at most max_substep. 0 (default) picks from fabric and mesh. */
@@ -113,6 +134,24 @@ typedef struct muslin_world_def {
   /** CUDA: the cudaStream_t that all work goes to, which must outlive the world. For the default stream, pass
    *  cudaStreamLegacy. Null (default) makes a stream of the world's own. */
   void* stream;
+
+  /** For MUSLIN_SOLVER_SPRINGS. VBD and PD use none of the fields from here on. */
+  muslin_integrator integrator;
+  muslin_switch structural_springs; /**< The mesh's edges, but for the diagonals of rectangles. Default on. */
+  muslin_switch shear_springs;      /**< Both diagonals of each rectangle. Default on. */
+  /** To the next vertex but one on a grid, and elsewhere across each edge. By default they are on for
+   *  MUSLIN_SOLVER_SPRINGS and off for position Verlet. */
+  muslin_switch bending_springs;
+  /** Of every structural, shear and bending spring [N/m]. 0 (default) takes it from the fabric. */
+  double spring_stiffness[3];
+  /** MUSLIN_SOLVER_SPRINGS: after each substep, springs with more energy than this [J] are shortened or
+   *  lengthened until none has. 0 (default) is no cap. */
+  double energy_cap;
+  /** Position Verlet: the share of its velocity that a vertex keeps in a substep. 0 (default) keeps all. */
+  double velocity_kept;
+  double marble_radius; /**< For MUSLIN_CONTACT_CHEAP [m]. 0 (default) is 0.45 of a cloth's median edge. */
+  muslin_contact_model contact_model;
+  uint32_t reserved_2;
 } muslin_world_def;
 
 /** What surrounds the cloth. It may change between steps. */
@@ -124,6 +163,16 @@ typedef struct muslin_environment {
   double air_density;      /**< [kg/m^3], >= 0. Default 1.2. */
   double drag_coefficient; /**< Normal speed v costs density * this * v^2 / 2 per m^2. Default 1.2. */
   double air_damping;      /**< Every velocity decays at this rate [1/s], >= 0. Default 0. */
+  /** Air at speed v and at an angle a to a triangle lifts it, across the flow, with
+   *  density * this * v^2 * sin(a) * cos(a) / 2 per m^2. >= 0. Default 0. */
+  double lift_coefficient;
+  double skin_drag_coefficient; /**< As drag_coefficient, for the speed along the surface. Default 0. */
+  /** Gusts are eddies that the wind carries along. This is their RMS speed over the wind's, from 0 (default)
+   *  to 10. */
+  double gust_strength;
+  double gust_size;   /**< The longest eddies' wavelength [m]. Default 4. */
+  uint32_t gust_seed; /**< Each gives other gusts. Default 0. */
+  uint32_t reserved_2;
 } muslin_environment;
 
 typedef struct muslin_world_info {
@@ -146,6 +195,9 @@ typedef struct muslin_world_info {
    *  more preconditioned iteration would make [m/s^2]. */
   double residual;
   double pin_lag; /**< The furthest that a pinned or gripped vertex is from its place [m]. */
+  uint64_t structural_spring_count; /**< In the last step, like the next two; 0 under VBD and PD. */
+  uint64_t shear_spring_count;
+  uint64_t bending_spring_count;
 } muslin_world_info;
 
 MUSLIN_API muslin_status muslin_world_def_init(muslin_world_def* def, size_t size);
@@ -166,6 +218,10 @@ MUSLIN_API muslin_status muslin_world_set_environment(muslin_world* world,
 MUSLIN_API muslin_status muslin_world_get_environment(const muslin_world* world,
                                                       muslin_environment* environment);
 
+/** The air's velocity [m/s], gusts included, at a point (xyz) and at a world's time [s]. */
+MUSLIN_API muslin_status muslin_environment_get_wind(const muslin_environment* environment, double time,
+                                                     const double* point, double* out_velocity);
+
 /** Changes the solver and its settings between steps. Backend, simd, thread_count and stream are not read. */
 MUSLIN_API muslin_status muslin_world_set_solver(muslin_world* world, const muslin_world_def* def);
 
@@ -180,7 +236,8 @@ MUSLIN_API muslin_status muslin_world_get_ids(const muslin_world* world, muslin_
 /** Advances by `seconds` (> 0) in equal substeps, and returns when they are done. Each body moves from
  *  where it is to the pose last given to muslin_body_set_pose.
  *  If a substep gives no usable result, the rest of the step is tried in substeps of half the length, down
- *  to a sixteenth, with a warning; wrenches are then means over that rest.
+ *  to a sixteenth, with a warning; wrenches are then means over that rest. Springs that blow up in substeps
+ *  too long for them fail at once, and the message suggests a length.
  *  @return MUSLIN_SIMULATION_FAILED if that does not help. Then, or if memory ran out during the step, the
  *          world is left at the end of its last good substep, and muslin_world_info.time says when that is.
  *          Bodies keep their targets, and wrenches are those of the step before. */
@@ -313,6 +370,11 @@ MUSLIN_API muslin_status muslin_cloth_destroy(muslin_world* world, muslin_cloth_
 /** Replaces the fabric of the whole cloth, every panel included, between steps. */
 MUSLIN_API muslin_status muslin_cloth_set_fabric(muslin_world* world, muslin_cloth_id cloth,
                                                  const muslin_fabric* fabric);
+
+/** Gives the air's velocity at each vertex (xyz, [m/s]), in place of the environment's wind and gusts, until
+ *  the next such call. `vertex_count` must be the cloth's. Null and 0 go back to the environment's. */
+MUSLIN_API muslin_status muslin_cloth_set_wind(muslin_world* world, muslin_cloth_id cloth,
+                                               const float* velocities, uint32_t vertex_count);
 
 /** Tearing splits vertices. New ones go at the end, and the triangles keep their number, their order and
  * their pattern coordinates. */
@@ -675,6 +737,10 @@ typedef struct muslin_sheet_def {
   double width;  /**< Along X [m]. Default 0.5. */
   double length; /**< Along Y [m]. Default 0.5. */
   double cell;   /**< Edge length to aim for [m]. Default 0.02. */
+  /** Vertices along X and along Y, from 2 to 1001, for a grid of rectangles; `cell` is then not read. They
+   * are numbered row by row from the corner at -X and +Y. Both 0 (default) make no grid. */
+  uint32_t columns;
+  uint32_t rows;
 } muslin_sheet_def;
 
 typedef int32_t muslin_posture;

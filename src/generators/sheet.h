@@ -7,8 +7,13 @@
 
 namespace muslin::generators {
 
-inline constexpr muslin_sheet_def kDefaultSheet{
-    .struct_size = sizeof(muslin_sheet_def), .reserved = 0, .width = 0.5, .length = 0.5, .cell = 0.02};
+inline constexpr muslin_sheet_def kDefaultSheet{.struct_size = sizeof(muslin_sheet_def),
+                                                .reserved = 0,
+                                                .width = 0.5,
+                                                .length = 0.5,
+                                                .cell = 0.02,
+                                                .columns = 0,
+                                                .rows = 0};
 
 Mesh make_sheet(const muslin_sheet_def& def);
 

@@ -26,7 +26,10 @@ ENUMS = {
     },
     "muslin_backend": {"auto": 0, "cpu": 1, "cuda": 2},
     "muslin_simd": {"auto": 0, "baseline": 1, "avx2": 2, "avx512": 3},
-    "muslin_solver": {"auto": 0, "vbd": 1, "pd": 2},
+    "muslin_solver": {"auto": 0, "vbd": 1, "pd": 2, "springs": 3, "position_verlet": 4},
+    "muslin_integrator": {"verlet": 0, "euler": 1, "rk4": 2},
+    "muslin_switch": {"auto": 0, "on": 1, "off": 2},
+    "muslin_contact_model": {"full": 0, "cheap": 1},
     "muslin_kind": {"cloth": 0, "body": 1, "shape": 2, "gripper": 3},
     "muslin_rest_angles": {"flat": 0, "as_mesh": 1},
     "muslin_shape_type": {"sphere": 0, "capsule": 1, "box": 2, "plane": 3, "cylinder": 4, "mesh": 5},
@@ -60,6 +63,16 @@ class WorldDef(c.Structure):
         ("reserved", c.c_uint32),
         ("tolerance", c.c_double),
         ("stream", c.c_void_p),
+        ("integrator", c.c_int32),
+        ("structural_springs", c.c_int32),
+        ("shear_springs", c.c_int32),
+        ("bending_springs", c.c_int32),
+        ("spring_stiffness", c.c_double * 3),
+        ("energy_cap", c.c_double),
+        ("velocity_kept", c.c_double),
+        ("marble_radius", c.c_double),
+        ("contact_model", c.c_int32),
+        ("reserved_2", c.c_uint32),
     )
 
 
@@ -73,6 +86,12 @@ class Environment(c.Structure):
         ("air_density", c.c_double),
         ("drag_coefficient", c.c_double),
         ("air_damping", c.c_double),
+        ("lift_coefficient", c.c_double),
+        ("skin_drag_coefficient", c.c_double),
+        ("gust_strength", c.c_double),
+        ("gust_size", c.c_double),
+        ("gust_seed", c.c_uint32),
+        ("reserved_2", c.c_uint32),
     )
 
 
@@ -96,6 +115,9 @@ class WorldInfo(c.Structure):
         ("linear_iteration_count", c.c_uint64),
         ("residual", c.c_double),
         ("pin_lag", c.c_double),
+        ("structural_spring_count", c.c_uint64),
+        ("shear_spring_count", c.c_uint64),
+        ("bending_spring_count", c.c_uint64),
     )
 
 
@@ -265,6 +287,8 @@ class SheetDef(c.Structure):
         ("width", c.c_double),
         ("length", c.c_double),
         ("cell", c.c_double),
+        ("columns", c.c_uint32),
+        ("rows", c.c_uint32),
     )
 
 
@@ -380,6 +404,11 @@ ENUM_FIELDS = {
     ("muslin_world_def", "backend"): "muslin_backend",
     ("muslin_world_def", "simd"): "muslin_simd",
     ("muslin_world_def", "solver"): "muslin_solver",
+    ("muslin_world_def", "integrator"): "muslin_integrator",
+    ("muslin_world_def", "structural_springs"): "muslin_switch",
+    ("muslin_world_def", "shear_springs"): "muslin_switch",
+    ("muslin_world_def", "bending_springs"): "muslin_switch",
+    ("muslin_world_def", "contact_model"): "muslin_contact_model",
     ("muslin_world_info", "backend"): "muslin_backend",
     ("muslin_world_info", "solver"): "muslin_solver",
     ("muslin_cloth_def", "rest_angles"): "muslin_rest_angles",
@@ -401,6 +430,13 @@ FUNCTIONS: dict[str, list[Any]] = {
     "muslin_world_destroy": [None, c.c_void_p],
     "muslin_world_set_environment": [c.c_int32, c.c_void_p, c.POINTER(Environment)],
     "muslin_world_get_environment": [c.c_int32, c.c_void_p, c.POINTER(Environment)],
+    "muslin_environment_get_wind": [
+        c.c_int32,
+        c.POINTER(Environment),
+        c.c_double,
+        c.POINTER(c.c_double),
+        c.POINTER(c.c_double),
+    ],
     "muslin_world_set_solver": [c.c_int32, c.c_void_p, c.POINTER(WorldDef)],
     "muslin_world_get_ids": [
         c.c_int32,
@@ -444,6 +480,7 @@ FUNCTIONS: dict[str, list[Any]] = {
     "muslin_cloth_create": [c.c_int32, c.c_void_p, c.POINTER(ClothDef), c.POINTER(c.c_uint32)],
     "muslin_cloth_destroy": [c.c_int32, c.c_void_p, c.c_uint32],
     "muslin_cloth_set_fabric": [c.c_int32, c.c_void_p, c.c_uint32, c.POINTER(Fabric)],
+    "muslin_cloth_set_wind": [c.c_int32, c.c_void_p, c.c_uint32, c.POINTER(c.c_float), c.c_uint32],
     "muslin_cloth_info_init": [c.c_int32, c.POINTER(ClothInfo), c.c_size_t],
     "muslin_cloth_get_info": [c.c_int32, c.c_void_p, c.c_uint32, c.POINTER(ClothInfo)],
     "muslin_cloth_get_triangles": [c.c_int32, c.c_void_p, c.c_uint32, c.POINTER(c.c_uint32), c.c_uint32],

@@ -23,7 +23,10 @@ Status = Literal[
 ]
 Backend = Literal["auto", "cpu", "cuda"]
 Simd = Literal["auto", "baseline", "avx2", "avx512"]
-Solver = Literal["auto", "vbd", "pd"]
+Solver = Literal["auto", "vbd", "pd", "springs", "position_verlet"]
+Integrator = Literal["verlet", "euler", "rk4"]
+Switch = Literal["auto", "on", "off"]
+ContactModel = Literal["full", "cheap"]
 Kind = Literal["cloth", "body", "shape", "gripper"]
 RestAngles = Literal["flat", "as_mesh"]
 ShapeType = Literal["sphere", "capsule", "box", "plane", "cylinder", "mesh"]
@@ -37,7 +40,8 @@ class SolverOptions(TypedDict, total=False):
     """The fields of muslin_world_def."""
 
     solver: Solver
-    #: VBD's sweeps or PD's outer iterations in each substep, at most 10000. 0 (default) picks them.
+    #: VBD's sweeps, PD's outer iterations or position Verlet's passes in each substep, at most 10000. 0
+    #: (default) picks them.
     iterations: int
     #: No substep is longer [s]. 0 (default) sets no bound of the caller's.
     max_substep: float
@@ -47,6 +51,25 @@ class SolverOptions(TypedDict, total=False):
     linear_iterations: int
     #: PD: iterations that are not fixed stop at this muslin_world_info.residual. 0 (default) picks it.
     tolerance: float
+    #: For MUSLIN_SOLVER_SPRINGS. VBD and PD use none of the fields from here on.
+    integrator: Integrator
+    #: The mesh's edges, but for the diagonals of rectangles. Default on.
+    structural_springs: Switch
+    #: Both diagonals of each rectangle. Default on.
+    shear_springs: Switch
+    #: To the next vertex but one on a grid, and elsewhere across each edge. By default they are on for
+    #: MUSLIN_SOLVER_SPRINGS and off for position Verlet.
+    bending_springs: Switch
+    #: Of every structural, shear and bending spring [N/m]. 0 (default) takes it from the fabric.
+    spring_stiffness: ArrayLike
+    #: MUSLIN_SOLVER_SPRINGS: after each substep, springs with more energy than this [J] are shortened or
+    #: lengthened until none has. 0 (default) is no cap.
+    energy_cap: float
+    #: Position Verlet: the share of its velocity that a vertex keeps in a substep. 0 (default) keeps all.
+    velocity_kept: float
+    #: For MUSLIN_CONTACT_CHEAP [m]. 0 (default) is 0.45 of a cloth's median edge.
+    marble_radius: float
+    contact_model: ContactModel
 
 
 class EnvironmentOptions(TypedDict, total=False):
@@ -62,6 +85,18 @@ class EnvironmentOptions(TypedDict, total=False):
     drag_coefficient: float
     #: Every velocity decays at this rate [1/s], >= 0. Default 0.
     air_damping: float
+    #: Air at speed v and at an angle a to a triangle lifts it, across the flow, with density * this * v^2 *
+    #: sin(a) * cos(a) / 2 per m^2. >= 0. Default 0.
+    lift_coefficient: float
+    #: As drag_coefficient, for the speed along the surface. Default 0.
+    skin_drag_coefficient: float
+    #: Gusts are eddies that the wind carries along. This is their RMS speed over the wind's, from 0 (default)
+    #: to 10.
+    gust_strength: float
+    #: The longest eddies' wavelength [m]. Default 4.
+    gust_size: float
+    #: Each gives other gusts. Default 0.
+    gust_seed: int
 
 
 class FabricOptions(TypedDict, total=False):
@@ -147,6 +182,10 @@ class SheetOptions(TypedDict, total=False):
     length: float
     #: Edge length to aim for [m]. Default 0.02.
     cell: float
+    #: Vertices along X and along Y, from 2 to 1001, for a grid of rectangles; `cell` is then not read. They
+    #: are numbered row by row from the corner at -X and +Y. Both 0 (default) make no grid.
+    columns: int
+    rows: int
 
 
 class TshirtOptions(TypedDict, total=False):
@@ -229,6 +268,18 @@ class Environment:
     drag_coefficient: float
     #: Every velocity decays at this rate [1/s], >= 0. Default 0.
     air_damping: float
+    #: Air at speed v and at an angle a to a triangle lifts it, across the flow, with density * this * v^2 *
+    #: sin(a) * cos(a) / 2 per m^2. >= 0. Default 0.
+    lift_coefficient: float
+    #: As drag_coefficient, for the speed along the surface. Default 0.
+    skin_drag_coefficient: float
+    #: Gusts are eddies that the wind carries along. This is their RMS speed over the wind's, from 0 (default)
+    #: to 10.
+    gust_strength: float
+    #: The longest eddies' wavelength [m]. Default 4.
+    gust_size: float
+    #: Each gives other gusts. Default 0.
+    gust_seed: int
 
 
 @dataclass(frozen=True)
@@ -267,6 +318,10 @@ class WorldInfo:
     residual: float
     #: The furthest that a pinned or gripped vertex is from its place [m].
     pin_lag: float
+    #: In the last step, like the next two; 0 under VBD and PD.
+    structural_spring_count: int
+    shear_spring_count: int
+    bending_spring_count: int
 
 
 @dataclass(frozen=True)
