@@ -37,6 +37,10 @@ endforeach()
 add_custom_target(muslin_installed)
 add_dependencies(muslin_installed muslin_shared ${programs})
 
+if(TARGET muslin_window) # GLFW is left to the machine, like the display that it talks to.
+  install(TARGETS muslin_window DESTINATION ${bundle_folder} COMPONENT muslin_runtime)
+endif()
+
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/muslin COMPONENT muslin_runtime)
 install(FILES LICENSE DESTINATION ${doc_folder} COMPONENT muslin_runtime)
 # Some of these are compiled in.

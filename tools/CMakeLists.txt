@@ -24,7 +24,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/usd_reade
 configure_file(formats/usd_reader.h.in usd_reader.h @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp formats/*.cpp garment/*.cpp measure/*.cpp render/*.cpp run/*.cpp
-     scene/*.cpp)
+     scene/*.cpp surfaces/*.cpp)
 add_library(muslin_tools STATIC ${sources})
 target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(muslin_tools SYSTEM PUBLIC ${STB_INCLUDE_DIR})
@@ -41,3 +41,7 @@ target_link_libraries(muslin_command PRIVATE muslin_tools muslin_fabric_tool cxx
 # Without <regex>, cxxopts compiles faster.
 target_compile_definitions(muslin_command PRIVATE CXXOPTS_NO_REGEX)
 set_target_properties(muslin_command PROPERTIES OUTPUT_NAME muslin RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(export)
+add_subdirectory(view)
+target_link_libraries(muslin_command PRIVATE muslin_export muslin_view)

@@ -53,9 +53,9 @@ std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<co
   line.file = line.find(syntax.file_kind).value_or("");
   if (line.file.empty())
     throw InputError("no ", syntax.file_kind, ' ', syntax.file_noun, " was given", usage);
-  if (rest.size() < expected)
+  if (rest.size() < expected && !syntax.second_is_optional)
     throw InputError("no second ", syntax.file_kind, ' ', syntax.file_noun, " was given", usage);
-  if (syntax.takes_second_file) line.second_file = rest[0];
+  if (!rest.empty()) line.second_file = rest[0];
   return line;
 }
 

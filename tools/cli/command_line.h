@@ -23,6 +23,7 @@ struct Syntax {
   std::vector<Option> options;
   std::string file_noun = "file";
   bool takes_second_file = false;
+  bool second_is_optional = false;
 };
 
 /// Values stay text, so that a complaint about one can name its option.

@@ -7,10 +7,13 @@
 #include "tools/cli/check_command.h"
 #include "tools/cli/data_folder.h"
 #include "tools/cli/exit_status.h"
+#include "tools/cli/export_command.h"
 #include "tools/cli/hang_command.h"
 #include "tools/cli/inspect_command.h"
 #include "tools/cli/measure_command.h"
+#include "tools/cli/render_command.h"
 #include "tools/cli/run_command.h"
+#include "tools/cli/view_command.h"
 #include "tools/common/diagnostics.h"
 #include "tools/fabric/fabric_command.h"
 
@@ -24,6 +27,9 @@ Usage:
   muslin inspect FILE [options]               Describe a mesh file and draw its cutting pattern
   muslin run SCENE.json --out DIR [options]   Simulate a scene
   muslin check SCENE.json [options]           Look for mistakes in a scene without running it
+  muslin view SCENE.json|RUN [options]        Simulate live in a window, or play a run
+  muslin render RUN [RUN] [options]           Draw a run as PNG, GIF or MP4
+  muslin export RUN [options]                 Write a run as USD, glTF or OBJ
   muslin measure RUN [options]                Measure a run, with a table and plots
   muslin compare RUN RUN [options]            Set two runs side by side
   muslin COMMAND --help                       List a command's options
@@ -43,6 +49,9 @@ int dispatch(std::span<const char* const> arguments) {
   if (command == "fabric") return fabric_command(static_cast<int>(arguments.size()) - 1, &arguments[1]);
   if (command == "hang") return hang_command(arguments.subspan(1));
   if (command == "inspect") return inspect_command(arguments.subspan(1));
+  if (command == "view") return view_command(arguments.subspan(1));
+  if (command == "render") return render_command(arguments.subspan(1));
+  if (command == "export") return export_command(arguments.subspan(1));
   if (command == "measure") return measure_command(arguments.subspan(1));
   if (command == "compare") return compare_command(arguments.subspan(1));
   if (command == "--help" || command == "-h" || command == "help") {

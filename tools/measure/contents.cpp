@@ -104,7 +104,7 @@ Json write_bodies(const Path& folder, const std::vector<Body>& bodies) {
 /// Takes rows of vertex indices from a file in turn.
 class IndexRows {
  public:
-  IndexRows(const Path& path, size_t width) : path_(path), file_(path, {width}) {}
+  IndexRows(const Path& path, const std::vector<size_t>& row_shape) : path_(path), file_(path, row_shape) {}
 
   /// Counted from `first_vertex`.
   std::vector<uint32_t> take(size_t rows, size_t first_vertex, size_t vertex_count) {
@@ -130,7 +130,7 @@ class IndexRows {
 /// Undoes a MeshStack.
 struct MeshSource {
   MeshSource(const Path& of_positions, const Path& of_triangles)
-      : positions(of_positions, {3}), triangles(of_triangles, 3) {}
+      : positions(of_positions, {3}), triangles(of_triangles, {3}) {}
 
   MeshArrays take(const JsonField& description) {
     const uint32_t vertex_count = description.at("vertex_count").whole_number(3, kLargestCount);
@@ -151,7 +151,7 @@ struct MeshSource {
 void read_cloths(const Path& folder, const JsonField& list, RunContents& contents) {
   MeshSource meshes(folder / "rest_positions.npy", folder / "triangles.npy");
   const NpyReader<float> pattern(folder / "pattern.npy", {3, 2});
-  IndexRows stitches(folder / "stitches.npy", 2);
+  IndexRows stitches(folder / "stitches.npy", {2});
   for (const JsonField& field : list.elements()) {
     RecordedCloth& cloth = contents.cloths.emplace_back();
     cloth.name = field.at("name").text();
@@ -208,6 +208,29 @@ std::optional<uint32_t> RecordedCloth::find_landmark(std::string_view landmark) 
   return found == landmarks.end() ? std::nullopt : std::optional(found->vertex);
 }
 
+RunContents contents_of(const Scene& scene) {
+  RunContents contents;
+  contents.pinned.emplace();
+  size_t triangles = 0;
+  for (const Cloth& cloth : scene.cloths) {
+    contents.cloths.push_back(
+        {cloth.name, contents.vertex_count, triangles, cloth.mesh, cloth.stitches, cloth.landmarks});
+    for (const Pin& pin : cloth.pins) {
+      for (const uint32_t vertex : pin.vertices)
+        contents.pinned->push_back(static_cast<uint32_t>(contents.vertex_count + vertex));
+    }
+    contents.vertex_count += cloth.mesh.vertex_count();
+    triangles += cloth.mesh.triangle_count();
+  }
+  for (const Body& body : scene.bodies) {
+    contents.bodies.push_back({body.name, {}});
+    for (const Shape& shape : body.shapes)
+      contents.bodies.back().shapes.push_back({shape.name, 0, shape.def, shape.mesh});
+  }
+  for (const Gripper& gripper : scene.grippers) contents.grippers.push_back(gripper.name);
+  return contents;
+}
+
 void write_contents(const Path& folder, const Scene& scene) {
   Json json;
   json["format"] = kFormat;
@@ -215,6 +238,9 @@ void write_contents(const Path& folder, const Scene& scene) {
   json["bodies"] = write_bodies(folder, scene.bodies);
   json["grippers"] = Json::array();
   for (const Gripper& gripper : scene.grippers) json["grippers"].push_back(gripper.name);
+  const std::vector<uint32_t> pinned = *contents_of(scene).pinned;
+  write_npy(folder / "pinned.npy", {}, std::vector<int32_t>(pinned.begin(), pinned.end()));
+  json["pinned_count"] = pinned.size();
   replace_file(folder / kContentsName, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
 }
 
@@ -239,6 +265,9 @@ RunContents read_contents(const Path& folder) {
       body.shapes.push_back(read_shape(shape, meshes));
   }
   for (const JsonField& name : root.at("grippers").elements()) contents.grippers.push_back(name.text());
+  if (const std::optional<JsonField> count = root.find("pinned_count"))
+    contents.pinned = IndexRows(folder / "pinned.npy", {})
+                          .take(count->whole_number(0, kLargestCount), 0, contents.vertex_count);
   return contents;
 }
 

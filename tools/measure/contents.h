@@ -6,6 +6,7 @@
 namespace muslin::tools {
 
 inline constexpr const char* kContentsName = "contents.json";
+inline constexpr const char* kContactForcesName = "contact_forces.npy";
 /// The values of a pose in poses.npy.
 inline constexpr size_t kPoseSize = 7;
 
@@ -46,7 +47,12 @@ struct RunContents {
   std::vector<RecordedBody> bodies;
   std::vector<std::string> grippers;
   size_t vertex_count = 0;
+  /// Among the vertices of all cloths. Runs of 0.1.0 have neither this nor contact forces.
+  std::optional<std::vector<uint32_t>> pinned;
 };
+
+/// As a run of the scene would have them, but for the shapes' `entry`.
+RunContents contents_of(const Scene& scene);
 
 /// Writes contents.json and the arrays that it describes. Throws std::system_error.
 void write_contents(const std::filesystem::path& folder, const Scene& scene);

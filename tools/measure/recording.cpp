@@ -41,6 +41,10 @@ Recording::Recording(const std::filesystem::path& folder)
       tears_(folder, contents_, times_.size()) {
   positions_.require_rows(times_.size());
   poses_.require_rows(times_.size());
+  if (std::error_code ignored;
+      contents_.pinned && std::filesystem::exists(folder / kContactForcesName, ignored))
+    contact_forces_.emplace(folder / kContactForcesName, std::vector{contents_.vertex_count})
+        .require_rows(times_.size());
   if (contents_.grippers.empty()) return;
   held_.emplace(folder / RunFolder::kHeldName, std::vector{contents_.vertex_count});
   held_->require_rows(times_.size());
@@ -69,6 +73,7 @@ Frame Recording::frame(size_t index) const {
     throw InputError((folder_ / "positions.npy").string(), ": frame ", index, ": a position is not finite");
   frame.poses = poses(index);
   if (held_) frame.held = held_->read(index);
+  if (contact_forces_) frame.contact_forces = contact_forces_->read(index);
   tears_.complete(index, frame);
   for (size_t vertex = 0; vertex < frame.held.size(); ++vertex) {
     const int32_t gripper = frame.held[vertex];

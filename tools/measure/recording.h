@@ -25,8 +25,9 @@ class Recording {
   [[nodiscard]] Frame frame(size_t index) const;
   [[nodiscard]] std::vector<Pose> poses(size_t index) const;
 
-  /// Positions and poses are blended between the frames around `time`, and held vertices are those of the
-  /// earlier one. What tears between the two is torn already. A time outside the run is an error.
+  /// Positions and poses are blended between the frames around `time`, and held vertices and contact forces
+  /// are those of the earlier one. What tears between the two is torn already. A time outside the run is an
+  /// error.
   [[nodiscard]] Frame at(double time) const;
 
   /// Throws unless the time is within the run.
@@ -40,6 +41,7 @@ class Recording {
   NpyReader<double> poses_;
   RecordedTears tears_;
   std::optional<NpyReader<int32_t>> held_;
+  std::optional<NpyReader<float>> contact_forces_;
 };
 
 /// Where a frame has each vertex of a cloth, those that tearing added to it included. The list ascends, and

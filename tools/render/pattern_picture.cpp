@@ -1,10 +1,9 @@
 #include "tools/render/pattern_picture.h"
 
-#include <stb_easy_font.h>
-
 #include <string>
 
 #include "tools/garment/topology.h"
+#include "tools/render/lettering.h"
 #include "tools/render/raster.h"
 
 namespace muslin::tools {
@@ -62,25 +61,6 @@ Bounds arrange(std::vector<Island>& islands) {
     sheet.add({cursor.x, cursor.y - size.y - gap, 0});
   }
   return sheet;
-}
-
-/// Adds the text as rectangles around `middle`. `dot` is the size of the font's pixels.
-void add_label(Mesh& mesh, std::string text, Vec3 middle, double dot) {
-  struct FontVertex {
-    float x, y, z;
-    uint32_t colour;
-  };
-  std::array<FontVertex, 1024> vertices{};
-  const float left = -0.5F * static_cast<float>(stb_easy_font_width(text.data()));
-  const float top = -0.3F * static_cast<float>(stb_easy_font_height(text.data()));
-  const int quads = stb_easy_font_print(left, top, text.data(), nullptr, vertices.data(), sizeof vertices);
-  const auto first = static_cast<uint32_t>(mesh.positions.size());
-  for (int i = 0; i < 4 * quads; ++i)
-    mesh.positions.push_back(middle + Vec3{vertices[i].x, -vertices[i].y, 0} * dot);
-  for (uint32_t a = first; a < mesh.positions.size(); a += 4) {
-    mesh.triangles.push_back({a, a + 1, a + 2});
-    mesh.triangles.push_back({a, a + 2, a + 3});
-  }
 }
 
 /// `owners` has the triangle at each sample, or a negative number.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <optional>
 #include <vector>
 
 #include "tools/render/visible_surfaces.h"
@@ -13,13 +13,28 @@ struct Exposure {
   double sky = 1;   ///< Even light from all around, whose shadows are ambient occlusion.
 };
 
+/// What light from one direction falls on first.
+class DepthMap {
+ public:
+  DepthMap(Vec3 to_light, int size, const Drawing& drawing);
+
+  [[nodiscard]] Vec3 to_light() const { return view_.axes.w; }
+
+  /// From 0 to 1, blended between the four texels around the point. A shadow fades out over `reach` sizes of
+  /// the subject from what casts it.
+  [[nodiscard]] double light_on(const SurfacePoint& point, double reach = Bounds::kFar) const;
+
+ private:
+  Camera view_;
+  std::vector<float> nearest_;
+};
+
 /// Shadows on what a camera sees. Each light is many directions with a depth map each. A pixel tests only a
-/// few of them, and its neighbours in a repeating tile test the rest.
+/// few of them, and its neighbours in a repeating tile test the rest. A draft has one for the lamp alone.
 class Shadows {
  public:
-  /// Only what lies in line with `subject` casts shadows.
-  Shadows(const Camera& camera, const VisibleSurfaces& visible, std::span<const Surface> surfaces,
-          const Bounds& subject, Vec3 to_lamp);
+  Shadows(const Camera& camera, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp,
+          Effort effort);
 
   /// For a point seen in pixel (x, y).
   [[nodiscard]] Exposure at(int x, int y, const SurfacePoint& point) const;
@@ -27,15 +42,18 @@ class Shadows {
  private:
   /// One pixel's tests. The sky's are weighted by how squarely their directions meet the surface.
   struct Probe {
-    float nearness = 0;  ///< To the camera, in pixels.
+    std::array<float, 3> position{};  ///< From the camera's target.
     float lamp = 0;
     float sky = 0;
     float sky_weight = 0;
     const Surface* surface = nullptr;
   };
 
+  void probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp);
+
   Camera camera_;
   std::vector<Probe> probes_;
+  std::optional<DepthMap> draft_lamp_;
 };
 
 }  // namespace muslin::tools

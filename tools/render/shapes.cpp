@@ -3,11 +3,10 @@
 #include <numbers>
 
 #include "tools/scene/mesh_arrays.h"
+#include "tools/surfaces/skin.h"
 
 namespace muslin::tools {
 namespace {
-
-constexpr double kBackdropReach = 20;  // in sizes of the subject
 
 void add_quad(Mesh& mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
   mesh.triangles.push_back({a, b, c});
@@ -76,7 +75,8 @@ Surface triangle_mesh(const muslin_shape_def& shape, const Pose& pose) {
   Mesh mesh = from_arrays({shape.vertices, size_t{3} * shape.vertex_count},
                           {shape.triangles, size_t{3} * shape.triangle_count});
   for (Vec3& position : mesh.positions) position = pose.to_world(position);
-  return smooth_surface(std::move(mesh), kCreaseCosine);
+  flip_triangles(mesh, find_miswound(mesh));
+  return smooth_surface(mesh, vertex_normals(mesh), kCreaseCosine);
 }
 
 Surface box(const muslin_shape_def& shape, const Pose& pose) {
@@ -96,10 +96,10 @@ Surface box(const muslin_shape_def& shape, const Pose& pose) {
   return faceted_surface(std::move(mesh));
 }
 
-Surface plane(Vec3 point, Vec3 normal, const Bounds& subject) {
+Surface plane(Vec3 point, Vec3 normal, const Bounds& subject, double plane_reach) {
   const Basis axes = Basis::around(normal);
   const Vec3 foot = subject.center() - axes.w * dot(subject.center() - point, axes.w);
-  const double reach = kBackdropReach * norm(subject.size());
+  const double reach = plane_reach * norm(subject.size());
   Mesh mesh;
   for (const Vec3 corner : {Vec3{-1, -1, 0}, Vec3{1, -1, 0}, Vec3{1, 1, 0}, Vec3{-1, 1, 0}}) {
     mesh.positions.push_back(foot + axes.to_world(corner * reach));
@@ -112,7 +112,8 @@ Surface plane(Vec3 point, Vec3 normal, const Bounds& subject) {
 
 }  // namespace
 
-Surface shape_surface(const muslin_shape_def& shape, const Pose& pose, const Bounds& subject) {
+Surface shape_surface(const muslin_shape_def& shape, const Pose& pose, const Bounds& subject,
+                      double plane_reach) {
   const Vec3 center = pose.to_world(load_vec3(shape.center));
   const double subject_size = norm(subject.size());
   switch (shape.type) {
@@ -128,7 +129,7 @@ Surface shape_surface(const muslin_shape_def& shape, const Pose& pose, const Bou
     case MUSLIN_SHAPE_BOX:
       return box(shape, pose);
     default:
-      return plane(center, rotate(pose.orientation, load_vec3(shape.normal)), subject);
+      return plane(center, rotate(pose.orientation, load_vec3(shape.normal)), subject, plane_reach);
   }
 }
 

@@ -3,65 +3,103 @@
 #include <algorithm>
 #include <limits>
 
+#include "tools/render/parallel.h"
+
 namespace muslin::tools {
 
-VisibleSurfaces::VisibleSurfaces(const Camera& camera, std::span<const Surface> surfaces)
-    : fine_camera_{camera.axes, camera.target, camera.scale * kSamplesAcross, camera.width * kSamplesAcross,
-                   camera.height * kSamplesAcross},
-      surfaces_(surfaces),
-      triangles_(fine_camera_.pixel_count(), kNothing) {
-  std::vector<float> nearest(triangles_.size(), std::numeric_limits<float>::lowest());
-  uint32_t first = 0;
-  for (const Surface& surface : surfaces) {
-    first_triangles_.push_back(first);
-    if (surface.is_backdrop && dot(surface.normals[0][0], camera.axes.w) <= 0) continue;
-    rasterise(fine_camera_, surface.mesh, [&](size_t sample, size_t triangle, float nearness) {
-      if (nearness <= nearest[sample]) return;
-      nearest[sample] = nearness;
-      triangles_[sample] = first + static_cast<uint32_t>(triangle);
-    });
-    first += static_cast<uint32_t>(surface.mesh.triangles.size());
-  }
+namespace {
+
+constexpr size_t kMostFinePixels = 4'000'000;
+
+}  // namespace
+
+SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surface, uint32_t triangle) {
+  const std::array<Vec3, 3> corners = surface.mesh.corners(surface.mesh.triangles[triangle]);
+  const Vec3 through = camera.unproject(x + 0.5, y + 0.5);
+  const Vec3 to_eye = camera.towards_eye(through);
+  const Vec3 front = area_normal(corners);
+  const double facing = dot(front, to_eye);
+  const Vec3 lever = cross(to_eye, through - corners[0]) * (facing != 0 ? 1 / facing : 0);
+  const double of_b = std::clamp(dot(corners[2] - corners[0], lever), 0.0, 1.0);
+  const double of_c = std::clamp(dot(corners[0] - corners[1], lever), 0.0, 1 - of_b);
+
+  SurfacePoint point;
+  point.surface = &surface;
+  point.triangle = triangle;
+  point.weights = {1 - of_b - of_c, of_b, of_c};
+  point.is_back = facing < 0;
+  const double side = point.is_back ? -1 : 1;
+  point.position = point.blend(corners);
+  point.normal = normalized(point.blend(surface.normals[triangle]) * side);
+  point.face_normal = normalized(front * side);
+  return point;
 }
 
-uint32_t VisibleSurfaces::triangle_at(int x, int y, int sample) const {
-  return triangles_[fine_camera_.index(x * kSamplesAcross + sample % kSamplesAcross,
-                                       y * kSamplesAcross + sample / kSamplesAcross)];
+VisibleSurfaces::VisibleSurfaces(const Camera& camera, std::span<const Surface> surfaces, Effort effort)
+    : across_(effort.is_draft                                                    ? 1
+              : effort.has_fine_edges && camera.pixel_count() <= kMostFinePixels ? 3
+                                                                                 : 2),
+      fine_camera_{camera.axes,
+                   camera.target,
+                   camera.scale * across_,
+                   camera.width * across_,
+                   camera.height * across_,
+                   camera.distance},
+      surfaces_(surfaces),
+      triangles_(fine_camera_.pixel_count(), kNothing),
+      nearest_(triangles_.size(), std::numeric_limits<float>::lowest()) {
+  uint32_t count = 0;
+  for (const Surface& surface : surfaces) {
+    first_triangles_.push_back(count);
+    count += static_cast<uint32_t>(surface.mesh.triangles.size());
+  }
+  const auto bands = static_cast<int>(effort.threads);
+  share_out(bands, effort.threads, [&](int band) {
+    for (size_t s = 0; s < surfaces.size(); ++s) {
+      const Surface& surface = surfaces[s];
+      if (surface.is_backdrop &&
+          dot(surface.normals[0][0], camera.towards_eye(surface.mesh.positions[0])) <= 0)
+        continue;
+      rasterise(fine_camera_, surface.mesh, Rows::band(fine_camera_.height, band, bands),
+                [&, first = first_triangles_[s]](size_t sample, size_t triangle, float nearness) {
+                  if (nearness <= nearest_[sample]) return;
+                  nearest_[sample] = nearness;
+                  triangles_[sample] = first + static_cast<uint32_t>(triangle);
+                });
+    }
+  });
 }
 
 bool VisibleSurfaces::is_uniform(int x, int y) const {
-  for (int sample = 1; sample < kSamples; ++sample) {
-    if (triangle_at(x, y, sample) != triangle_at(x, y, 0)) return false;
+  const uint32_t middle = triangles_[sample_index(x, y, middle_sample())];
+  const auto adjoins = [&](uint32_t id) {
+    const size_t s = surface_of(middle);
+    if (id == kNothing || middle == kNothing || !surfaces_[s].is_cloth || surface_of(id) != s) return false;
+    const Triangle &a = surfaces_[s].mesh.triangles[middle - first_triangles_[s]],
+                   &b = surfaces_[s].mesh.triangles[id - first_triangles_[s]];
+    return std::ranges::find_first_of(a, b) != a.end();
+  };
+  for (int row = y * across_; row < (y + 1) * across_; ++row) {
+    for (const uint32_t id : std::span(triangles_).subspan(fine_camera_.index(x * across_, row), across_)) {
+      if (id != middle && !adjoins(id)) return false;
+    }
   }
   return true;
 }
 
+double VisibleSurfaces::share_open(int x, int y, double nearness) const {
+  double open = 0;
+  for (int sample = 0; sample < samples(); ++sample)
+    open += nearness * across_ >= nearest_[sample_index(x, y, sample)] ? 1 : 0;
+  return open / samples();
+}
+
 std::optional<SurfacePoint> VisibleSurfaces::at(int x, int y, int sample) const {
-  const uint32_t id = triangle_at(x, y, sample);
+  const uint32_t id = triangles_[sample_index(x, y, sample)];
   if (id == kNothing) return std::nullopt;
-  const auto first = std::ranges::upper_bound(first_triangles_, id) - 1;
-  const Surface& surface = surfaces_[static_cast<size_t>(first - first_triangles_.begin())];
-  const std::array<Vec3, 3> corners = surface.mesh.corners(surface.mesh.triangles[id - *first]);
-
-  const int fine_x = x * kSamplesAcross + sample % kSamplesAcross;
-  const int fine_y = y * kSamplesAcross + sample / kSamplesAcross;
-  const Vec3 p{fine_x + 0.5, fine_y + 0.5, 0};
-  const Vec3 a = fine_camera_.project(corners[0]);
-  const Vec3 b = fine_camera_.project(corners[1]);
-  const Vec3 c = fine_camera_.project(corners[2]);
-  const double area = image_area(a, b, c);
-  const double of_b = image_area(a, p, c) / area;
-  const double of_c = image_area(a, b, p) / area;
-  const auto blend = [&](const std::array<Vec3, 3>& values) {
-    return values[0] * (1 - of_b - of_c) + values[1] * of_b + values[2] * of_c;
-  };
-
-  const Vec3 front = area_normal(corners);
-  const double side = std::copysign(1.0, dot(front, fine_camera_.axes.w));
-  return SurfacePoint{.surface = &surface,
-                      .position = blend(corners),
-                      .normal = normalized(blend(surface.normals[id - *first]) * side),
-                      .face_normal = normalized(front * side)};
+  const size_t s = surface_of(id);
+  return point_seen(fine_camera_, x * across_ + sample % across_, y * across_ + sample / across_,
+                    surfaces_[s], id - first_triangles_[s]);
 }
 
 }  // namespace muslin::tools

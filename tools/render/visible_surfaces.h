@@ -4,41 +4,69 @@
 #include <span>
 #include <vector>
 
+#include "tools/render/drawing.h"
 #include "tools/render/raster.h"
-#include "tools/render/surface.h"
 
 namespace muslin::tools {
 
 /// A point on a surface. Its normals are on the side that the camera sees.
 struct SurfacePoint {
   const Surface* surface = nullptr;
+  uint32_t triangle = 0;
+  Vec3 weights;  ///< Of the triangle's corners.
   Vec3 position;
   Vec3 normal;
   Vec3 face_normal;
+  bool is_back = false;
+
+  template <class Value>
+  [[nodiscard]] Value blend(const std::array<Value, 3>& at_corners) const {
+    return at_corners[0] * weights.x + at_corners[1] * weights.y + at_corners[2] * weights.z;
+  }
 };
 
-/// What a camera sees, at several samples in each pixel. The surfaces must outlive it.
+/// The point of a triangle that a camera sees in the middle of a pixel.
+SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surface, uint32_t triangle);
+
+/// What a camera sees, at one or more samples in each pixel. The surfaces must outlive it.
 class VisibleSurfaces {
  public:
-  static constexpr int kSamplesAcross = 2;
-  static constexpr int kSamples = kSamplesAcross * kSamplesAcross;
+  VisibleSurfaces(const Camera& camera, std::span<const Surface> surfaces, Effort effort);
 
-  VisibleSurfaces(const Camera& camera, std::span<const Surface> surfaces);
+  [[nodiscard]] int samples_across() const { return across_; }
+  [[nodiscard]] int samples() const { return across_ * across_; }
+  /// It has one pixel for each sample.
+  [[nodiscard]] const Camera& fine_camera() const { return fine_camera_; }
+  /// At a pixel of that camera.
+  [[nodiscard]] float nearness(size_t sample) const { return nearest_[sample]; }
 
-  [[nodiscard]] std::optional<SurfacePoint> at(int x, int y, int sample = 0) const;
+  [[nodiscard]] std::optional<SurfacePoint> at(int x, int y, int sample) const;
+  [[nodiscard]] int middle_sample() const { return samples() / 2; }
 
-  /// Whether the pixel's samples all show the same triangle, or all show nothing.
+  /// Whether the middle sample can stand for the pixel: all show nothing, one triangle, or one patch of
+  /// cloth.
   [[nodiscard]] bool is_uniform(int x, int y) const;
+
+  /// The share of the pixel in which nothing hides a point of that nearness, as the pixels' camera counts it.
+  [[nodiscard]] double share_open(int x, int y, double nearness) const;
 
  private:
   static constexpr uint32_t kNothing = UINT32_MAX;
 
-  [[nodiscard]] uint32_t triangle_at(int x, int y, int sample) const;
+  [[nodiscard]] size_t sample_index(int x, int y, int sample) const {
+    return fine_camera_.index(x * across_ + sample % across_, y * across_ + sample / across_);
+  }
 
-  Camera fine_camera_;  ///< One pixel for each sample.
+  [[nodiscard]] size_t surface_of(uint32_t id) const {
+    return static_cast<size_t>(std::ranges::upper_bound(first_triangles_, id) - first_triangles_.begin()) - 1;
+  }
+
+  int across_;
+  Camera fine_camera_;
   std::span<const Surface> surfaces_;
   std::vector<uint32_t> first_triangles_;  ///< Of each surface, counting through them all.
   std::vector<uint32_t> triangles_;        ///< For each sample.
+  std::vector<float> nearest_;
 };
 
 }  // namespace muslin::tools

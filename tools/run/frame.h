@@ -22,6 +22,9 @@ struct Frame {
   std::vector<int32_t> held;  ///< For each vertex, the index of its gripper or -1. Empty without grippers.
   /// With `positions`, the whole mesh. Frames that follow each other share one until something tears.
   std::shared_ptr<const Topology> topology{};
+  /// For each of the cloths' own vertices, with those torn from it, the sizes of its contacts' forces added
+  /// up [N]. Empty in a run that did not record them.
+  std::vector<float> contact_forces{};
 };
 
 }  // namespace muslin::tools

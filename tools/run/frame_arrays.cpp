@@ -20,6 +20,7 @@ FrameArrays::FrameArrays(const std::filesystem::path& folder, const Scene& scene
       frames_(kept.value_or(0)),
       times_(folder / "times.npy", {}, kept),
       positions_(folder / "positions.npy", {vertex_count_, 3}, kept),
+      contact_forces_(folder / kContactForcesName, {vertex_count_}, kept),
       poses_(folder / "poses.npy", {scene.bodies.size(), kPoseSize}, kept),
       wrenches_(folder / "wrenches.npy", {scene.bodies.size(), Wrench().size()}, kept),
       shape_wrenches_(folder / "shape_wrenches.npy", {scene.shape_count(), Wrench().size()}, kept) {
@@ -39,6 +40,7 @@ FrameArrays::FrameArrays(const Recording& recording, const Scene& scene, size_t 
 template <class Visit>
 void FrameArrays::for_each_array(const Visit& visit) {
   visit(positions_);
+  visit(contact_forces_);
   visit(poses_);
   visit(wrenches_);
   visit(shape_wrenches_);
@@ -68,6 +70,7 @@ void FrameArrays::append(const Frame& frame) {
     poses.insert(poses.end(), {p.x, p.y, p.z, q.w, q.xyz.x, q.xyz.y, q.xyz.z});
 
   positions_.append(std::span(frame.positions).first(3 * vertex_count_));
+  contact_forces_.append(frame.contact_forces);
   poses_.append(poses);
   wrenches_.append(flatten(frame.wrenches));
   shape_wrenches_.append(flatten(frame.shape_wrenches));

@@ -38,6 +38,7 @@ class FrameArrays {
   size_t frames_;
   NpyWriter<double> times_;
   NpyWriter<float> positions_;
+  NpyWriter<float> contact_forces_;
   NpyWriter<double> poses_;
   NpyWriter<double> wrenches_;
   NpyWriter<double> shape_wrenches_;

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <utility>
 
+#include "tools/run/contact_forces.h"
 #include "tools/scene/names.h"
 
 namespace muslin::tools {
@@ -73,6 +74,7 @@ Frame Simulation::take_frame() {
   for (size_t b = 0; b < scene_.bodies.size(); ++b) frame.poses.push_back(world_.pose(b));
   frame.wrenches = take_means(tally_.impulses, tally_.time - tally_.last_frame_time);
   frame.shape_wrenches = take_means(tally_.shape_impulses, tally_.time - tally_.last_frame_time);
+  frame.contact_forces = gather_contact_forces(scene_, world_, frame);
   tally_.last_frame_time = tally_.time;
   return frame;
 }

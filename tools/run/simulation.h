@@ -66,6 +66,7 @@ class Simulation {
   Simulation& operator=(const Simulation&) = delete;
 
   [[nodiscard]] double time() const { return tally_.time; }
+  [[nodiscard]] const SceneWorld& world() const { return world_; }
 
   /// One library step, in which each body goes to its pose at `end`. Grippers then do what is due.
   /// Throws if the world cannot go on.

@@ -1,0 +1,64 @@
+#include "tools/export/clip.h"
+
+#include "tools/render/shapes.h"
+
+namespace muslin::tools {
+namespace {
+
+/// Splits vertices where the surface has an edge, and leaves out triangles with no area.
+void append_surface(Skin& skin, const Surface& surface) {
+  std::vector<std::vector<uint32_t>> copies(surface.mesh.positions.size());
+  for (size_t t = 0; t < surface.mesh.triangles.size(); ++t) {
+    Triangle triangle = surface.mesh.triangles[t];
+    if (is_collapsed(surface.mesh.corners(triangle))) continue;
+    for (size_t k = 0; k < 3; ++k) {
+      std::vector<uint32_t>& known = copies[triangle[k]];
+      const Vec3 normal = surface.normals[t][k];
+      auto copy =
+          std::ranges::find_if(known, [&](uint32_t v) { return norm(skin.normals[v] - normal) < 1e-6; });
+      if (copy == known.end()) {
+        copy = known.insert(known.end(), static_cast<uint32_t>(skin.normals.size()));
+        skin.mesh.positions.push_back(surface.mesh.positions[triangle[k]]);
+        skin.normals.push_back(normal);
+      }
+      triangle[k] = *copy;
+    }
+    skin.mesh.triangles.push_back(triangle);
+  }
+}
+
+}  // namespace
+
+std::vector<Skin> body_meshes(const Clip& clip) {
+  constexpr double kPlaneReach = 1;
+  const std::vector<RecordedBody>& bodies = clip.stage.contents().bodies;
+  std::vector<Skin> meshes(clip.has_bodies ? bodies.size() : 0);
+  std::vector<Bounds> subjects(meshes.size());
+  // Of the whole run, so that every clip of it has the same bodies.
+  for (const size_t index : {size_t{0}, clip.recording.times().size() - 1}) {
+    const Frame frame = clip.recording.frame(index);
+    const std::vector<Vec3> points = clip.stage.subject(frame);
+    for (size_t b = 0; b < meshes.size(); ++b) {
+      const auto& [origin, turn] = frame.poses[b];
+      for (const Vec3& point : points) subjects[b].add(rotate({turn.w, -turn.xyz}, point - origin));
+    }
+  }
+  for (size_t b = 0; b < meshes.size(); ++b) {
+    for (const RecordedShape& shape : bodies[b].shapes)
+      append_surface(meshes[b], shape_surface(shape.def, {}, subjects[b], kPlaneReach));
+  }
+  return meshes;
+}
+
+std::vector<float> to_floats(std::span<const Vec3> vectors, size_t width) {
+  std::vector<float> values;
+  values.reserve(width * vectors.size());
+  for (const auto& [x, y, z] : vectors) {
+    values.push_back(static_cast<float>(x));
+    values.push_back(static_cast<float>(y));
+    if (width == 3) values.push_back(static_cast<float>(z));
+  }
+  return values;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,57 @@
+#include "tools/render/colours.h"
+
+#include <array>
+
+namespace muslin::tools {
+
+Vec3 cloth_colour(size_t cloth) {
+  constexpr std::array<Vec3, 4> kCloths{
+      {{0.13, 0.33, 0.60}, {0.72, 0.22, 0.16}, {0.22, 0.48, 0.26}, {0.78, 0.56, 0.14}}};
+  return kCloths[cloth % kCloths.size()];
+}
+
+Vec3 gripper_colour(size_t gripper) {
+  constexpr std::array<Vec3, 6> kGrippers{{{0.85, 0.03, 0.04},
+                                           {0.03, 0.60, 0.10},
+                                           {0.65, 0.04, 0.70},
+                                           {0.02, 0.70, 0.75},
+                                           {0.02, 0.02, 0.03},
+                                           {1.00, 0.35, 0.50}}};
+  return kGrippers[gripper % kGrippers.size()];
+}
+
+Vec3 ramp_colour(double share) {
+  constexpr std::array<Vec3, 5> kStops{
+      {{0.08, 0.16, 0.46}, {0.08, 0.48, 0.48}, {0.82, 0.74, 0.16}, {0.85, 0.24, 0.03}, {0.42, 0.01, 0.03}}};
+  const double place = share > 0 ? std::min(share, 1.0) * (kStops.size() - 1) : 0;
+  const size_t stop = std::min(static_cast<size_t>(place), kStops.size() - 2);
+  return mix(kStops[stop], kStops[stop + 1], place - static_cast<double>(stop));
+}
+
+uint8_t to_srgb(double linear) {
+  constexpr int kSteps = 8192;
+  static const auto kTable = [] {
+    std::array<uint8_t, kSteps + 1> table{};
+    for (int step = 0; step <= kSteps; ++step) {
+      const double value = (step + 0.5) / kSteps;
+      const double encoded = value > 0.0031308 ? 1.055 * std::pow(value, 1 / 2.4) - 0.055 : 12.92 * value;
+      table[step] = static_cast<uint8_t>(std::lround(255 * encoded));
+    }
+    return table;
+  }();
+  return linear > 0 ? kTable[static_cast<size_t>(kSteps * std::min(linear, 1.0))] : 0;
+}
+
+Vec3 from_srgb(uint8_t red, uint8_t green, uint8_t blue) {
+  static const auto kTable = [] {
+    std::array<double, 256> table{};
+    for (int code = 0; code < 256; ++code) {
+      const double encoded = code / 255.0;
+      table[code] = encoded > 0.04045 ? std::pow((encoded + 0.055) / 1.055, 2.4) : encoded / 12.92;
+    }
+    return table;
+  }();
+  return {kTable[red], kTable[green], kTable[blue]};
+}
+
+}  // namespace muslin::tools

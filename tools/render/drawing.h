@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "tools/render/surface.h"
+
+namespace muslin::tools {
+
+/// Sizes are in thousandths of the image's shorter side.
+struct Thread {
+  Vec3 from, to;
+  Vec3 colour;
+  double width = 1;
+};
+
+struct Dot {
+  Vec3 position;
+  Vec3 colour;
+  double radius = 1;
+  bool is_marker = false;  ///< It has a rim, and shows faintly through whatever hides it.
+};
+
+/// All that is in a picture.
+struct Drawing {
+  std::vector<Surface> solids;
+  std::vector<Surface> veils;  ///< Translucent, and without shadows.
+  std::vector<Thread> threads;
+  std::vector<Dot> dots;
+  Bounds subject;  ///< Only what lies in line with this casts shadows.
+};
+
+/// What to spend on a picture.
+struct Effort {
+  bool is_draft = false;        ///< One sample a pixel and one hard shadow, in a fraction of the time.
+  unsigned threads = 1;         ///< The picture does not depend on it.
+  bool has_fine_edges = false;  ///< Nine samples a pixel in place of four, unless the picture is very large.
+};
+
+}  // namespace muslin::tools

@@ -1,0 +1,19 @@
+#include "tools/render/raster.h"
+
+namespace muslin::tools {
+
+std::vector<Vec3> clip_and_project(const Camera& camera, const std::array<Vec3, 3>& corners) {
+  std::vector<Vec3> outline;
+  for (size_t k = 0; k < 3; ++k) {
+    Vec3 kept = corners[k], lost = corners[(k + 1) % 3];
+    const bool keeps_first = camera.overshoot(kept) <= 0;
+    if (keeps_first) outline.push_back(camera.project(kept));
+    if (keeps_first == (camera.overshoot(lost) <= 0)) continue;
+    if (!keeps_first) std::swap(kept, lost);  // so that both triangles of an edge cut it at the same point
+    const double share = camera.overshoot(kept) / (camera.overshoot(kept) - camera.overshoot(lost));
+    outline.push_back(camera.project(kept + (lost - kept) * share));
+  }
+  return outline;
+}
+
+}  // namespace muslin::tools

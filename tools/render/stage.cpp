@@ -1,0 +1,133 @@
+#include "tools/render/stage.h"
+
+#include <numeric>
+
+#include "tools/measure/recording.h"
+#include "tools/render/colours.h"
+#include "tools/render/shapes.h"
+#include "tools/render/viewpoint.h"
+
+namespace muslin::tools {
+namespace {
+
+/// Makes the triangles agree, and turns a garment that is wound inside out.
+std::vector<bool> outward_flips(Mesh rest) {
+  std::vector<bool> flips = find_miswound(rest);
+  flip_triangles(rest, flips);
+  const Bounds box = rest.bounds();
+  double volume = 0;
+  for (const Triangle& triangle : rest.triangles)
+    volume += dot(area_normal(rest.corners(triangle)), rest.positions[triangle[0]] - box.center()) / 6;
+  if (volume < -1e-4 * std::pow(norm(box.size()), 3)) flips.flip();
+  return flips;
+}
+
+std::vector<uint32_t> join_stitches(const RunContents& contents) {
+  std::vector<uint32_t> kin(contents.vertex_count);
+  std::iota(kin.begin(), kin.end(), 0);
+  const auto root = [&](size_t vertex) {
+    while (kin[vertex] != vertex) vertex = kin[vertex] = kin[kin[vertex]];
+    return static_cast<uint32_t>(vertex);
+  };
+  for (const RecordedCloth& cloth : contents.cloths) {
+    for (size_t i = 0; i < cloth.stitches.size(); i += 2) {
+      const uint32_t first = root(cloth.first_vertex + cloth.stitches[i]);
+      kin[first] = root(cloth.first_vertex + cloth.stitches[i + 1]);
+    }
+  }
+  for (size_t vertex = 0; vertex < kin.size(); ++vertex) kin[vertex] = root(vertex);
+  return kin;
+}
+
+}  // namespace
+
+Stage::Stage(RunContents contents) : contents_(std::move(contents)), kin_(join_stitches(contents_)) {
+  Bounds largest{{}, {}};
+  for (const RecordedCloth& cloth : contents_.cloths) {
+    Mesh rest = from_arrays(cloth.mesh.positions, cloth.mesh.triangles);
+    if (const Bounds box = rest.bounds(); norm(box.size()) > norm(largest.size())) largest = box;
+    flips_.push_back(outward_flips(std::move(rest)));
+  }
+  for (size_t body = 0; body < contents_.bodies.size(); ++body) {
+    for (const RecordedShape& shape : contents_.bodies[body].shapes) {
+      Surface surface = shape_surface(shape.def, {}, largest);
+      const Bounds box = surface.mesh.bounds();
+      parts_.push_back({body, shape.def, std::move(surface), box});
+    }
+  }
+}
+
+size_t Stage::triangle_count() const {
+  size_t count = 0;
+  for (const RecordedCloth& cloth : contents_.cloths) count += cloth.mesh.triangle_count();
+  return count;
+}
+
+std::vector<Skin> Stage::cloths(const Frame& frame, const Finish& finish,
+                                std::span<const double> values) const {
+  const Topology& topology = *frame.topology;
+  std::vector<Skin> sheets;
+  std::vector<uint32_t> kin, own_numbers(topology.parents.size());
+  for (const RecordedCloth& cloth : contents_.cloths) {
+    Skin& sheet =
+        sheets.emplace_back(Skin{from_arrays({}, cloth.mesh.triangles, cloth.mesh.pattern), {}, {}});
+    for (const uint32_t vertex : vertices_of(cloth, topology)) {
+      own_numbers[vertex] = static_cast<uint32_t>(sheet.mesh.positions.size());
+      sheet.mesh.positions.push_back(load_vec3(&frame.positions[size_t{3} * vertex]));
+      if (!values.empty()) sheet.values.push_back(values[vertex]);
+      kin.push_back(kin_[topology.parents[vertex]]);
+    }
+    size_t corner = 3 * cloth.first_triangle;
+    for (Triangle& triangle : sheet.mesh.triangles) {
+      for (uint32_t& vertex : triangle) vertex = own_numbers[topology.triangles[corner++]];
+    }
+    flip_triangles(sheet.mesh, flips_[sheets.size() - 1]);
+  }
+  Mesh solids;
+  if (finish.subdivisions > 0) {
+    for (const Surface& shape : shapes(frame, bounds_of(subject(frame)))) append_mesh(solids, shape.mesh);
+  }
+  return apply_finish(std::move(sheets), kin, solids, finish);
+}
+
+std::vector<Surface> Stage::shapes(const Frame& frame, const Bounds& subject) const {
+  std::vector<Surface> surfaces;
+  for (const Part& part : parts_) {
+    const Pose& pose = frame.poses[part.body];
+    if (part.surface.is_backdrop) {
+      surfaces.emplace_back(shape_surface(part.def, pose, subject)).colour = kBackdropColour;
+      continue;
+    }
+    Surface& surface = surfaces.emplace_back(part.surface);
+    surface.colour = kBodyColour;
+    for (Vec3& position : surface.mesh.positions) position = pose.to_world(position);
+    for (auto& corners : surface.normals) {
+      for (Vec3& normal : corners) normal = rotate(pose.orientation, normal);
+    }
+  }
+  return surfaces;
+}
+
+std::vector<Vec3> Stage::subject(const Frame& frame) const {
+  std::vector<Vec3> points;
+  std::vector<bool> taken(frame.positions.size() / 3);
+  for (const size_t vertex : frame.topology->triangles) {
+    if (!taken[vertex]) points.push_back(load_vec3(&frame.positions[3 * vertex]));
+    taken[vertex] = true;
+  }
+  const Bounds cloth = bounds_of(points);
+  if (!std::isnormal(norm(cloth.size())))
+    throw std::runtime_error("the cloth has no size, so it cannot be drawn");
+
+  // A hanger belongs in the frame; a table several times the cloth's size may run out of it.
+  for (const Part& part : parts_) {
+    const Pose& pose = frame.poses[part.body];
+    const double reach = norm(pose.to_world(part.box.center()) - cloth.center()) + norm(part.box.size()) / 2;
+    if (part.surface.is_backdrop || reach > 1.25 * norm(cloth.size())) continue;
+    for (const Triangle& triangle : part.surface.mesh.triangles)
+      points.push_back(pose.to_world(part.surface.mesh.positions[triangle[0]]));
+  }
+  return points;
+}
+
+}  // namespace muslin::tools

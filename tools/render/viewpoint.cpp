@@ -1,0 +1,62 @@
+#include "tools/render/viewpoint.h"
+
+#include <numbers>
+
+namespace muslin::tools {
+namespace {
+
+constexpr double kFilledShare = 0.86;
+constexpr double kDegree = std::numbers::pi / 180;
+constexpr double kAzimuth = 28 * kDegree;
+constexpr double kElevationUpright = 12 * kDegree;
+constexpr double kElevationFlat = 38 * kDegree;
+constexpr double kEyeDistance = 2.5;  // in sizes of the subject
+
+}  // namespace
+
+Basis Viewpoint::axes() const {
+  const Vec3 right{std::cos(azimuth), std::sin(azimuth), 0};
+  const Vec3 back{right.y * std::cos(elevation), -right.x * std::cos(elevation), std::sin(elevation)};
+  return {right, cross(back, right), back};
+}
+
+Camera Viewpoint::camera(int pixels_across, int pixels_down) const {
+  return {axes(),        target,      std::min(pixels_across / width, pixels_down / height),
+          pixels_across, pixels_down, distance};
+}
+
+void Viewpoint::zoom(double factor) {
+  width /= factor;
+  height /= factor;
+}
+
+Bounds bounds_of(std::span<const Vec3> points) {
+  Bounds box;
+  for (const Vec3& point : points) box.add(point);
+  return box;
+}
+
+Viewpoint frame_points(std::span<const Vec3> points, const Framing& framing) {
+  const Bounds box = bounds_of(points);
+  const Vec3 size = box.size();
+  const double uprightness = size.z / std::max({size.x, size.y, size.z});
+  Viewpoint view{box.center(), framing.azimuth.value_or(kAzimuth),
+                 framing.elevation.value_or(std::lerp(kElevationFlat, kElevationUpright, uprightness)),
+                 kEyeDistance * norm(size)};
+  // Moving the eye changes the perspective a little, so it takes a few rounds to centre the points.
+  Bounds seen;
+  for (int round = 0; round < 3; ++round) {
+    const Camera camera{view.axes(), view.target, 1, 0, 0, view.distance};
+    seen = {};
+    for (const Vec3& point : points) seen.add(camera.project(point));
+    view.target = camera.unproject(seen.center().x, seen.center().y);
+  }
+  const double least = 0.05 * norm(size);
+  view.width = std::max(seen.size().x, least);
+  view.height = std::max(seen.size().y, least);
+  view.zoom(kFilledShare * framing.zoom);
+  view.target = framing.target.value_or(view.target);
+  return view;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "tools/render/raster.h"
+
+namespace muslin::tools {
+
+/// A camera apart from its image's size.
+struct Viewpoint {
+  Vec3 target;
+  double azimuth = 0;    ///< From -Y towards +X [rad].
+  double elevation = 0;  ///< [rad]
+  double distance = 1;   ///< [m]
+  double width = 1;      ///< What must fit into the image, at the target's depth [m].
+  double height = 1;
+
+  [[nodiscard]] Basis axes() const;
+  [[nodiscard]] Camera camera(int pixels_across, int pixels_down) const;
+  void zoom(double factor);
+};
+
+/// What a user may choose of a viewpoint.
+struct Framing {
+  std::optional<double> azimuth, elevation;  ///< [rad]
+  std::optional<Vec3> target;
+  double zoom = 1;
+};
+
+/// Takes in all the points. By default it is a three-quarter view from the front (-Y), which looks down more
+/// steeply on what lies flat than on what hangs.
+Viewpoint frame_points(std::span<const Vec3> points, const Framing& framing = {});
+
+Bounds bounds_of(std::span<const Vec3> points);
+
+}  // namespace muslin::tools

@@ -1,0 +1,48 @@
+#include "tools/run/contact_forces.h"
+
+#include "tools/surfaces/triangle_tree.h"
+
+namespace muslin::tools {
+namespace {
+
+std::vector<muslin_contact> contacts_in(muslin_world* world) {
+  uint32_t count = 0;
+  check(muslin_world_get_contacts(world, nullptr, sizeof(muslin_contact), 0, &count));
+  std::vector<muslin_contact> contacts(count);
+  if (count > 0)
+    check(muslin_world_get_contacts(world, contacts.data(), sizeof(muslin_contact), count, &count));
+  return contacts;
+}
+
+}  // namespace
+
+std::vector<float> gather_contact_forces(const Scene& scene, const SceneWorld& world, const Frame& frame) {
+  std::vector<float> forces(scene.vertex_count());
+  const std::vector<muslin_contact> contacts = contacts_in(world.get());
+  if (contacts.empty()) return forces;
+
+  const Mesh mesh = from_arrays(frame.positions, frame.topology->triangles);
+  const TriangleTree tree(mesh);
+  const auto thickness_of = [&](muslin_cloth_id id) {
+    return scene.cloths.at(std::ranges::find(world.cloths(), id) - world.cloths().begin()).fabric.thickness;
+  };
+  Foot foot;
+  const auto press_at = [&](Vec3 point, double force) {
+    foot = tree.nearest(point, foot.triangle);
+    const std::array weights{foot.weights.x, foot.weights.y, foot.weights.z};
+    for (size_t k = 0; k < 3; ++k)
+      forces[frame.topology->parents[mesh.triangles[foot.triangle][k]]] +=
+          static_cast<float>(weights[k] * force);
+  };
+  for (const muslin_contact& contact : contacts) {
+    const Vec3 point = load_vec3(contact.position);
+    const double force = norm(load_vec3(contact.force));
+    press_at(point, force);
+    if (contact.other_cloth == 0) continue;
+    const double gap = (thickness_of(contact.cloth) + thickness_of(contact.other_cloth)) / 2;
+    press_at(point - load_vec3(contact.normal) * gap, force);
+  }
+  return forces;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,105 @@
+#include "tools/surfaces/clearance.h"
+
+#include "tools/surfaces/subdivision.h"
+
+namespace muslin::tools {
+namespace {
+
+/// Two layers may each go this share of the way towards the other.
+constexpr double kLayerShare = 0.4;
+
+/// A vertex may move by `room` at most against `normal`.
+struct Fence {
+  Vec3 normal;
+  double room;
+};
+
+/// The corners of the parts of a triangle, as weights of its own corners.
+std::vector<std::array<Vec3, 3>> part_weights(int levels) {
+  std::vector<std::array<Vec3, 3>> parts{{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}};
+  for (int level = 0; level < levels; ++level) {
+    std::vector<std::array<Vec3, 3>> finer;
+    for (const auto& [a, b, c] : parts) {
+      for (const auto& part : quarters<Vec3>({a, b, c}, {(a + b) * 0.5, (b + c) * 0.5, (c + a) * 0.5}))
+        finer.push_back(part);
+    }
+    parts = std::move(finer);
+  }
+  return parts;
+}
+
+/// `room` gives how far a point at some distance from a triangle may approach it.
+template <class Room>
+void add_fences(const Mesh& mesh, std::span<const uint32_t> triangles, Vec3 point, double travel,
+                const Room& room, std::vector<Fence>& fences) {
+  for (const uint32_t t : triangles) {
+    const Vec3 offset = foot_on(mesh.corners(mesh.triangles[t]), point).offset;
+    const double distance = norm(offset);
+    if (distance > 0 && room(distance) < travel) fences.push_back({offset * (1 / distance), room(distance)});
+  }
+}
+
+/// Slides along each fence in turn, and then shortens the move until it respects them all.
+Vec3 fence_in(Vec3 move, std::span<const Fence> fences) {
+  constexpr double kRounding = 1e-9;
+  for (const auto& [normal, room] : fences) move += normal * std::max(-dot(move, normal) - room, 0.0);
+  for (const auto& [normal, room] : fences) {
+    if (const double approach = -dot(move, normal); approach > room + kRounding)
+      move = move * (room / approach);
+  }
+  return move;
+}
+
+}  // namespace
+
+Clearance::Clearance(const Mesh& cloth, std::span<const uint32_t> kin, const Mesh& solids)
+    : cloth_(cloth), kin_(kin), solids_(solids), cloth_tree_(cloth), solid_tree_(solids) {}
+
+bool Clearance::are_neighbours(const Triangle& a, const Triangle& b) const {
+  return std::ranges::any_of(a, [&](uint32_t vertex) {
+    return kin_[vertex] == kin_[b[0]] || kin_[vertex] == kin_[b[1]] || kin_[vertex] == kin_[b[2]];
+  });
+}
+
+void Clearance::restrain(Mesh& fine, size_t first_triangle, int levels) const {
+  const std::vector<std::array<Vec3, 3>> parts = part_weights(levels);
+  std::vector<bool> done(fine.positions.size());
+  std::vector<std::pair<uint32_t, Vec3>> starts;  // vertices, and their places on the flat triangle
+  std::vector<uint32_t> layers, solids;
+  std::vector<Fence> fences;
+  for (size_t t = 0; t < fine.triangles.size() / parts.size(); ++t) {
+    const Triangle& triangle = cloth_.triangles[first_triangle + t];
+    const auto [a, b, c] = cloth_.corners(triangle);
+    starts.clear();
+    Bounds box;
+    double furthest = 0;
+    for (size_t corner = 0; corner < 3 * parts.size(); ++corner) {
+      const uint32_t vertex = fine.triangles[t * parts.size() + corner / 3][corner % 3];
+      if (done[vertex]) continue;
+      done[vertex] = true;
+      const Vec3 weights = parts[corner / 3][corner % 3];
+      const Vec3 start = a * weights.x + b * weights.y + c * weights.z;
+      starts.emplace_back(vertex, start);
+      box.add(start);
+      furthest = std::max(furthest, norm(fine.positions[vertex] - start));
+    }
+    // An edge whose ends keep half of its length from a solid cannot cut it, however thin that is.
+    const double margin = std::ldexp(std::max({norm(b - a), norm(c - b), norm(a - c)}), -levels - 1);
+    layers.clear();
+    solids.clear();
+    cloth_tree_.find_near(box, furthest / kLayerShare, layers);
+    std::erase_if(layers, [&](uint32_t other) { return are_neighbours(triangle, cloth_.triangles[other]); });
+    solid_tree_.find_near(box, furthest + margin, solids);
+    const auto layer_room = [](double distance) { return kLayerShare * distance; };
+    const auto solid_room = [&](double distance) { return std::max(distance - margin, 0.0); };
+    for (const auto& [vertex, start] : starts) {
+      const Vec3 move = fine.positions[vertex] - start;
+      fences.clear();
+      add_fences(cloth_, layers, start, norm(move), layer_room, fences);
+      add_fences(solids_, solids, start, norm(move), solid_room, fences);
+      if (!fences.empty()) fine.positions[vertex] = start + fence_in(move, fences);
+    }
+  }
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "tools/surfaces/quilt.h"
+
+namespace muslin::tools {
+
+inline constexpr int kMostSubdivisions = 4;
+
+/// What is done to a simulated sheet before it is drawn or exported.
+struct Finish {
+  int subdivisions = 0;
+  std::optional<Quilt> quilt;  ///< Around the subdivided sheet.
+
+  bool operator==(const Finish&) const = default;
+};
+
+/// Gives the sheets their finish and their normals. Their triangles must agree in their winding. Subdivision
+/// keeps them clear of each other and of `solids`; see Clearance for `kin`, which counts the vertices of one
+/// sheet after another. Throws InputError if the result would be too large.
+std::vector<Skin> apply_finish(std::vector<Skin> sheets, std::span<const uint32_t> kin, const Mesh& solids,
+                               const Finish& finish);
+
+/// Appends positions and triangles.
+void append_mesh(Mesh& to, const Mesh& mesh);
+
+}  // namespace muslin::tools

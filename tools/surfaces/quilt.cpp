@@ -1,0 +1,173 @@
+#include "tools/surfaces/quilt.h"
+
+#include <numbers>
+#include <unordered_map>
+
+#include "tools/common/diagnostics.h"
+#include "tools/surfaces/marching_cubes.h"
+#include "tools/surfaces/triangle_tree.h"
+
+namespace muslin::tools {
+namespace {
+
+/// Of the full thickness, what is left along a line of stitches.
+constexpr double kStitchShare = 0.3;
+
+/// 0 at whole numbers, and a rounded 1 half way between them.
+double puff(double position) {
+  constexpr double kGroove = 0.3;
+  const double sine = std::sin(std::numbers::pi * position);
+  return (1 + kGroove) * sine * sine / (sine * sine + kGroove);
+}
+
+/// A sheet with no holes needs a grid point within its thinnest part, on every line through it.
+double cell_for(const Quilt& quilt) {
+  if (quilt.stitching == Quilt::Stitching::kNone) return quilt.thickness / 3;
+  return std::min(0.75 * kStitchShare * quilt.thickness, quilt.spacing / 12);
+}
+
+/// The distance from a sheet, sampled on a grid near it. The grid is fixed in the world, so that cloth at
+/// rest keeps its surface from frame to frame.
+class DistanceField {
+ public:
+  struct Sample {
+    Foot foot;
+    Vec3 uv;
+    double distance = 0;
+    double radius = 0;
+  };
+
+  DistanceField(const Mesh& sheet, const Quilt& quilt, double cell)
+      : sheet_(sheet), tree_(sheet), quilt_(quilt), cell_(cell) {
+    const Bounds box = sheet.bounds();
+    const double margin = quilt.thickness + 4 * cell;
+    if (!(norm(box.size()) + 2 * margin < cell * static_cast<double>(kGridSize)))
+      throw InputError("the cloth is spread too far for a quilt of ", quilt.thickness, " m");
+    origin_ = round_to_cells(box.low - Vec3{margin, margin, margin}) * cell;
+    for (uint32_t t = 0; t < sheet.triangles.size(); ++t) {
+      const Vec3 seed = round_to_cells(sheet.positions[sheet.triangles[t][0]] - origin_);
+      flood(static_cast<GridPoint>(seed.x) * kGridSteps[0] + static_cast<GridPoint>(seed.y) * kGridSteps[1] +
+                static_cast<GridPoint>(seed.z) * kGridSteps[2],
+            t);
+    }
+  }
+
+  /// Their neighbours have samples too.
+  [[nodiscard]] const std::vector<GridPoint>& inside() const { return inside_; }
+  [[nodiscard]] const Sample& at(GridPoint point) const { return samples_.at(point); }
+
+  [[nodiscard]] Vec3 position(GridPoint point) const {
+    const auto along = [&](int axis) { return static_cast<double>((point >> axis * kGridBits) % kGridSize); };
+    return origin_ + Vec3{along(0), along(1), along(2)} * cell_;
+  }
+
+ private:
+  [[nodiscard]] Vec3 round_to_cells(Vec3 p) const {
+    return {std::round(p.x / cell_), std::round(p.y / cell_), std::round(p.z / cell_)};
+  }
+
+  void flood(GridPoint seed, uint32_t triangle) {
+    std::vector<std::pair<GridPoint, uint32_t>> frontier{{seed, triangle}};
+    while (!frontier.empty()) {
+      const auto [point, guess] = frontier.back();
+      frontier.pop_back();
+      const auto [entry, is_new] = samples_.try_emplace(point);
+      if (!is_new) continue;
+      Sample& sample = entry->second;
+      sample.foot = tree_.nearest(position(point), guess);
+      if (!sheet_.uv.empty()) sample.uv = sample.foot.blend(sheet_.uv[sample.foot.triangle]);
+      sample.distance = norm(sample.foot.offset);
+      sample.radius = quilt_.thickness_at(sample.uv) / 2;
+      if (sample.distance < sample.radius) inside_.push_back(point);
+      if (sample.distance >= std::max(sample.radius, cell_)) continue;
+      for (const GridPoint step : kGridSteps) {
+        frontier.emplace_back(point + step, sample.foot.triangle);
+        frontier.emplace_back(point - step, sample.foot.triangle);
+      }
+    }
+  }
+
+  const Mesh& sheet_;
+  TriangleTree tree_;
+  Quilt quilt_;
+  double cell_;
+  Vec3 origin_;
+  std::unordered_map<GridPoint, Sample> samples_;
+  std::vector<GridPoint> inside_;
+};
+
+/// How far along from `inner` to `outer` the surface lies. It keeps off the ends, or triangles would vanish.
+double find_crossing(const DistanceField::Sample& inner, const DistanceField::Sample& outer, Vec3 step) {
+  // Distance has a kink at the sheet, so a point behind it counts as negative.
+  const bool is_behind = dot(inner.foot.offset, outer.foot.offset) < 0 && dot(outer.foot.offset, step) > 0 &&
+                         inner.distance + outer.distance < 1.01 * norm(step);
+  const double depth = inner.radius + (is_behind ? inner.distance : -inner.distance);
+  return std::clamp(depth / (depth + outer.distance - outer.radius), 0.01, 0.99);
+}
+
+/// The triangles of marching cubes are too uneven for their own normals to shade smoothly.
+std::vector<Vec3> even_normals(const Mesh& mesh) {
+  const std::vector<Vec3> rough = vertex_normals(mesh);
+  std::vector<Vec3> normals(rough.size());
+  for (const auto& [a, b, c] : mesh.triangles) {
+    for (const uint32_t vertex : {a, b, c}) normals[vertex] += rough[a] + rough[b] + rough[c];
+  }
+  for (Vec3& normal : normals) normal = normalized(normal);
+  return normals;
+}
+
+void require_possible(const Mesh& sheet, const Quilt& quilt) {
+  if (quilt.stitching != Quilt::Stitching::kNone && sheet.uv.empty())
+    throw InputError("stitches follow the cutting pattern, and this cloth has none; leave them out");
+  double total = 0;
+  for (const Triangle& triangle : sheet.triangles) total += area(sheet.corners(triangle));
+  // Two sides, of about three triangles in each cell. The rim counts when the quilt is thick.
+  const double side = std::sqrt(total) + 2 * quilt.thickness;
+  if (const double count = 6 * std::pow(side / cell_for(quilt), 2); !(count < kMostTriangles)) {
+    throw InputError("this quilt would take about ", rounded(count / 1e6, 2), " million triangles, and ",
+                     kMostTriangles / 1e6, " million is the limit; make it thicker",
+                     quilt.stitching == Quilt::Stitching::kNone ? "" : ", or its stitches further apart");
+  }
+}
+
+}  // namespace
+
+double Quilt::thickness_at(Vec3 uv) const {
+  if (stitching == Stitching::kNone) return thickness;
+  if (stitching == Stitching::kDiamonds) uv = Vec3{uv.x + uv.y, uv.x - uv.y, 0} * (1 / std::numbers::sqrt2);
+  const double along = stitching == Stitching::kChannels ? 1 : puff(uv.y / spacing);
+  return thickness * std::lerp(kStitchShare, 1, puff(uv.x / spacing) * along);
+}
+
+Skin pad(const Skin& sheet, const Quilt& quilt) {
+  require_possible(sheet.mesh, quilt);
+  const double cell = cell_for(quilt);
+  const DistanceField field(sheet.mesh, quilt, cell);
+  Isosurface surface = march_cubes(field.inside());
+
+  // Pattern coordinates this far apart lie on different panels or layers, with nothing between them.
+  const auto are_apart = [&](Vec3 a, Vec3 b) { return norm(a - b) > 2 * quilt.thickness; };
+  Skin skin;
+  std::vector<Vec3> uv;
+  for (auto [from, to] : surface.edges) {
+    if (field.at(from).distance >= field.at(from).radius) std::swap(from, to);
+    const DistanceField::Sample &inner = field.at(from), &outer = field.at(to);
+    const Vec3 step = field.position(to) - field.position(from);
+    const double share = find_crossing(inner, outer, step);
+    skin.mesh.positions.push_back(field.position(from) + step * share);
+    uv.push_back(are_apart(inner.uv, outer.uv) ? inner.uv : inner.uv + (outer.uv - inner.uv) * share);
+    if (sheet.values.empty()) continue;
+    const auto [a, b, c] = sheet.mesh.triangles[inner.foot.triangle];
+    skin.values.push_back(inner.foot.blend<double>({sheet.values[a], sheet.values[b], sheet.values[c]}));
+  }
+  skin.mesh.triangles = std::move(surface.triangles);
+  skin.normals = even_normals(skin.mesh);
+  if (sheet.mesh.uv.empty()) return skin;
+  for (const auto& [a, b, c] : skin.mesh.triangles) {
+    skin.mesh.uv.push_back(
+        {uv[a], are_apart(uv[a], uv[b]) ? uv[a] : uv[b], are_apart(uv[a], uv[c]) ? uv[a] : uv[c]});
+  }
+  return skin;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,105 @@
+#include "tools/surfaces/triangle_tree.h"
+
+namespace muslin::tools {
+namespace {
+
+double gap_squared(const Bounds& a, const Bounds& b) {
+  const Vec3 below = b.low - a.high, above = a.low - b.high;
+  const Vec3 gap{std::max(std::max(below.x, above.x), 0.0), std::max(std::max(below.y, above.y), 0.0),
+                 std::max(std::max(below.z, above.z), 0.0)};
+  return dot(gap, gap);
+}
+
+}  // namespace
+
+Foot foot_on(const std::array<Vec3, 3>& corners, Vec3 point) {
+  const Vec3 normal = area_normal(corners);
+  const double scale = 1 / dot(normal, normal);
+  std::array<double, 3> inner{};
+  Foot foot;
+  double least = Bounds::kFar;
+  for (size_t k = 0; k < 3; ++k) {
+    const size_t from = (k + 1) % 3, to = (k + 2) % 3;
+    const Vec3 side = corners[to] - corners[from], arm = point - corners[from];
+    inner[k] = dot(cross(side, arm), normal) * scale;
+    if (inner[k] >= 0) continue;  // a triangle with no area goes on
+    const double along = dot(arm, side);
+    const double share = along > 0 ? std::min(along / dot(side, side), 1.0) : 0;
+    const Vec3 offset = arm - side * share;
+    if (dot(offset, offset) >= least) continue;
+    least = dot(offset, offset);
+    std::array<double, 3> weights{};
+    weights[from] = 1 - share;
+    weights[to] = share;
+    foot = {load_vec3(weights.data()), offset};
+  }
+  if (least < Bounds::kFar) return foot;
+  return {load_vec3(inner.data()), normal * (dot(point - corners[0], normal) * scale)};
+}
+
+TriangleTree::TriangleTree(const Mesh& mesh) : mesh_(&mesh) {
+  std::vector<Node> leaves(mesh.triangles.size());
+  for (uint32_t t = 0; t < leaves.size(); ++t) {
+    leaves[t].triangle = t;
+    for (const Vec3& corner : mesh.corners(mesh.triangles[t])) leaves[t].box.add(corner);
+  }
+  nodes_.reserve(2 * leaves.size());
+  if (!leaves.empty()) add_nodes(leaves);
+}
+
+void TriangleTree::add_nodes(std::span<Node> leaves) {
+  const size_t index = nodes_.size();
+  nodes_.push_back(leaves[0]);
+  if (leaves.size() > 1) {
+    Bounds& box = nodes_.back().box;
+    for (const Node& leaf : leaves) {
+      box.add(leaf.box.low);
+      box.add(leaf.box.high);
+    }
+    const Vec3 size = box.size();
+    double Vec3::*axis = size.x > size.y ? &Vec3::x : &Vec3::y;
+    if (size.z > size.*axis) axis = &Vec3::z;
+    const auto middle = leaves.begin() + std::ssize(leaves) / 2;
+    std::nth_element(leaves.begin(), middle, leaves.end(), [&](const Node& a, const Node& b) {
+      return a.box.low.*axis + a.box.high.*axis < b.box.low.*axis + b.box.high.*axis;
+    });
+    add_nodes({leaves.begin(), middle});
+    add_nodes({middle, leaves.end()});
+  }
+  nodes_[index].end = static_cast<uint32_t>(nodes_.size());
+}
+
+void TriangleTree::find_near(const Bounds& box, double reach, std::vector<uint32_t>& found) const {
+  for (uint32_t index = 0; index < nodes_.size();) {
+    const Node& node = nodes_[index];
+    const bool is_near = gap_squared(node.box, box) <= reach * reach;
+    if (is_near && node.end == index + 1) found.push_back(node.triangle);
+    index = is_near ? index + 1 : node.end;
+  }
+}
+
+Foot TriangleTree::nearest(Vec3 point, uint32_t guess) const {
+  Foot best = foot_on(mesh_->corners(mesh_->triangles.at(guess)), point);
+  best.triangle = guess;
+  search(0, point, best);
+  return best;
+}
+
+void TriangleTree::search(uint32_t node, Vec3 point, Foot& best) const {
+  if (nodes_[node].end == node + 1) {
+    const Foot foot = foot_on(mesh_->corners(mesh_->triangles[nodes_[node].triangle]), point);
+    if (dot(foot.offset, foot.offset) < dot(best.offset, best.offset))
+      best = {foot.weights, foot.offset, nodes_[node].triangle};
+    return;
+  }
+  const auto child = [&](uint32_t index) {
+    return std::pair(gap_squared(nodes_[index].box, {point, point}), index);
+  };
+  std::array children{child(node + 1), child(nodes_[node + 1].end)};
+  if (children[1] < children[0]) std::swap(children[0], children[1]);
+  for (const auto& [gap, index] : children) {
+    if (gap < dot(best.offset, best.offset)) search(index, point, best);
+  }
+}
+
+}  // namespace muslin::tools
