@@ -294,7 +294,7 @@ struct KeptPair {
 
 enum Stage : int { kMotion, kSearch, kBending, kContact, kAssembly, kSolve, kSeparation, kStageCount };
 
-enum class Outcome : int { kDone, kRunning, kPairsFull, kBlownUp, kBadPose };
+enum class Outcome : int { kDone, kRunning, kPairsFull, kBlownUp, kBadPose, kTorn };
 
 /// Where the step program stands. It stops early when it needs the host, and can go on from there.
 struct Progress {
@@ -313,7 +313,7 @@ struct Progress {
 };
 inline constexpr int kBeforeSolve = -1;
 
-enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kSignalCount };
+enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kOverstretched, kSignalCount };
 
 /// What the separation stage had to resort to.
 enum Trouble : int { kPinYielded, kSqueezed, kStopped, kTroubleCount };
@@ -394,6 +394,7 @@ struct State {
   // What follows from the fabrics.
   const Float4* fabric_moduli;  ///< Weft, warp, coupling and shear [N/m].
   const Float4* fabric_limits;  ///< The three numbers of a StrainLimit, and the damping time [s].
+  const Float4* fabric_breaks;  ///< w is the squared stretch at which a thread breaks. Null if nothing tears.
   /// For each vertex: its mass [kg], its membrane's and hinges' stiffness over that mass [1/s^2], and its
   /// damping time [s].
   const Float4* vertex_material;

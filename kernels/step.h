@@ -18,6 +18,7 @@
 #include "kernels/stages/bodies.h"
 #include "kernels/stages/grips.h"
 #include "kernels/stages/separation.h"
+#include "kernels/stages/tearing.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -41,6 +42,11 @@ class StepProgram {
       progress_.substep = 0;
       progress_.round = kBeforeSolve;
       move_nodes(false);
+    } else if (job_.command.grips_work && progress_.substep < job_.command.substeps) {
+      // After a tear, the grasps are as the host last knew them.
+      executor_.each_pack(job_.model.node_count,
+                          [&](int node) { aim_tethers<Real>(job_, node, progress_.substep); });
+      executor_.barrier();
     }
     while (progress_.outcome == Outcome::kRunning && progress_.substep < job_.command.substeps) advance();
     if (progress_.outcome == Outcome::kRunning) {
@@ -94,6 +100,22 @@ class StepProgram {
     progress_.round = kBeforeSolve;
     ++progress_.substep;
     move_nodes(true);
+    if (job_.state.fabric_breaks != nullptr && tear_check_is_due(job_.command, progress_.substep))
+      check_threads();
+  }
+
+  MUSLIN_FN void check_threads() {
+    const Job& job = job_;
+    const Signals signals = next_signals(*job.state.control, progress_);
+    executor_.each_pack(job.model.vertex_count, [&](int vertex) {
+      if (is_overstretched<Real>(job, vertex)) signals.raise(kOverstretched);
+    });
+    executor_.barrier();
+    if (signals.raised(kOverstretched)) {
+      executor_.each(progress_.pair_count, [&](int pair) { flush_load(job.state, pair); });
+      progress_.outcome = Outcome::kTorn;
+    }
+    executor_.lap(kMotion);
   }
 
   [[nodiscard]] MUSLIN_FN float horizon_covered() const {

@@ -22,6 +22,11 @@ Cloth::Cloth(muslin_cloth_id cloth_id, const muslin_cloth_def& def, std::vector<
                       material[vertex].mass > 0 ? velocity : Vector3::Zero()};
 }
 
+void Cloth::copy_vertex(size_t source) {
+  motion.push_back(motion[source]);
+  pins.push_back(pins[source]);
+}
+
 /// With this stiffness, hinges on equilateral triangles bend as a plate of the fabric's stiffness does.
 double Cloth::stiffness_of(const RestHinge& hinge) const {
   const auto side = [&](int k) {

@@ -41,6 +41,9 @@ struct Cloth {
   /// One for each panel. If it throws, nothing has changed.
   void set_fabrics(std::vector<Fabric> panel_fabrics);
 
+  /// Adds a vertex that moves and is held like another. Set `rest` and the fabrics afterwards.
+  void copy_vertex(size_t source);
+
   [[nodiscard]] double stiffness_of(const RestHinge& hinge) const;  ///< [N m]
   [[nodiscard]] double damping_of(const RestHinge& hinge) const;    ///< [s]
   [[nodiscard]] bool is_pinned(size_t vertex) const { return pins[vertex] && pins[vertex]->gripper == 0; }

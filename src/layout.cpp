@@ -71,6 +71,7 @@ void Layout::write_elements(const Scene& scene) {
   model.fabric_of = share(materials.fabric_of);
   state.fabric_moduli = share(materials.moduli);
   state.fabric_limits = share(materials.limits);
+  if (materials.tears) state.fabric_breaks = share(materials.breaks);
   state.vertex_material = share(materials.vertices);
   if (!materials.stitches.rows.empty()) {
     model.stitch_start = share(materials.stitches.start);

@@ -1,7 +1,5 @@
 // A scene that is laid out on a backend. A world makes a new simulation whenever it gains or loses a cloth, a
-// body, a shape or a gripper; calls that take a scene need one with the same parts. simulation.cpp has
-// stepping and reading, simulation_holders.cpp what holds the cloth, and simulation_memory.cpp the way to and
-// from SolverMemory.
+// body, a shape or a gripper, or cloth tears; calls that take a scene need one with the same parts.
 #pragma once
 
 #include <optional>
@@ -59,6 +57,13 @@ class Simulation {
   [[nodiscard]] std::vector<muslin_contact> read_contacts() const;
   /// Where this happened since the summary before, if it did.
   [[nodiscard]] std::optional<Vector3> place_of(Trouble trouble) const;
+
+  /// For the vertices of one cloth after another: where they are in the kernels' coordinates, and how far
+  /// they can all move at once without anything crossing.
+  [[nodiscard]] std::vector<Vector3> read_vertices() const;
+  [[nodiscard]] std::vector<double> read_room(const Scene& scene) const;
+  /// Gets ready to go on with the step that another, with the same bodies and grippers, has stopped in.
+  void take_over_step(const Simulation& other);
 
   [[nodiscard]] std::vector<PairMemory> read_pairs() const;
   [[nodiscard]] SolverMemory read_memory() const;

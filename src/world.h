@@ -1,6 +1,6 @@
 // A world: its scene, its clock, and the simulation that moves it. Every change is checked in full before
-// any of it is made. world.cpp and world_grippers.cpp have the changes, world_step.cpp its part in a
-// Stepper's work, and world_image.cpp the copying.
+// any of it is made. world.cpp and world_grippers.cpp have the changes, world_step.cpp and world_tearing.cpp
+// its part in a Stepper's work, and world_image.cpp the copying.
 #pragma once
 
 #include <exception>
@@ -124,6 +124,7 @@ class World : private WorldRecord {
   void account_turn(double share);
   void abandon_attempt();
   void retry();
+  void tear();
   void read_holders(bool finished);
   void advance_clock(double seconds, double share);
   void report_troubles();

@@ -212,8 +212,12 @@ bool World::catch_up(const char* summary, const Backlog& backlog) {
   turn_.stopped = true;
   if (progress.outcome == Outcome::kBlownUp) {
     retry();
+    return true;
+  }
+  report_troubles();
+  if (progress.outcome == Outcome::kTorn) {
+    tear();
   } else {
-    report_troubles();
     simulation_->reserve_pairs(progress.pairs_needed + progress.pairs_needed / 4);
   }
   return true;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "src/tearing.h"
+
 namespace muslin {
 namespace {
 
@@ -88,6 +90,7 @@ void Features::add_cloth(const Cloth& cloth, int owner, const std::vector<int>& 
     for (const int vertex : triangle.vertices)
       normals[vertex] += face * (face.dot(normals[vertex]) < 0 ? -1 : 1);
   }
+  const std::vector<Vector3> parted = parted_rest_points(rest);
   for (int vertex = 0; vertex < std::ssize(node_of); ++vertex) {
     const int node = node_of[vertex];
     if (node == Numbering::kUnused) continue;
@@ -95,7 +98,7 @@ void Features::add_cloth(const Cloth& cloth, int owner, const std::vector<int>& 
     surfaces[node] = {0, static_cast<float>(material.thickness / 2), static_cast<float>(material.friction),
                       leeway};
     owner_of[node] = owner;
-    rest_position[node] = record(rest.points[vertex] - rest.points[rest.edges[0][0]], owner);
+    rest_position[node] = record(parted[vertex] - rest.points[rest.edges[0][0]], owner);
     rest_normal[node] = record(normals[vertex].normalized());
     add(kClothPoints, {vertex, vertex, vertex});
   }

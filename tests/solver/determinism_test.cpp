@@ -185,12 +185,11 @@ TEST_P(Processor, EveryThreadCountGivesTheSameBits) {
 
 TEST_P(Processor, EveryInstructionSetGivesTheSameBits) {
   muslin_world_def settings = def();
-  settings.simd = MUSLIN_SIMD_BASELINE;
   const Bits expected = run_busy_scene(settings, 0.015, 30);
   const Bits features = run_feature_scenes(settings);
-  for (const muslin_simd simd : {MUSLIN_SIMD_AUTO, MUSLIN_SIMD_AVX2, MUSLIN_SIMD_AVX512}) {
+  for (const muslin_simd simd : {MUSLIN_SIMD_BASELINE, MUSLIN_SIMD_AVX2, MUSLIN_SIMD_AVX512}) {
     settings.simd = simd;
-    if (simd != MUSLIN_SIMD_AUTO && is_unavailable(settings)) continue;
+    if (is_unavailable(settings)) continue;
     EXPECT_EQ(run_busy_scene(settings, 0.015, 30), expected) << "instruction set " << simd;
     EXPECT_EQ(run_feature_scenes(settings), features) << "instruction set " << simd;
   }

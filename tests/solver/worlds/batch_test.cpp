@@ -63,6 +63,21 @@ TEST_P(Batches, StepMoreWorldsThanThereAreWorkspaces) {
   for (uint32_t k = 0; k < 150; ++k) ASSERT_EQ(bits_of(batch[k]), bits_of(model.handle())) << k;
 }
 
+/// On CUDA, each has a team of several blocks.
+TEST_P(Batches, ShareOutAFewLargerWorlds) {
+  const auto landing = [](const muslin_world_def& settings) {
+    World world(settings);
+    world.add_body({sphere(kZ * -0.051, 0.05)});
+    world.add_cloth(sheet(0.2, 0.2, 0.016), {.velocity = kZ * -0.5});
+    return world;
+  };
+  const Batch batch(landing(def()).handle(), 3);
+  check(muslin_batch_step(batch.handle(), 0.003));
+  const World alone = landing(world_def(MUSLIN_BACKEND_CPU, def().solver));
+  alone.step(0.003);
+  for (const uint32_t k : {0, 1, 2}) EXPECT_EQ(bits_of(batch[k]), bits_of(alone.handle()));
+}
+
 TEST_P(Batches, ResetOnlyTheWorldsThatAreListed) {
   const Workshop model(def());
   model.play(model.world.handle(), 0, 2);
