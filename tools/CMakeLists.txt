@@ -1,6 +1,8 @@
 # The muslin command. All but its entry point is a library, so that the tests can link it.
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(tinyobjloader REQUIRED)
+find_package(TinyGLTF REQUIRED)
+find_package(assimp 5 REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
@@ -24,13 +26,13 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/usd_reade
 configure_file(formats/usd_reader.h.in usd_reader.h @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS common/*.cpp formats/*.cpp garment/*.cpp measure/*.cpp render/*.cpp run/*.cpp
-     scene/*.cpp surfaces/*.cpp)
+     meshes/*.cpp scene/*.cpp surfaces/*.cpp)
 add_library(muslin_tools STATIC ${sources})
 target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(muslin_tools SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(muslin_tools
   PUBLIC muslin::muslin nlohmann_json::nlohmann_json ${STB_LIBRARY}
-  PRIVATE tinyobjloader::tinyobjloader_double)
+  PRIVATE tinyobjloader::tinyobjloader_double TinyGLTF::TinyGLTF assimp::assimp)
 
 add_subdirectory(fabric)
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "tools/common/diagnostics.h"
-#include "tools/common/mesh.h"
+#include "tools/meshes/limits.h"
+#include "tools/meshes/weld.h"
 
 namespace muslin::tools {
 
@@ -16,17 +16,23 @@ enum class UpAxis { kY, kZ };
 struct MeshOptions {
   std::optional<double> unit;  ///< [m]
   std::optional<UpAxis> up;
-  std::string prim;  ///< Which mesh of a USD file; empty if it has only one.
+  std::string prim;                    ///< Which mesh of a USD or glTF file; may be empty.
+  bool weld = true;                    ///< Whether vertices that lie in one place become one.
+  std::vector<VertexPair> stitched{};  ///< These stay apart, as they are to be stitched instead.
+  MeshLimits limits{};
 };
 
-/// The triangles of each OBJ group, object and material, or of each USD GeomSubset.
+/// The triangles of each OBJ group, object and material, glTF node, mesh and material, or USD GeomSubset.
 using TriangleGroups = std::map<std::string, std::vector<uint32_t>>;
 
 /// A mesh in its file's own unit and axes.
 struct MeshFile {
   Mesh mesh;
   TriangleGroups groups;
-  std::string prim;            ///< Its path in a USD file.
+  /// For each vertex, the one that triangles use in its place. Empty if nothing was welded.
+  std::vector<uint32_t> welded_to;
+  Tally stray_lines;           ///< Of an OBJ file.
+  std::string prim;            ///< Its path in a USD file, or the name that chose it in a glTF file.
   std::optional<double> unit;  ///< [m], if the user or else the file states it.
   std::optional<UpAxis> up;    ///< Likewise.
   double format_unit = 1;      ///< [m]. What the file's format assumes where nothing is stated.
@@ -35,10 +41,19 @@ struct MeshFile {
   [[nodiscard]] double metres() const { return unit.value_or(format_unit); }
 };
 
-/// Reads an OBJ or USD file: every vertex in the file's order, and the faces as triangles. Repeated and
-/// collapsed faces are dropped with a warning. Texture coordinates are kept if every face has them.
-/// Throws InputError.
+/// Reads an OBJ, glTF, PLY, STL or USD file: every vertex in the file's order, and the faces as triangles.
+/// Each kind of repair gives a warning. Texture coordinates are kept if every face has them. Throws
+/// InputError.
 MeshFile read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
+
+/// The same for all but USD, from bytes in memory, with no file opened. The extension of `name` picks the
+/// format, and text must be as read_text_file gives it. Any bytes give a mesh or an InputError, so this is
+/// also the entry point for fuzzers, which can lower the options' limits.
+MeshFile read_mesh_content(std::string_view content, const std::filesystem::path& name,
+                           const MeshOptions& options, Warnings& warnings);
+
+/// How many vertices are on no triangle, nor welded to one that is, and the first of them.
+Tally find_unused_vertices(const MeshFile& file);
 
 /// The mesh in metres with Z up. Its texture coordinates stay as they are.
 Mesh to_scene_axes(const MeshFile& file);

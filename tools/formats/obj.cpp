@@ -13,10 +13,8 @@ namespace muslin::tools {
 namespace {
 
 /// Its indices are not yet known to be in range: a face may come before its vertices.
-struct Polygons {
-  std::vector<Vec3> positions;
-  std::vector<Vec3> uv;
-  std::vector<Face> faces;
+struct ParsedObj {
+  Polygons polygons;
   std::vector<int> written_vertices;  ///< Of every corner, for messages.
 };
 
@@ -25,62 +23,70 @@ int64_t zero_based(int index, size_t count_so_far) {
   return index < 0 ? static_cast<int64_t>(count_so_far) + index : int64_t{index} - 1;
 }
 
-Polygons parse(std::string statements, const std::string& file) {
+ParsedObj parse_statements(std::string statements, const std::string& file) {
   using Real = tinyobj::real_t;
   tinyobj::callback_t callbacks;
-  callbacks.vertex_cb = [](void* polygons, Real x, Real y, Real z, Real /*weight*/) {
-    static_cast<Polygons*>(polygons)->positions.push_back({x, y, z});
+  callbacks.vertex_cb = [](void* parsed, Real x, Real y, Real z, Real /*weight*/) {
+    static_cast<ParsedObj*>(parsed)->polygons.positions.push_back({x, y, z});
   };
-  callbacks.texcoord_cb = [](void* polygons, Real u, Real v, Real /*w*/) {
-    static_cast<Polygons*>(polygons)->uv.push_back({u, v, 0});
+  callbacks.texcoord_cb = [](void* parsed, Real u, Real v, Real /*w*/) {
+    static_cast<ParsedObj*>(parsed)->polygons.uv.push_back({u, v, 0});
   };
-  callbacks.index_cb = [](void* data, tinyobj::index_t* indices, int count) {
-    Polygons& polygons = *static_cast<Polygons*>(data);
-    Face& face = polygons.faces.emplace_back();
+  callbacks.index_cb = [](void* parsed, tinyobj::index_t* indices, int count) {
+    auto& [polygons, written_vertices] = *static_cast<ParsedObj*>(parsed);
     for (const tinyobj::index_t& index : std::span(indices, static_cast<size_t>(count))) {
-      face.push_back({zero_based(index.vertex_index, polygons.positions.size()),
-                      zero_based(index.texcoord_index, polygons.uv.size())});
-      polygons.written_vertices.push_back(index.vertex_index);
+      polygons.corners.push_back({zero_based(index.vertex_index, polygons.positions.size()),
+                                  zero_based(index.texcoord_index, polygons.uv.size())});
+      written_vertices.push_back(index.vertex_index);
     }
   };
 
-  Polygons polygons;
+  ParsedObj parsed;
   std::istringstream stream(std::move(statements));
   std::string error;
-  if (!tinyobj::LoadObjWithCallback(stream, callbacks, &polygons, nullptr, nullptr, &error)) {
+  if (!tinyobj::LoadObjWithCallback(stream, callbacks, &parsed, nullptr, nullptr, &error)) {
     throw InputError(file, ": ", error);
   }
-  return polygons;
+  return parsed;
 }
 
-}  // namespace
-
-MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings, std::optional<double> unit) {
-  const std::string file = path.string();
-  std::string text = read_text_file(path);
-  simplify_typography(text);
-  ScreenedObj screened = screen_obj(text, file);
-  Polygons polygons = parse(std::move(screened.statements), file);
-  if (polygons.faces.empty()) throw InputError(file, ": has no faces (lines such as \"f 1 2 3\")");
-
-  if (!unit) unit = screened.unit;
-  const size_t vertex_count = polygons.positions.size();
-  Triangulator triangulator(std::move(polygons.positions), std::move(polygons.uv), unit.value_or(1));
-  auto written = polygons.written_vertices.begin();
-  for (size_t i = 0; i < polygons.faces.size(); ++i) {
-    const auto& [line, grouping] = screened.faces[i];
-    for (const Corner& corner : polygons.faces[i]) {
+void check_vertices_exist(const ParsedObj& parsed, const std::string& file) {
+  const size_t vertex_count = parsed.polygons.positions.size();
+  auto written = parsed.written_vertices.begin();
+  parsed.polygons.for_each_face([&](const PolygonFace& face, std::span<const FaceCorner> corners) {
+    for (const FaceCorner& corner : corners) {
       if (!in_range(corner.vertex, vertex_count)) {
-        throw InputError(file, ": line ", line, ": there is no vertex ", *written, "; the file has ",
+        throw InputError(file, ": line ", face.origin, ": there is no vertex ", *written, "; the file has ",
                          vertex_count, ", counted from 1");
       }
       ++written;
     }
-    triangulator.add(std::move(polygons.faces[i]), line, screened.groupings[grouping]);
-  }
-  MeshFile result = std::move(triangulator).finish(file, "on line", warnings);
+  });
+}
+
+}  // namespace
+
+MeshFile parse_obj(std::string_view text, const std::string& file, const MeshOptions& options,
+                   Warnings& warnings) {
+  ScreenedObj screened = screen_obj(text, file, options.limits);
+  if (screened.faces.empty()) throw InputError(file, ": has no faces (lines such as \"f 1 2 3\")");
+  ParsedObj parsed = parse_statements(std::move(screened.statements), file);
+  parsed.polygons.faces = std::move(screened.faces);
+  parsed.polygons.groupings = std::move(screened.groupings);
+  parsed.polygons.origin_words = "on line";
+  check_vertices_exist(parsed, file);
+
+  const std::optional<double> unit = options.unit ? options.unit : screened.unit;
+  MeshFile result = triangulate(std::move(parsed.polygons), file, unit.value_or(1), options, warnings);
   result.unit = unit;
+  result.stray_lines = screened.stray_lines;
   return result;
+}
+
+MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings, const MeshOptions& options) {
+  std::string text = read_text_file(path);
+  simplify_typography(text);
+  return parse_obj(text, path.string(), options, warnings);
 }
 
 }  // namespace muslin::tools

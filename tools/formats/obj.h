@@ -4,7 +4,11 @@
 
 namespace muslin::tools {
 
-/// See read_mesh_file. `unit` [m] wins over one that the file states.
-MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings, std::optional<double> unit = {});
+/// See read_mesh_content.
+MeshFile parse_obj(std::string_view text, const std::string& file, const MeshOptions& options,
+                   Warnings& warnings);
+
+/// The same from a file, whatever its name.
+MeshFile read_obj(const std::filesystem::path& path, Warnings& warnings, const MeshOptions& options = {});
 
 }  // namespace muslin::tools

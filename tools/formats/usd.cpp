@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "tools/common/process.h"
 #include "tools/formats/triangulator.h"
@@ -15,7 +16,7 @@ using Json = nlohmann::json;
 /// usd_reader.py's NO_OPENUSD.
 constexpr int kNoOpenUsd = 3;
 
-Json run_reader(const std::filesystem::path& path, const std::string& prim) {
+Json run_reader(const std::filesystem::path& path, const MeshOptions& options) {
   const std::string file = path.string();
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) throw InputError(file, ": there is no such file");
@@ -23,7 +24,9 @@ Json run_reader(const std::filesystem::path& path, const std::string& prim) {
   // With -c, Python would import from the working folder, which may hold anything.
   const std::string script = concat("import sys; sys.path[:] = filter(None, sys.path)\n", kUsdReader);
   const std::string python = usd_python();
-  const auto result = run_process({python, "-c", script, std::filesystem::absolute(path).string(), prim});
+  const auto result =
+      run_process({python, "-c", script, std::filesystem::absolute(path).string(), options.prim,
+                   concat(options.limits.vertices), concat(options.limits.triangles)});
   if (!result || result->status == kNoOpenUsd) {
     throw InputError(file, ": reading USD needs OpenUSD, and ", python,
                      result ? " does not have it" : " cannot be started",
@@ -44,14 +47,40 @@ std::vector<Vec3> vectors(const Json& rows) {
   return values;
 }
 
-std::vector<std::vector<std::string>> subsets_by_face(const Json& mesh) {
-  std::vector<std::vector<std::string>> names(mesh["counts"].size());
+std::vector<std::vector<uint32_t>> subsets_by_face(const Json& mesh, Groupings& groupings) {
+  std::vector<std::vector<uint32_t>> groups(mesh["counts"].size());
   for (const auto& subset : mesh["subsets"].items()) {
+    const uint32_t group = groupings.number_of(subset.key());
     for (const int64_t face : subset.value()) {
-      if (in_range(face, names.size())) names[face].push_back(subset.key());
+      if (in_range(face, groups.size())) groups[face].push_back(group);
     }
   }
-  return names;
+  return groups;
+}
+
+Polygons usd_polygons(const Json& mesh, const std::string& file) {
+  const Json& counts = mesh["counts"];
+  const Json& corners = mesh["corners"];
+  const Json& uv_indices = mesh["uv_indices"];
+  const auto holes = mesh["holes"].get<std::set<size_t>>();
+  Polygons polygons;
+  polygons.positions = vectors(mesh["points"]);
+  polygons.uv = vectors(mesh["uv"]);
+  std::vector<std::vector<uint32_t>> subsets = subsets_by_face(mesh, polygons.groupings);
+  for (size_t f = 0, end = 0; f < counts.size(); ++f) {
+    const uint32_t count = counts[f];
+    if (count > kMaxFaceCorners)
+      throw InputError(file, ": face ", f, " has over ", kMaxFaceCorners, " corners");
+    end += count;
+    if (holes.contains(f)) continue;
+    for (size_t corner = end - count; corner < end; ++corner) {
+      polygons.corners.push_back(
+          {corners[corner], uv_indices.empty() ? -1 : uv_indices[corner].get<int64_t>()});
+    }
+    polygons.faces.push_back(
+        {count, subsets[f].empty() ? 0 : polygons.groupings.add(std::move(subsets[f])), f});
+  }
+  return polygons;
 }
 
 }  // namespace
@@ -66,27 +95,9 @@ std::string usd_python() {
 }
 
 MeshFile read_usd(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
-  const Json mesh = run_reader(path, options.prim);
+  const Json mesh = run_reader(path, options);
   const double unit = options.unit.value_or(mesh["unit"].get<double>());
-  const Json& corners = mesh["corners"];
-  const Json& uv_indices = mesh["uv_indices"];
-  const auto holes = mesh["holes"].get<std::set<size_t>>();
-  const std::vector<std::vector<std::string>> subsets = subsets_by_face(mesh);
-
-  Triangulator triangulator(vectors(mesh["points"]), vectors(mesh["uv"]), unit);
-  for (size_t f = 0, corner = 0; f < subsets.size(); ++f) {
-    Face face(mesh["counts"][f].get<size_t>());
-    if (face.size() > kMaxFaceCorners) {
-      throw InputError(path.string(), ": face ", f, " has over ", kMaxFaceCorners, " corners");
-    }
-    for (Corner& each : face) {
-      each = {corners[corner], uv_indices.empty() ? -1 : uv_indices[corner].get<int64_t>()};
-      ++corner;
-    }
-    if (!holes.contains(f)) triangulator.add(std::move(face), f, subsets[f]);
-  }
-
-  MeshFile file = std::move(triangulator).finish(path.string(), "is face", warnings);
+  MeshFile file = triangulate(usd_polygons(mesh, path.string()), path.string(), unit, options, warnings);
   file.prim = mesh["prim"];
   file.format_unit = mesh["unit"];
   file.format_up = mesh["up"] == "Y" ? UpAxis::kY : UpAxis::kZ;

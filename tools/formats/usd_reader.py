@@ -1,7 +1,8 @@
 """Prints one mesh of a USD file as JSON, for usd.cpp. The build embeds this file in the muslin command.
 
-Arguments: the file, and the prim's path or name, which may be empty. A fault in the file is printed as
-{"error": cause}. Nothing is printed, and the exit status is NO_OPENUSD, if OpenUSD is missing.
+Arguments: the file; the prim's path or name, which may be empty; and the most vertices and triangles. A
+fault in the file is printed as {"error": cause}. Nothing is printed, and the exit status is NO_OPENUSD, if
+OpenUSD is missing.
 """
 
 import codecs
@@ -85,6 +86,16 @@ def texture_coordinates(mesh: UsdGeom.Mesh, corners: list[int]) -> tuple[list[li
     return values, indices if per_corner else [indices[vertex] for vertex in corners]
 
 
+def check_size(mesh: UsdGeom.Mesh, most_vertices: int, most_triangles: int) -> None:
+    """Looks at OpenUSD's own arrays, which are small beside the lists that describe() makes."""
+    vertices = len(mesh.GetPointsAttr().Get(START) or [])
+    faces = len(mesh.GetFaceVertexCountsAttr().Get(START) or [])
+    triangles = max(faces, len(mesh.GetFaceVertexIndicesAttr().Get(START) or []) - 2 * faces)
+    for count, most, noun in (vertices, most_vertices, "vertices"), (triangles, most_triangles, "triangles"):
+        if count > most:
+            raise BadFileError(f"has at least {count} {noun}, and the limit is {most}")
+
+
 def describe(mesh: UsdGeom.Mesh) -> dict[str, Any]:
     stage = mesh.GetPrim().GetStage()
     to_world = mesh.ComputeLocalToWorldTransform(START)
@@ -140,10 +151,12 @@ def open_stage(path: str) -> Usd.Stage:
     return Usd.Stage.Open(layer)
 
 
-def read(path: str, prim: str) -> dict[str, Any]:
+def read(path: str, prim: str, most_vertices: int, most_triangles: int) -> dict[str, Any]:
     try:
         stage = open_stage(path)
-        return describe(choose_mesh(stage, prim))
+        mesh = choose_mesh(stage, prim)
+        check_size(mesh, most_vertices, most_triangles)
+        return describe(mesh)
     except BadFileError as error:
         return {"error": str(error)}
     except (TypeError, ValueError) as error:
@@ -156,4 +169,4 @@ def read(path: str, prim: str) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    sys.stdout.write(json.dumps(read(sys.argv[1], sys.argv[2])))
+    sys.stdout.write(json.dumps(read(sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4]))))

@@ -51,12 +51,13 @@ std::string up_text(const Garment& garment) {
 
 std::string describe_counts(const Garment& garment) {
   const Mesh& mesh = garment.mesh;
-  std::set<uint32_t> used;
-  for (const Triangle& triangle : mesh.triangles) used.insert(triangle.begin(), triangle.end());
-  const size_t unused = mesh.positions.size() - used.size();
-  std::string text =
-      labelled("Vertices",
-               concat(mesh.positions.size(), unused > 0 ? concat(", of which no face uses ", unused) : ""));
+  const size_t unused = find_unused_vertices(garment.file).count;
+  size_t welded = 0;
+  for (size_t vertex = 0; vertex < garment.file.welded_to.size(); ++vertex)
+    welded += garment.file.welded_to[vertex] == vertex ? 0 : 1;
+  std::string text = labelled(
+      "Vertices", concat(mesh.positions.size(), unused > 0 ? concat(", of which no face uses ", unused) : "",
+                         welded > 0 ? concat("; ", welded, " welded to others") : ""));
   text += labelled("Triangles", concat(mesh.triangles.size()));
   text += labelled("Pieces", concat(find_pieces(mesh).count));
   std::vector<std::string> groups;

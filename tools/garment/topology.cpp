@@ -13,19 +13,19 @@ namespace {
 
 constexpr double kGaugedSize = 1000;
 
-/// Joins the triangles that have a corner with the same `key(triangle, corner)`.
-template <class Key>
-Partition partition(size_t triangle_count, const Key& key) {
+/// Joins the triangles that have a corner with the same key. `first_with(triangle, corner)` gives the first
+/// triangle that was asked about with that corner's key.
+template <class FirstWith>
+Partition partition(size_t triangle_count, const FirstWith& first_with) {
   std::vector<uint32_t> parent(triangle_count);
   std::iota(parent.begin(), parent.end(), 0U);
   const auto root = [&](uint32_t t) {
     while (parent[t] != t) t = parent[t] = parent[parent[t]];
     return t;
   };
-  std::map<decltype(key(0, 0)), uint32_t> first_triangle;
   for (uint32_t t = 0; t < triangle_count; ++t) {
     for (size_t corner = 0; corner < 3; ++corner) {
-      const uint32_t a = root(first_triangle.try_emplace(key(t, corner), t).first->second);
+      const uint32_t a = root(first_with(t, corner));
       const uint32_t b = root(t);
       parent[std::max(a, b)] = std::min(a, b);
     }
@@ -66,12 +66,18 @@ void for_each_edge(const Mesh& mesh, const Visit& visit) {
 }  // namespace
 
 Partition find_pieces(const Mesh& mesh) {
-  return partition(mesh.triangles.size(), [&](size_t t, size_t corner) { return mesh.triangles[t][corner]; });
+  std::vector<uint32_t> first(mesh.positions.size(), std::numeric_limits<uint32_t>::max());
+  return partition(mesh.triangles.size(), [&](uint32_t t, size_t corner) {
+    uint32_t& at_vertex = first[mesh.triangles[t][corner]];
+    return at_vertex = std::min(at_vertex, t);
+  });
 }
 
 Partition find_islands(const Mesh& mesh) {
-  return partition(mesh.uv.size(), [&](size_t t, size_t corner) {
-    return std::tuple(mesh.triangles[t][corner], mesh.uv[t][corner].x, mesh.uv[t][corner].y);
+  std::map<std::tuple<uint32_t, double, double>, uint32_t> first;
+  return partition(mesh.uv.size(), [&](uint32_t t, size_t corner) {
+    const Vec3 uv = mesh.uv[t][corner];
+    return first.try_emplace({mesh.triangles[t][corner], uv.x, uv.y}, t).first->second;
   });
 }
 

@@ -1,6 +1,7 @@
 #include <memory>
 
 #include "tools/garment/landmarks.h"
+#include "tools/garment/topology.h"
 #include "tools/scene/pattern.h"
 #include "tools/scene/readers.h"
 
@@ -95,9 +96,24 @@ std::optional<double> pattern_unit(const JsonField& cloth, const Mesh& mesh, dou
   return unit;
 }
 
+/// What needs no repair, but would leave the user wondering about the result.
+void warn_of_loose_parts(const JsonField& cloth, const MeshFile& file, Warnings& warnings) {
+  const std::string name = cloth.at("mesh").file_path().string();
+  if (const Tally unused = find_unused_vertices(file); unused.count > 0) {
+    warnings.push_back(concat(name, ": left ", unused.count,
+                              unused.count == 1 ? " unused vertex" : " unused vertices",
+                              " in place (first is vertex ", unused.first_origin, ", counted from 0)"));
+  }
+  if (const uint32_t pieces = find_pieces(file.mesh).count; pieces > 1 && !cloth.find("stitches")) {
+    warnings.push_back(
+        concat(name, ": has ", pieces, R"( pieces, which will move apart unless "stitches" join them)"));
+  }
+}
+
 ClothSource load(const JsonField& cloth, Warnings& warnings) {
   const JsonField field = cloth.at("mesh");
   MeshFile file = read_mesh_file(cloth, "mesh", warnings);
+  warn_of_loose_parts(cloth, file, warnings);
   Mesh mesh = to_scene_axes(file);
   const std::optional<double> scale = pattern_unit(cloth, mesh, file.metres());
   std::vector<Landmark> landmarks = find_shirt_landmarks(mesh);

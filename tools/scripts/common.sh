@@ -7,7 +7,7 @@ cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
 build_packages=(
   g++:c++ cmake:cmake ninja-build:ninja
   libeigen3-dev libxsimd-dev nlohmann-json3-dev libtinyobjloader-dev libstb-dev libcxxopts-dev
-  libtinygltf-dev libglfw3-dev libimgui-dev
+  libtinygltf-dev libassimp-dev zlib1g-dev libglfw3-dev libimgui-dev
   libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
 )
 
