@@ -17,6 +17,20 @@ struct MeshArrays {
   std::vector<uint32_t> triangles;
   std::vector<float> pattern;  ///< May be empty.
   std::string place;
+  /// For each vertex, the one that triangles use in its place. Empty if nothing was welded.
+  std::vector<uint32_t> welded_to{};
+
+  [[nodiscard]] uint32_t stand_in(uint32_t vertex) const {
+    return welded_to.empty() ? vertex : welded_to[vertex];
+  }
+
+  /// Gives each welded vertex the `width` values of the one that stands in for it.
+  template <class Value>
+  void fill_welded(std::vector<Value>& values, size_t width) const {
+    for (size_t vertex = 0; vertex < welded_to.size(); ++vertex) {
+      for (size_t k = 0; k < width; ++k) values[width * vertex + k] = values[width * welded_to[vertex] + k];
+    }
+  }
 
   [[nodiscard]] uint32_t vertex_count() const { return static_cast<uint32_t>(positions.size() / 3); }
   [[nodiscard]] uint32_t triangle_count() const { return static_cast<uint32_t>(triangles.size() / 3); }
