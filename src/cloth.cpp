@@ -32,7 +32,8 @@ double Cloth::stiffness_of(const RestHinge& hinge) const {
   const auto side = [&](int k) {
     return fabrics[hinge.panels[k]].bending_along(hinge.warp_cosine_squared[k]);
   };
-  return (side(0) + side(1)) / 2 * hinge.length * hinge.length / (hinge.areas[0] + hinge.areas[1]);
+  return hinge.firmness * (side(0) + side(1)) / 2 * hinge.length * hinge.length /
+         (hinge.areas[0] + hinge.areas[1]);
 }
 
 double Cloth::damping_of(const RestHinge& hinge) const {
@@ -49,7 +50,7 @@ void Cloth::set_fabrics(std::vector<Fabric> panel_fabrics) {
     const Fabric& fabric = fabrics[triangle.panel];
     for (int k = 0; k < 3; ++k) {
       VertexMaterial& sum = material[triangle.vertices[k]];
-      const Vector2 g = triangle.gradient(k).cwiseAbs2() * triangle.area;
+      const Vector2 g = triangle.gradient(k).cwiseAbs2() * (triangle.area * triangle.firmness);
       along_threads[triangle.vertices[k]] +=
           Vector2(fabric.weft * g.x() + fabric.shear * g.y(), fabric.warp * g.y() + fabric.shear * g.x());
       sum.mass += fabric.density * triangle.area / 3;

@@ -10,6 +10,8 @@ namespace {
 
 /// A triangle's least height [m]. Below it, strains are rounding noise in float.
 constexpr double kLeastHeight = 1e-7;
+/// A triangle under this share of its neighbours' height is a sliver.
+constexpr double kSliverHeight = 0.2;
 
 double cross(const Vector2& a, const Vector2& b) { return a.x() * b.y() - a.y() * b.x(); }
 
@@ -53,6 +55,28 @@ RestTriangle read_triangle(const muslin_cloth_def& def, const std::vector<Vector
   return triangle;
 }
 
+/// A triangle's stiffness grows as its height shrinks, until it locks its vertices against any solver that
+/// moves them in turn. So a sliver among stouter triangles gives way as if it were a fraction of their
+/// height. A mesh that is thin throughout is left alone.
+void soften_slivers(std::vector<RestTriangle>& triangles, size_t vertex_count) {
+  const auto longest_side = [](const RestTriangle& triangle) {
+    const auto& [a, b, c] = triangle.flat;
+    return std::max({(b - a).norm(), (c - b).norm(), (a - c).norm()});
+  };
+  const auto height = [&](const RestTriangle& triangle) {
+    return 2 * triangle.area / longest_side(triangle);
+  };
+  std::vector<double> highest(vertex_count);
+  for (const RestTriangle& triangle : triangles) {
+    for (const int vertex : triangle.vertices) highest[vertex] = std::max(highest[vertex], height(triangle));
+  }
+  for (RestTriangle& triangle : triangles) {
+    const auto [a, b, c] = triangle.vertices;
+    const double around = std::min(std::max({highest[a], highest[b], highest[c]}), longest_side(triangle));
+    triangle.firmness = std::min(height(triangle) / (kSliverHeight * around), 1.0);
+  }
+}
+
 /// An edge as one triangle has it.
 struct Side {
   int low, high, tip;
@@ -83,9 +107,17 @@ double dihedral_angle(const std::vector<Vector3>& points, const std::array<int, 
   return std::atan2(edge.norm() * left_tip.dot(right), edge.cross(left_tip).dot(right));
 }
 
+/// Keeps the forces on a hinge's vertices to what they would be if its slivers were stouter.
+double hinge_firmness(const RestTriangle& first, const RestTriangle& second) {
+  const double lever = std::min(first.firmness, second.firmness);
+  const double stout_area = first.area / first.firmness + second.area / second.firmness;
+  return lever * lever * ((first.area + second.area) / stout_area);
+}
+
 RestHinge make_hinge(const RestShape& shape, const std::array<Side, 2>& sides, bool keep_angle) {
   RestHinge hinge{};
   hinge.vertices = {sides[0].low, sides[0].high, sides[0].tip, sides[1].tip};
+  hinge.firmness = hinge_firmness(shape.triangles[sides[0].triangle], shape.triangles[sides[1].triangle]);
   hinge.angle = keep_angle ? dihedral_angle(shape.points, hinge.vertices) : 0;
   for (int k = 0; k < 2; ++k) {
     const RestTriangle& triangle = shape.triangles[sides[k].triangle];
@@ -166,6 +198,8 @@ RestShape::RestShape(const muslin_cloth_def& def)
   std::iota(parents.begin(), parents.end(), 0);
   triangles.reserve(def.triangle_count);
   for (size_t t = 0; t < def.triangle_count; ++t) triangles.push_back(read_triangle(def, points, t));
+
+  soften_slivers(triangles, points.size());
 
   const std::vector<Side> sides = sorted_sides(triangles);
   for (auto first = sides.begin(); first != sides.end();) {

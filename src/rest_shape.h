@@ -13,6 +13,7 @@ struct RestTriangle {
   std::array<Vector2, 3> flat;  ///< Its corners laid flat: weft, warp [m].
   double area;
   int panel;
+  double firmness = 1;  ///< The share of its fabric's stiffness that it has: under 1 for a sliver.
 
   /// The gradient, in the flat, of the function that is 1 at this corner and 0 at the others [1/m].
   [[nodiscard]] Vector2 gradient(int corner) const;
@@ -23,6 +24,7 @@ struct RestHinge {
   std::array<int, 4> vertices;  ///< The edge, then the two tips.
   double angle;
   double length;
+  double firmness;  ///< Likewise.
   std::array<double, 2> areas;
   std::array<int, 2> panels;
   std::array<double, 2> warp_cosine_squared;  ///< Of the direction across the edge, in each triangle.

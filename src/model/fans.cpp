@@ -61,7 +61,8 @@ Fans::Fans(const std::vector<Cloth>& cloths, const Numbering& numbering) {
       for (int k = 0; k < 3; ++k) {
         wedges[node(k)].push_back({node(k + 1), node(k + 2), triangle.gradient((k + 1) % 3).cast<float>(),
                                    triangle.gradient((k + 2) % 3).cast<float>(),
-                                   static_cast<float>(triangle.area), first_fabric + triangle.panel});
+                                   static_cast<float>(triangle.area * triangle.firmness),
+                                   first_fabric + triangle.panel});
       }
     }
     first_fabric += static_cast<int>(cloths[cloth].fabrics.size());
