@@ -1,7 +1,5 @@
 #include "tools/formats/mesh_file.h"
 
-#include <fstream>
-
 #include "tools/formats/gltf_screen.h"
 #include "tools/formats/obj.h"
 #include "tools/formats/text_file.h"
@@ -34,33 +32,22 @@ MeshFormat format_of(const std::filesystem::path& path, const MeshOptions& optio
   return extension == ".stl" ? MeshFormat::kStl : MeshFormat::kObj;
 }
 
-/// Nothing if the file is text, or cannot be read: read_text_file says why.
-std::optional<std::string> read_if_binary(const std::filesystem::path& path, MeshFormat format, size_t size) {
-  std::string bytes(size, '\0');
-  if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(size)))
-    return std::nullopt;
-  const bool is_binary = format == MeshFormat::kGltf  ? is_glb(bytes)
-                         : format == MeshFormat::kPly ? is_binary_ply(bytes)
-                                                      : is_binary_stl(bytes);
-  return is_binary ? std::optional(std::move(bytes)) : std::nullopt;
-}
-
-std::string read_content(const std::filesystem::path& path, MeshFormat format, const MeshLimits& limits) {
-  std::error_code error;
-  if (const uintmax_t size = std::filesystem::file_size(path, error); !error) {
-    limits.check_bytes(path.string(), size);
-    if (format != MeshFormat::kObj) {
-      if (std::optional<std::string> bytes = read_if_binary(path, format, size)) return std::move(*bytes);
-    }
+/// Binary files stay as they are, and text becomes plain UTF-8.
+std::string decoded(std::string bytes, MeshFormat format, const std::string& file) {
+  if ((format == MeshFormat::kGltf && is_glb(bytes)) ||
+      (format == MeshFormat::kPly && is_binary_ply(bytes)) ||
+      (format == MeshFormat::kStl && is_binary_stl(bytes))) {
+    return bytes;
   }
-  std::string text = read_text_file(path);
+  std::string text = decode_text(std::move(bytes), file);
   if (format != MeshFormat::kGltf) simplify_typography(text);
   return text;
 }
 
-MeshFile parse_content(std::string_view content, MeshFormat format, const std::string& file,
+MeshFile parse_content(std::string bytes, MeshFormat format, const std::string& file,
                        const std::optional<std::filesystem::path>& folder, const MeshOptions& options,
                        Warnings& warnings) {
+  const std::string content = decoded(std::move(bytes), format, file);
   if (format == MeshFormat::kObj) return parse_obj(content, file, options, warnings);
   const MeshLimits& limits = options.limits;
   Polygons polygons = format == MeshFormat::kGltf
@@ -87,11 +74,14 @@ MeshFile concluded(MeshFile mesh, const std::string& file, const MeshOptions& op
 
 MeshFile read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
   const MeshFormat format = format_of(path, options);
-  MeshFile mesh = format == MeshFormat::kUsd
-                      ? read_usd(path, options, warnings)
-                      : parse_content(read_content(path, format, options.limits), format, path.string(),
-                                      path.parent_path(), options, warnings);
-  return concluded(std::move(mesh), path.string(), options, warnings);
+  const std::string file = path.string();
+  if (format == MeshFormat::kUsd)
+    return concluded(read_usd(path, options, warnings), file, options, warnings);
+  std::error_code error;  // reading reports it
+  if (const uintmax_t size = std::filesystem::file_size(path, error); !error)
+    options.limits.check_bytes(file, size);
+  return concluded(parse_content(read_whole_file(path), format, file, path.parent_path(), options, warnings),
+                   file, options, warnings);
 }
 
 MeshFile read_mesh_content(std::string_view content, const std::filesystem::path& name,
@@ -100,8 +90,8 @@ MeshFile read_mesh_content(std::string_view content, const std::filesystem::path
   const MeshFormat format = format_of(name, options);
   if (format == MeshFormat::kUsd) throw InputError(file, ": USD is read only from files");
   options.limits.check_bytes(file, content.size());
-  return concluded(parse_content(content, format, file, std::nullopt, options, warnings), file, options,
-                   warnings);
+  return concluded(parse_content(std::string(content), format, file, std::nullopt, options, warnings), file,
+                   options, warnings);
 }
 
 Tally find_unused_vertices(const MeshFile& file) {

@@ -46,9 +46,9 @@ struct MeshFile {
 /// InputError.
 MeshFile read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
 
-/// The same for all but USD, from bytes in memory, with no file opened. The extension of `name` picks the
-/// format, and text must be as read_text_file gives it. Any bytes give a mesh or an InputError, so this is
-/// also the entry point for fuzzers, which can lower the options' limits.
+/// The same for all but USD, from a file's bytes, with no file opened. The extension of `name` picks the
+/// format. Any bytes give a mesh or an InputError, so this is also the entry point for fuzzers, which can
+/// lower the options' limits.
 MeshFile read_mesh_content(std::string_view content, const std::filesystem::path& name,
                            const MeshOptions& options, Warnings& warnings);
 

@@ -4,7 +4,7 @@
 
 namespace muslin::tools {
 
-/// See read_mesh_content.
+/// See read_mesh_file. `text` is as decode_text gives it.
 MeshFile parse_obj(std::string_view text, const std::string& file, const MeshOptions& options,
                    Warnings& warnings);
 
