@@ -63,7 +63,7 @@ MeshFile parse_content(std::string bytes, MeshFormat format, const std::string& 
 
 MeshFile concluded(MeshFile mesh, const std::string& file, const MeshOptions& options, Warnings& warnings) {
   if (options.up) mesh.up = options.up;
-  if (const Tally& stray = mesh.stray_lines; stray.count > 0) {
+  if (const FaultCount& stray = mesh.stray_lines; stray.count > 0) {
     warnings.push_back(concat(file, ": skipped ", count_of(stray.count, "stray line"), " (first is line ",
                               stray.first_origin, ")"));
   }
@@ -94,12 +94,12 @@ MeshFile read_mesh_content(std::string_view content, const std::filesystem::path
                    options, warnings);
 }
 
-Tally find_unused_vertices(const MeshFile& file) {
+FaultCount find_unused_vertices(const MeshFile& file) {
   std::vector<bool> used(file.mesh.positions.size());
   for (const Triangle& triangle : file.mesh.triangles) {
     for (const uint32_t vertex : triangle) used[vertex] = true;
   }
-  Tally unused;
+  FaultCount unused;
   for (size_t vertex = 0; vertex < used.size(); ++vertex) {
     if (!used[file.welded_to.empty() ? vertex : file.welded_to[vertex]]) unused.add(vertex);
   }

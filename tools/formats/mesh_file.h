@@ -31,7 +31,7 @@ struct MeshFile {
   TriangleGroups groups;
   /// For each vertex, the one that triangles use in its place. Empty if nothing was welded.
   std::vector<uint32_t> welded_to;
-  Tally stray_lines;           ///< Of an OBJ file.
+  FaultCount stray_lines;      ///< Of an OBJ file.
   std::string prim;            ///< Its path in a USD file, or the name that chose it in a glTF file.
   std::optional<double> unit;  ///< [m], if the user or else the file states it.
   std::optional<UpAxis> up;    ///< Likewise.
@@ -53,7 +53,7 @@ MeshFile read_mesh_content(std::string_view content, const std::filesystem::path
                            const MeshOptions& options, Warnings& warnings);
 
 /// How many vertices are on no triangle, nor welded to one that is, and the first of them.
-Tally find_unused_vertices(const MeshFile& file);
+FaultCount find_unused_vertices(const MeshFile& file);
 
 /// The mesh in metres with Z up. Its texture coordinates stay as they are.
 Mesh to_scene_axes(const MeshFile& file);

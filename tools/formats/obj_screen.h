@@ -13,7 +13,7 @@ struct ScreenedObj {
   std::string statements;          ///< Well-formed `v`, `vt` and `f` statements, one a line.
   std::vector<PolygonFace> faces;  ///< Their origins are the lines where they start, from 1.
   Groupings groupings;             ///< Of groups, objects and materials.
-  Tally stray_lines;
+  FaultCount stray_lines;
   std::optional<double> unit;  ///< [m], if a comment declares it.
 };
 

@@ -33,7 +33,7 @@ class Triangulator {
     if (mesh_.triangles.empty()) throw InputError(file, ": none of its faces has any area");
     if (without_uv_.count > 0) mesh_.uv.clear();
     close_slits();
-    const auto warn = [&](const Tally& tally, std::string_view action, std::string_view noun) {
+    const auto warn = [&](const FaultCount& tally, std::string_view action, std::string_view noun) {
       if (tally.count == 0) return;
       warnings.push_back(concat(file, ": ", action, ' ', count_of(tally.count, noun), " (first ",
                                 polygons_.origin_words, ' ', tally.first_origin, ")"));
@@ -182,7 +182,7 @@ class Triangulator {
   std::unordered_set<Triangle, TriangleHash> seen_triangles_;
   std::set<std::vector<int64_t>> seen_polygons_;
   std::map<VertexPair, Slit> slits_;  ///< By their longest sides.
-  Tally repeated_, collapsed_, slits_closed_, without_uv_;
+  FaultCount repeated_, collapsed_, slits_closed_, without_uv_;
 };
 
 }  // namespace
@@ -195,7 +195,7 @@ MeshFile triangulate(Polygons polygons, const std::string& file, double unit, co
                      " is not finite, or is too large for a coordinate");
   }
   std::vector<uint32_t> welded_to = options.weld ? weld(polygons, options.stitched) : std::vector<uint32_t>();
-  Tally welded;
+  FaultCount welded;
   for (size_t vertex = 0; vertex < welded_to.size(); ++vertex) {
     if (welded_to[vertex] != vertex) welded.add(vertex);
   }

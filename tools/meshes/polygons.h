@@ -21,7 +21,7 @@ struct FaceCorner {
 };
 
 /// Places in a file that share one fault, for one warning about them all.
-struct Tally {
+struct FaultCount {
   size_t count = 0;
   size_t first_origin = 0;
 

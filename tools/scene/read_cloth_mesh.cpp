@@ -99,7 +99,7 @@ std::optional<double> pattern_unit(const JsonField& cloth, const Mesh& mesh, dou
 /// What needs no repair, but would leave the user wondering about the result.
 void warn_of_loose_parts(const JsonField& cloth, const MeshFile& file, Warnings& warnings) {
   const std::string name = cloth.at("mesh").file_path().string();
-  if (const Tally unused = find_unused_vertices(file); unused.count > 0) {
+  if (const FaultCount unused = find_unused_vertices(file); unused.count > 0) {
     warnings.push_back(concat(name, ": left ", unused.count,
                               unused.count == 1 ? " unused vertex" : " unused vertices",
                               " in place (first is vertex ", unused.first_origin, ", counted from 0)"));
