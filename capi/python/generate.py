@@ -177,7 +177,8 @@ def records(header: Header) -> list[str]:
     lines += ["", "from dataclasses import dataclass", "from typing import Literal, TypedDict", ""]
     lines += ["import numpy as np", "from numpy.typing import ArrayLike, NDArray", ""]
     for name, values in header.enums.items():
-        lines += collection(f"{class_name(name)} = Literal[", [f'"{key}"' for key in values], "]")
+        choices = [f'"{key}"' for key in values] + (["True", "False"] if name == "muslin_switch" else [])
+        lines += collection(f"{class_name(name)} = Literal[", choices, "]")
     for struct, (name, left_out) in OPTIONS.items():
         lines += ["", "", f"class {name}(TypedDict, total=False):"]
         lines += members(header, struct, left_out, "ArrayLike")

@@ -57,6 +57,8 @@ def text(name: str, value: str | os.PathLike[str]) -> bytes:
 
 def choice(name: str, enum: str, value: object) -> int:
     known = _abi.ENUMS[enum]
+    if enum == "muslin_switch" and isinstance(value, bool):
+        value = "on" if value else "off"
     if not isinstance(value, str) or value not in known:
         raise InvalidArgumentError(f"{name} must be one of {', '.join(map(repr, known))}, not {value!r}")
     return known[value]

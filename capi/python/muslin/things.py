@@ -114,6 +114,14 @@ class Cloth(Thing):
         """Replaces the fabric of the whole cloth, every panel included."""
         self._call("muslin_cloth_set_fabric", fabric_struct(fabric))
 
+    def set_wind(self, velocities: ArrayLike | None) -> None:
+        """Gives the air's velocity at each vertex, (N, 3) [m/s]. None goes back to the environment's wind."""
+        if velocities is None:
+            self._call("muslin_cloth_set_wind", None, 0)
+            return
+        checked = _convert.reals("velocities", velocities, (None, 3), np.float32)
+        self._call("muslin_cloth_set_wind", _convert.pointer(checked), len(checked))
+
     def pin(self, vertices: ArrayLike, body: Body | None = None) -> None:
         """Fixes vertices, where they are now, to a body or to the world."""
         self._call("muslin_cloth_pin", *_vertex_list(vertices), id_in(self.world, "body", body, Body))

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _abi, _convert, _dlpack
 from ._convert import ORIGIN, UNTURNED
 from ._handle import Handle, Owner
+from ._library import call
 from ._stepper import Lender, Stepper, queue_of
 from .errors import InvalidArgumentError
 from .fabric import Fabric, fabric_struct
@@ -186,6 +187,14 @@ class World(Stepper):
         with self._handle.lock:
             changed = _convert.fill(self._environment(), changes, EnvironmentOptions.__annotations__)
             self._handle.call("muslin_world_set_environment", changed)
+
+    def wind_at(self, point: ArrayLike, time: float | None = None) -> NDArray[np.float64]:
+        """The air's velocity with its gusts [m/s], now or at another of the world's times."""
+        when = self.time if time is None else _convert.real("time", time)
+        where, velocity = _convert.reals("point", point, (3,), np.float64), np.empty(3)
+        arrays = _convert.pointer(where), _convert.pointer(velocity)
+        call("muslin_environment_get_wind", self._environment(), when, *arrays)
+        return velocity
 
     def set_solver(self, **solver: Unpack[SolverOptions]) -> None:
         """Replaces all of the solver's settings. What is not named goes back to its default."""

@@ -1,4 +1,4 @@
-"""Shows cloth in MuJoCo's viewer and renderer. Those draw only a triangle's front, so each is given twice."""
+"""Shows cloth in MuJoCo's viewer and renderer. Those light only a triangle's front, so each goes twice."""
 
 import mujoco
 import numpy as np
@@ -9,8 +9,8 @@ from ..errors import InvalidArgumentError
 from ..things import Cloth
 
 _BLUE = (0.25, 0.45, 0.8, 1.0)
-#: Each side of a skin is moved out by this much, so that the two do not shadow each other [m].
-_SKIN_OFFSET = 0.0003
+#: Each side is moved out by this much, so that the two neither hide nor shadow each other [m].
+_OFFSET = 0.0003
 
 
 def add_skin(spec: mujoco.MjSpec, name: str, cloth: Cloth, rgba: ArrayLike = _BLUE) -> None:
@@ -20,7 +20,7 @@ def add_skin(spec: mujoco.MjSpec, name: str, cloth: Cloth, rgba: ArrayLike = _BL
     skin = spec.add_skin()
     skin.name = name
     skin.rgba = reals("rgba", rgba, (4,), np.float32)
-    skin.inflate = _SKIN_OFFSET
+    skin.inflate = _OFFSET
     skin.vert = np.vstack([positions, positions]).ravel().tolist()
     skin.face = np.vstack([front, front[:, ::-1] + len(positions)]).ravel().tolist()
     skin.bodyname = ["world"]
@@ -58,7 +58,8 @@ def draw(scene: mujoco.MjvScene, cloth: Cloth, rgba: ArrayLike = _BLUE) -> None:
     # MuJoCo's triangle spans the X and Y axes of its frame, which need not be orthonormal.
     frames = np.stack([first, second, normals], axis=2).reshape(-1, 9)
     colour, size, triangle = reals("rgba", rgba, (4,), np.float32), np.ones(3), mujoco.mjtGeom.mjGEOM_TRIANGLE
-    for geom, corner, frame in zip(scene.geoms[scene.ngeom :], corners[:, 0], frames, strict=False):
+    origins = corners[:, 0] + _OFFSET * normals
+    for geom, corner, frame in zip(scene.geoms[scene.ngeom :], origins, frames, strict=False):
         mujoco.mjv_initGeom(geom, triangle, size, corner, frame, colour)
         geom.objtype, geom.objid, geom.segid = mujoco.mjtObj.mjOBJ_UNKNOWN, -1, -1
         geom.category = mujoco.mjtCatBit.mjCAT_DYNAMIC
