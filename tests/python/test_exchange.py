@@ -1,0 +1,166 @@
+"""Enqueued steps, buffers and DLPack."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scenes import draped, patch
+
+import muslin
+from muslin._dlpack import Capsule
+
+STEP = 1 / 256
+VERTICES = len(patch().positions)
+
+
+class Foreign:
+    """Another library's tensor, of a DLPack from before versions. It has nothing but the protocol."""
+
+    def __init__(self, array):
+        self._array, self.streams = array, []
+
+    def __dlpack__(self, stream=None):
+        self.streams.append(stream)
+        return self._array.__dlpack__(stream=stream)
+
+    def __dlpack_device__(self):
+        return self._array.__dlpack_device__()
+
+
+def rising(height):
+    return np.array([[0, 0, height, 1, 0, 0, 0]], np.float32)
+
+
+def by_plain_calls(heights):
+    world, cloth, ball = draped()
+    for height in heights:
+        ball.set_pose(rising(height)[0, :3])
+        world.step(STEP)
+    assert ball.wrench[2] < 0
+    return cloth.positions, cloth.velocities, ball.wrench[None]
+
+
+def test_numpy_arrays_are_read_and_written_in_place():
+    world, _, _ = draped()
+    positions, velocities = np.zeros((2, VERTICES, 3), np.float32)
+    wrenches, stalled = np.zeros((1, 6), np.float32), np.ones(1, np.int32)
+    poses = rising(0.002)
+    poses.flags.writeable = False
+    world.step(
+        STEP, poses=poses, positions=positions, velocities=velocities, wrenches=wrenches, stalled=stalled
+    )
+    expected = by_plain_calls([0.002])
+    assert_array_equal(positions, expected[0])
+    assert_array_equal(velocities, expected[1])
+    assert_allclose(wrenches, expected[2], rtol=1e-5, atol=1e-9)
+    assert stalled[0] == 0
+
+
+@pytest.mark.parametrize("wrap", [lambda buffer: buffer, Foreign], ids=["buffer", "foreign"])
+def test_a_batch_steps_on_arrays_in_its_backends_memory(backend, wrap):
+    batch = muslin.Batch(draped(backend)[0], 2)
+    heights = [(0.001, 0.003), (0.002, 0.005)]
+    positions = batch.buffer((2, VERTICES, 3))
+    for step in range(2):
+        poses = batch.buffer((2, 1, 7))
+        poses.write([rising(each[step]) for each in heights])
+        batch.enqueue_step(STEP, poses=wrap(poses), positions=wrap(positions))
+        poses.close()
+    batch.wait()
+    assert_array_equal(positions.read(), [by_plain_calls(each)[0] for each in heights])
+
+
+def test_the_producer_is_told_the_worlds_stream(backend):
+    world, _, _ = draped(backend)
+    positions = Foreign(world.buffer((VERTICES, 3)))
+    world.step(STEP, positions=positions)
+    assert positions.streams == [1 if backend == "cuda" else None]
+
+
+@pytest.mark.parametrize("max_version", [None, (1, 0)])
+def test_an_export_describes_the_buffer(backend, max_version):
+    buffer = muslin.World(backend=backend).buffer((2, 5), np.int32)
+    device = (2 if backend == "cuda" else 1, 0)
+    assert buffer.__dlpack_device__() == device
+    exported = Capsule(buffer.__dlpack__(max_version=max_version))
+    assert (exported.tensor.device_type, exported.tensor.device_id) == device
+    assert (exported.shape, exported.dtype, exported.writable) == ((2, 5), "int32", True)
+    buffer.write(np.arange(10).reshape(2, 5))
+    assert_array_equal(np.from_dlpack(buffer, device="cpu").ravel(), np.arange(10))
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("backend", ["cuda"], indirect=True)
+def test_cuda_refuses_host_arrays_and_those_that_it_cannot_order(backend):
+    world, _, _ = draped(backend, stream=None)
+    with pytest.raises(muslin.InvalidArgumentError, match="on CUDA device"):
+        world.step(STEP, poses=rising(0))
+    positions = world.buffer((VERTICES, 3))
+    with pytest.raises(muslin.InvalidArgumentError, match="give the world a stream"):
+        world.step(STEP, positions=Foreign(positions))
+    with pytest.raises(muslin.InvalidArgumentError, match="host memory"):
+        draped("cpu")[0].step(STEP, positions=positions)
+    world.step(STEP, positions=positions)
+    assert_array_equal(positions.read(), world.cloths[0].positions)
+
+
+def test_an_export_shares_memory_and_frees_it_last(world):
+    buffer = world.buffer((2, 3))
+    memory, view = weakref.ref(buffer._memory), np.from_dlpack(buffer)
+    view[1] = 7
+    assert_array_equal(buffer.read(), [(0, 0, 0), (7, 7, 7)])
+    buffer.close()
+    world.close()
+    gc.collect()
+    assert memory() is not None
+    assert view.sum() == 21
+    del view
+    assert memory() is None
+
+
+def test_arrays_live_until_the_wait_and_no_longer():
+    world, _, _ = draped()
+    poses = rising(0)
+    alive = weakref.ref(poses)
+    world.enqueue_step(STEP, poses=poses)
+    del poses
+    assert alive() is not None
+    world.wait()
+    assert alive() is None
+
+
+def floats(*shape):
+    return np.zeros(shape, np.float32)
+
+
+@pytest.mark.parametrize(
+    ("arrays", "message"),
+    [
+        ({"positions": np.zeros((VERTICES, 3))}, "float32, not float64"),
+        ({"positions": floats(VERTICES, 6)[:, ::2]}, "contiguous"),
+        ({"positions": np.broadcast_to(floats(VERTICES, 3), (VERTICES, 3))}, "writable"),
+        ({"positions": floats(VERTICES * 3)}, "shape"),
+        ({"positions": floats(VERTICES - 1, 3)}, "capacity"),
+        ({"positions": floats(VERTICES + 1, 3), "velocities": floats(VERTICES, 3)}, "velocities must have"),
+        ({"poses": rising(0).tolist()}, "__dlpack__"),
+        ({"stalled": np.zeros(0, np.int32)}, "shape"),
+    ],
+)
+def test_an_array_that_does_not_fit_is_refused(arrays, message):
+    world, _, _ = draped()
+    with pytest.raises(muslin.InvalidArgumentError, match=message):
+        world.step(STEP, **arrays)
+    assert world.time == 0
+
+
+def test_a_batch_needs_a_row_for_each_world():
+    with pytest.raises(muslin.InvalidArgumentError, match=r"\(3, n, 3\)"):
+        muslin.Batch(draped()[0], 3).step(STEP, positions=floats(2, VERTICES, 3))
+
+
+@pytest.mark.parametrize("values", [[0.5], [1 << 31], [1, 2]])
+def test_a_buffer_cuts_nothing_off(world, values):
+    with pytest.raises(muslin.InvalidArgumentError):
+        world.buffer(1, np.int32).write(values)
