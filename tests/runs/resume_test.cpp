@@ -1,6 +1,7 @@
 // muslin run --resume. What it must give is what one run gives that never stops.
 #include "tests/runs/files.h"
 #include "tests/tools/command.h"
+#include "tools/measure/recording.h"
 #include "tools/run/checkpoint.h"
 #include "tools/run/run.h"
 #include "tools/run/schedule.h"
@@ -134,6 +135,43 @@ TEST_F(Resume, AfterAStopBetweenFramesAndAfterACrashAndToALongerDuration) {
 
   EXPECT_EQ(run(kBusyScene, {"--resume"}).status, 0) << "with nothing left to do";
   expect_the_same_run();
+}
+
+TEST_F(Resume, WhileTwoClothsTearInTurn) {
+  // The second strip is weaker, so its new vertices come before the first's.
+  const auto strip = [](double x, double tear_strain) {
+    return concat(
+        R"({"mesh": {"generator": "sheet", "width": 0.06, "length": 0.2, "cell": 0.03}, "position": [)", x,
+        R"(, 0, 0], "fabric": {"tear_strain": )", tear_strain,
+        R"(}, "pins": [{"vertices": ["corner_top_left", "edge_top", "corner_top_right"]}]})");
+  };
+  const std::string text =
+      concat(R"({"duration": 0.5, "fps": 20, "cloths": [)", strip(0, 0.6), ", ", strip(0.1, 0.2), R"(],
+      "bodies": [{"name": "hand", "position": [0.05, -0.1, 0], "moves": [{"until": 0.5, "by": [0, -0.3, 0], "ease": "in"}]}],
+      "grippers": [{"body": "hand", "closed": [[0, 1]], "radius": 0.09}]})");
+  const Scene scene = load(text);
+  expect_a_new_simulation_to_take_over_after_every_step(scene);
+
+  std::vector<Frame> frames;
+  run_scene(scene, path("whole"), {.frame = [&](const Frame& frame) { frames.push_back(frame); }});
+  const std::vector<uint32_t>& parents = frames.back().topology->parents;
+  const auto added = std::span(parents).subspan(scene.vertex_count());
+  ASSERT_FALSE(added.empty());
+  EXPECT_GE(added.front(), scene.cloths[0].mesh.vertex_count());
+  EXPECT_LT(std::ranges::min(added), scene.cloths[0].mesh.vertex_count());
+  const Recording recording(path("whole"));
+  for (size_t index = 0; index < frames.size(); ++index) {
+    const Frame frame = recording.frame(index);
+    EXPECT_EQ(frame.positions, frames[index].positions);
+    EXPECT_EQ(frame.held, frames[index].held);
+    EXPECT_EQ(frame.topology->triangles, frames[index].topology->triangles);
+  }
+
+  const double torn_at = frames[recording.tears().first_frame().value_or(0)].time;
+  ASSERT_EQ(run(text, {"--duration", concat(torn_at)}).status, 0);
+  ASSERT_EQ(run(text, {"--resume"}).status, 0);
+  expect_the_same_run();
+  EXPECT_TRUE(mentions(invoke({"measure", "out"}).err, {"warning", "torn from"}));
 }
 
 TEST_F(Resume, AfterCtrlCAndAfterAKill) {
