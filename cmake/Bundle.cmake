@@ -32,7 +32,7 @@ function(muslin_install_license library name destination)
 endfunction()
 
 function(muslin_bundle)
-  cmake_parse_arguments("" "" "LIBRARY;DESTINATION;LICENSES" PROGRAMS ${ARGN})
+  cmake_parse_arguments("" "" "LIBRARY;DESTINATION;LICENSES" "PROGRAMS;MODULES" ${ARGN})
   if(MUSLIN_BUNDLE STREQUAL "NONE")
     return()
   endif()
@@ -42,7 +42,7 @@ function(muslin_bundle)
   if(_PROGRAMS)
     list(PREPEND _PROGRAMS EXECUTABLES)
   endif()
-  file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${_LIBRARY} ${_PROGRAMS} RESOLVED_DEPENDENCIES_VAR libraries
+  file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${_LIBRARY} ${_MODULES} ${_PROGRAMS} RESOLVED_DEPENDENCIES_VAR libraries
        PRE_EXCLUDE_REGEXES "^libmuslin\\.so" ${muslin_system_libraries})
   if(MUSLIN_BUNDLE STREQUAL "CUDA")
     list(FILTER libraries INCLUDE REGEX "/libcudart[^/]*$")

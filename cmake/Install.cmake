@@ -37,8 +37,10 @@ endforeach()
 add_custom_target(muslin_installed)
 add_dependencies(muslin_installed muslin_shared ${programs})
 
-if(TARGET muslin_window) # GLFW is left to the machine, like the display that it talks to.
+set(module_files "")
+if(TARGET muslin_window)
   install(TARGETS muslin_window DESTINATION ${bundle_folder} COMPONENT muslin_runtime)
+  set(module_files $<TARGET_FILE:muslin_window>)
 endif()
 
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/muslin COMPONENT muslin_runtime)
@@ -54,7 +56,7 @@ install(CODE "
   endif()
   set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
   include([[${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake]])
-  muslin_bundle(LIBRARY [[$<TARGET_FILE:muslin_shared>]] PROGRAMS [[${program_files}]]
+  muslin_bundle(LIBRARY [[$<TARGET_FILE:muslin_shared>]] PROGRAMS [[${program_files}]] MODULES [[${module_files}]]
                 DESTINATION [[${bundle_folder}]] LICENSES [[${doc_folder}/licenses]])"
         COMPONENT muslin_runtime)
 

@@ -1,2 +1,5 @@
 # find_package(muslin) gives the target muslin::muslin. It needs no other package.
-include("${CMAKE_CURRENT_LIST_DIR}/muslin-targets.cmake")
+# Reached through the link /lib, an installation in /usr would take / for its prefix.
+get_filename_component(_muslin_targets "${CMAKE_CURRENT_LIST_DIR}/muslin-targets.cmake" REALPATH)
+include("${_muslin_targets}")
+unset(_muslin_targets)

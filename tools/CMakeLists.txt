@@ -8,7 +8,12 @@ find_library(STB_LIBRARY stb REQUIRED)
 
 # Programs find the checkout's OpenUSD through a link beside them, so that installed ones hold no path into it.
 set(usd_venv ${PROJECT_SOURCE_DIR}/build/usd-venv)
-foreach(folder ${PROJECT_BINARY_DIR} ${PROJECT_BINARY_DIR}/tests/tools)
+set(test_folders "")
+if(MUSLIN_TESTS)
+  file(GLOB test_folders RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests/*/CMakeLists.txt)
+  list(TRANSFORM test_folders REPLACE "(.*)/CMakeLists.txt" "${PROJECT_BINARY_DIR}/\\1")
+endif()
+foreach(folder ${PROJECT_BINARY_DIR} ${test_folders})
   if(NOT folder STREQUAL "${PROJECT_SOURCE_DIR}/build" AND NOT EXISTS ${folder}/usd-venv)
     file(MAKE_DIRECTORY ${folder})
     file(CREATE_LINK ${usd_venv} ${folder}/usd-venv SYMBOLIC)
