@@ -38,7 +38,7 @@ def _act(observation: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def scripted_policy(observation: ArrayLike) -> NDArray[np.float32]:
-    """Takes the two corners, carries them over on half an ellipse, and lets go. It takes a vector of them too."""
+    """Takes the two corners, carries them over on half an ellipse, and lets go. Rows are environments."""
     rows = np.asarray(observation, np.float64)
     actions = np.array([_act(row) for row in rows.reshape(-1, rows.shape[-1])], np.float32)
     return actions.reshape(*rows.shape[:-1], ACTION_SIZE)
