@@ -48,7 +48,7 @@ MontageDef read_montage_def(const CommandLine& line, std::span<const OpenRun> ru
   std::tie(def.width, def.height) = read_size(line, def.width, def.height);
   def.has_labels = line.find("no-labels") != "true";
   def.effort.is_draft = line.find("draft") == "true";
-  def.effort.has_fine_edges = true;
+  def.effort.is_fine = true;
   def.effort.threads = read_count(line, "threads", 0, 1024).value_or(0);
   if (def.effort.threads == 0) def.effort.threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
   for (const OpenRun& run : runs) {

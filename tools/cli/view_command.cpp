@@ -1,5 +1,7 @@
 #include "tools/cli/view_command.h"
 
+#include <thread>
+
 #include "tools/cli/exit_status.h"
 #include "tools/cli/look_options.h"
 #include "tools/cli/options.h"
@@ -20,10 +22,13 @@ std::vector<Option> live_options() {
   return syntax.options;
 }
 
-std::unique_ptr<Player> open_player(const CommandLine& line) {
+bool is_run(const CommandLine& line) {
   std::error_code ignored;
-  if (!std::filesystem::is_directory(line.file, ignored))
-    return play_live(load_scene(line.file, read_run_options(line)));
+  return std::filesystem::is_directory(line.file, ignored);
+}
+
+std::unique_ptr<Player> open_player(const CommandLine& line) {
+  if (!is_run(line)) return play_live(load_scene(line.file, read_run_options(line)));
   for (const Option& option : live_options()) {
     if (line.find(option.names))
       throw InputError("--", option.names, " is for a scene, and ", line.file,
@@ -49,11 +54,14 @@ int view_command(std::span<const char* const> arguments) {
   if (!line) return kExitDone;
 
   const std::unique_ptr<Player> player = open_player(*line);
-  const ViewerDef def{read_look_options(*line, affordable_subdivisions(player->stage(), kLiveTriangles)),
-                      line->find("paused") == "true", [] { return stop_signal() != 0; },
-                      [](const std::string& text) { print_warnings({text}); }};
+  ViewerDef def{read_look_options(*line, affordable_subdivisions(player->stage(), kLiveTriangles)),
+                line->find("paused") == "true", [] { return stop_signal() != 0; },
+                [](const std::string& text) { print_warnings({text}); }};
   if (def.picture.styles.size() > 1)
     throw InputError("--style: a window shows one style at a time; muslin render sets several side by side");
+  // A live world gets the other half of the cores.
+  const unsigned cores = std::thread::hardware_concurrency() / (is_run(*line) ? 1 : 2);
+  def.picture.effort.threads = std::clamp(cores, 1U, 16U);
   warn_of_omissions(*line, def.picture, player->stage().contents());
   const auto [width, height] = read_size(*line, 960, 720);
   catch_signals();

@@ -1,4 +1,5 @@
 #include <charconv>
+#include <set>
 
 #include "tools/export/destination.h"
 #include "tools/export/exporters.h"
@@ -18,6 +19,7 @@ class ObjText {
     // A name ends at a space, a comment starts at #, and a backslash would join the next line to this one.
     std::string word = printable(name);
     for (const char* special : {" ", "#", "\\"}) replace_all(word, special, "_");
+    while (!names_.insert(word).second) word += '_';
     text_ += "o " + word + '\n';
     const bool has_pattern = !skin.mesh.uv.empty();
     const Mesh flat = has_pattern ? cut_along_seams(skin.mesh).mesh : Mesh();
@@ -52,6 +54,7 @@ class ObjText {
   }
 
   std::string text_;
+  std::set<std::string> names_;
   size_t first_vertex_ = 1;
   size_t first_uv_ = 1;
 };

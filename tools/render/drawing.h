@@ -31,9 +31,10 @@ struct Drawing {
 
 /// What to spend on a picture.
 struct Effort {
-  bool is_draft = false;        ///< One sample a pixel and one hard shadow, in a fraction of the time.
-  unsigned threads = 1;         ///< The picture does not depend on it.
-  bool has_fine_edges = false;  ///< Nine samples a pixel in place of four, unless the picture is very large.
+  bool is_draft = false;  ///< One sample a pixel and one hard shadow, in a fraction of the time.
+  unsigned threads = 1;   ///< The picture does not depend on it.
+  /// Nine samples a pixel in place of four, unless the picture is very large, and twice the lamps.
+  bool is_fine = false;
 };
 
 }  // namespace muslin::tools

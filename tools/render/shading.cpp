@@ -18,10 +18,10 @@ constexpr double kLampStrength = 0.72;
 constexpr double kSkyStrength = 0.46;
 constexpr double kBouncedLight = 0.05;
 /// Fibres that stand off a fabric catch the light where it turns away from the eye.
-constexpr double kSheen = 0.05;
+constexpr double kSheen = 0.03;
 
 /// A fabric's wrong side has this much of a pale grey.
-constexpr double kBackPallor = 0.35;
+constexpr double kBackPallor = 0.18;
 constexpr Vec3 kPaleGrey{0.7, 0.7, 0.7};
 
 /// A veil that faces the eye lets through exp(-this) of the light. At a slant it is denser.

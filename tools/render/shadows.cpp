@@ -14,10 +14,10 @@ constexpr int kTilePixels = kTile * kTile;
 constexpr int kSkyDirectionsPerPixel = 5;
 constexpr int kSkyMapSize = 384;
 constexpr int kLampMapSize = 768;
-constexpr double kLampAngularRadius = 0.17;  // [rad]
+constexpr double kLampAngularRadius = 0.14;  // [rad]
 
 /// Further off, each of the sky's directions would cast a streak of its own.
-constexpr double kSkyReach = 0.4;
+constexpr double kSkyReach = 0.28;
 
 /// Direction `index` of `count` that spread evenly within `angle` of `axis`, along a Fibonacci spiral.
 Vec3 spread_direction(int index, int count, Vec3 axis, double angle) {
@@ -69,13 +69,18 @@ Shadows::Shadows(const Camera& camera, const VisibleSurfaces& visible, const Dra
     return;
   }
   probes_.resize(camera.pixel_count());
-  share_out(kTilePixels, effort.threads, [&](int slot) { probe_slot(slot, visible, drawing, to_lamp); });
+  share_out(kTilePixels, effort.threads,
+            [&](int slot) { probe_slot(slot, visible, drawing, to_lamp, effort.is_fine ? 2 : 1); });
 }
 
-void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp) {
-  const DepthMap lamp(spread_direction(slot, kTilePixels, to_lamp, kLampAngularRadius), kLampMapSize,
-                      drawing);
-  std::vector<DepthMap> skies;
+void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp,
+                         int lamp_count) {
+  std::vector<DepthMap> lamps, skies;
+  for (int k = 0; k < lamp_count; ++k) {
+    const Vec3 direction =
+        spread_direction(k * kTilePixels + slot, lamp_count * kTilePixels, to_lamp, kLampAngularRadius);
+    lamps.emplace_back(direction, kLampMapSize, drawing);
+  }
   for (int k = 0; k < kSkyDirectionsPerPixel; ++k) {
     const Vec3 direction = spread_direction(k * kTilePixels + slot, kSkyDirectionsPerPixel * kTilePixels,
                                             {0, 0, 1}, std::numbers::pi);
@@ -86,8 +91,8 @@ void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing
     const Vec3 place = point.position - camera_.target;
     Probe probe{
         .position = {static_cast<float>(place.x), static_cast<float>(place.y), static_cast<float>(place.z)},
-        .lamp = static_cast<float>(lamp.light_on(point)),
         .surface = point.surface};
+    for (const DepthMap& lamp : lamps) probe.lamp += static_cast<float>(lamp.light_on(point) / lamp_count);
     for (const DepthMap& sky : skies) {
       const double weight = dot(point.normal, sky.to_light());
       if (weight <= 0) continue;

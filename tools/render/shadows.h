@@ -49,7 +49,8 @@ class Shadows {
     const Surface* surface = nullptr;
   };
 
-  void probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp);
+  void probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp,
+                  int lamp_count);
 
   Camera camera_;
   std::vector<Probe> probes_;

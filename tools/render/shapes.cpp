@@ -16,7 +16,7 @@ void add_quad(Mesh& mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
 /// Rings from pole to pole. The equator comes twice, once at each end.
 Surface capsule(Vec3 a, Vec3 b, double radius, double subject_size) {
   // Enough for an outline that is true to about a pixel.
-  const double wanted = std::ceil(16 * std::sqrt(radius / subject_size));
+  const double wanted = std::ceil(24 * std::sqrt(radius / subject_size));
   const auto quarter = static_cast<uint32_t>(std::clamp(wanted, 2.0, 24.0) + 1);
   const uint32_t around = 4 * quarter;
   const double step = std::numbers::pi / 2 / quarter;

@@ -11,6 +11,17 @@ namespace {
 
 constexpr size_t kMostFinePixels = 4'000'000;
 
+/// Whether two triangles share a corner, in the pattern too.
+bool are_joined(const Mesh& mesh, size_t a, size_t b) {
+  for (size_t i = 0; i < 3; ++i) {
+    for (size_t k = 0; k < 3; ++k) {
+      if (mesh.triangles[a][i] != mesh.triangles[b][k]) continue;
+      return mesh.uv.empty() || (mesh.uv[a][i].x == mesh.uv[b][k].x && mesh.uv[a][i].y == mesh.uv[b][k].y);
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surface, uint32_t triangle) {
@@ -36,9 +47,9 @@ SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surfa
 }
 
 VisibleSurfaces::VisibleSurfaces(const Camera& camera, std::span<const Surface> surfaces, Effort effort)
-    : across_(effort.is_draft                                                    ? 1
-              : effort.has_fine_edges && camera.pixel_count() <= kMostFinePixels ? 3
-                                                                                 : 2),
+    : across_(effort.is_draft                                             ? 1
+              : effort.is_fine && camera.pixel_count() <= kMostFinePixels ? 3
+                                                                          : 2),
       fine_camera_{camera.axes,
                    camera.target,
                    camera.scale * across_,
@@ -75,9 +86,7 @@ bool VisibleSurfaces::is_uniform(int x, int y) const {
   const auto adjoins = [&](uint32_t id) {
     const size_t s = surface_of(middle);
     if (id == kNothing || middle == kNothing || !surfaces_[s].is_cloth || surface_of(id) != s) return false;
-    const Triangle &a = surfaces_[s].mesh.triangles[middle - first_triangles_[s]],
-                   &b = surfaces_[s].mesh.triangles[id - first_triangles_[s]];
-    return std::ranges::find_first_of(a, b) != a.end();
+    return are_joined(surfaces_[s].mesh, middle - first_triangles_[s], id - first_triangles_[s]);
   };
   for (int row = y * across_; row < (y + 1) * across_; ++row) {
     for (const uint32_t id : std::span(triangles_).subspan(fine_camera_.index(x * across_, row), across_)) {

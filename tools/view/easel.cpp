@@ -8,6 +8,8 @@ namespace {
 
 constexpr double kDraftSeconds = 0.03;
 constexpr double kLeastDraftScale = 0.5;
+/// A draft that is larger than the window gets smooth edges from being shrunk.
+constexpr double kGreatestDraftScale = 2;
 constexpr std::chrono::milliseconds kStillness{250};
 
 bool are_alike(const Easel::Motif& a, const Easel::Motif& b) {
@@ -65,7 +67,8 @@ std::optional<Easel::Result> Easel::update(const Motif& motif) {
     // In steps, with room between the two limits, so that the picture does not shimmer.
     if (draft_.rendering_seconds > 1.5 * kDraftSeconds)
       draft_scale_ = std::max(draft_scale_ - 0.125, kLeastDraftScale);
-    if (draft_.rendering_seconds < 0.6 * kDraftSeconds) draft_scale_ = std::min(draft_scale_ + 0.125, 1.0);
+    if (draft_.rendering_seconds < 0.6 * kDraftSeconds)
+      draft_scale_ = std::min(draft_scale_ + 0.125, kGreatestDraftScale);
     if (!final_.thread.joinable()) final_.motif = {};
   }
   if (final_.collect()) {

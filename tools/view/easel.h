@@ -55,7 +55,7 @@ class Easel {
   const Stage& stage_;
   unsigned threads_;
   std::function<void()> wake_;
-  double draft_scale_ = 1;  ///< Drafts shrink when they take too long.
+  double draft_scale_ = 1;  ///< Drafts shrink or grow to fit their time.
   double draft_seconds_ = 0;
   Clock::time_point drafted_;
   Job draft_, final_;

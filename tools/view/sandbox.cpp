@@ -48,6 +48,7 @@ Sandbox::Sandbox(Scene scene) : scene_(with_mouse(std::move(scene))) {
   }
   for (size_t axis = 0; axis < 3; ++axis)
     tuning_.wind[axis] = static_cast<float>(scene_.environment.wind[axis]);
+  tuning_.gusts = static_cast<float>(scene_.environment.gust_strength);
   tuning_.solver = static_cast<int>(std::ranges::find(kSolvers, scene_.world.solver, &NamedSolver::solver) -
                                     kSolvers.begin());
   tuning_.tear_strain = static_cast<float>(own_fabrics_[0].tear_strain);
@@ -96,12 +97,14 @@ void Sandbox::step() {
 }
 
 void Sandbox::tune(const Tuning& wanted) {
-  if (wanted.wind != tuning_.wind) {
+  if (wanted.wind != tuning_.wind || wanted.gusts != tuning_.gusts) {
     muslin_environment environment = scene_.environment;
     std::ranges::copy(wanted.wind, environment.wind);
+    environment.gust_strength = wanted.gusts;
     check(muslin_world_set_environment(world(), &environment));
     scene_.environment = environment;
     tuning_.wind = wanted.wind;
+    tuning_.gusts = wanted.gusts;
   }
   if (wanted.solver != tuning_.solver) {
     muslin_world_def def = scene_.world;

@@ -34,9 +34,7 @@ class Viewer {
         def_(def),
         view_(frame_points(player.outlook(), def.picture.framing)),
         pointer_(player, view_),
-        // The other cores are the simulation's.
-        easel_(player.stage(), std::clamp(std::thread::hardware_concurrency() / 2, 1U, 8U),
-               [&window] { window.wake(); }) {
+        easel_(player.stage(), def.picture.effort.threads, [&window] { window.wake(); }) {
     controls_.is_paused = def.is_paused;
     controls_.appearance = appearance_of(def.picture);
     readout_.styles.assign(kStyleNames.begin(), kStyleNames.end());

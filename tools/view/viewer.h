@@ -6,7 +6,8 @@
 namespace muslin::tools {
 
 struct ViewerDef {
-  MontageDef picture;  ///< How it starts. Only the first style counts, and neither size nor effort.
+  MontageDef picture;  ///< How it starts. Its size does not count. Of the styles only the first does, and of
+                       ///< the effort only the threads.
   bool is_paused = false;
   std::function<bool()> should_stop;
   std::function<void(const std::string&)> warn;  ///< Gets each warning that the panel shows.

@@ -46,6 +46,7 @@ void lay_out_time(Controls& controls, const Readout& readout, std::vector<InputE
 
 void lay_out_tuning(Tuning& tuning, const Readout& readout) {
   ImGui::SliderFloat3("Wind m/s", tuning.wind.data(), -15, 15, "%.1f");
+  ImGui::SliderFloat("Gusts", &tuning.gusts, 0, 1, "%.2f x the wind");
   choose("Solver", tuning.solver, readout.solvers);
   choose("Fabric", tuning.fabric, readout.fabrics);
   ImGui::SliderFloat("Tension", &tuning.stretch, 0.1F, 10, "%.2f x as stiff", kRatio);
