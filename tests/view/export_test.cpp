@@ -182,6 +182,7 @@ TEST_F(Export, GltfPlaysTheRunInAnotherLibrary) {
     const std::span<aiNode*> nodes(scene->mRootNode->mChildren, scene->mRootNode->mNumChildren);
     ASSERT_EQ(nodes.size(), 5);  // the shirt before and after it tears, and three bodies
     for (size_t index = 0; index < frames_.size(); ++index) {
+      SCOPED_TRACE(concat(name, ", frame ", index));
       const GltfPlayer player{*scene, frames_[index].time};
       EXPECT_TRUE(player.mesh(*nodes[index < 3 ? 1 : 0]).triangles.empty());
       const Mesh shirt = player.mesh(*nodes[index < 3 ? 0 : 1]);
@@ -189,7 +190,8 @@ TEST_F(Export, GltfPlaysTheRunInAnotherLibrary) {
       for (size_t corner = 0; corner < 3 * shirt.triangles.size(); ++corner) {
         ASSERT_LT(
             norm(shirt.positions[shirt.triangles[corner / 3][corner % 3]] - corner_position(index, corner)),
-            1e-6);
+            1e-6)
+            << "corner " << corner;
         ASSERT_LT(norm(shirt.uv[corner / 3][corner % 3] - corner_pattern(corner)), 1e-6);
       }
       EXPECT_LT(norm(player.mesh(*nodes[2]).bounds().center() - box_center(index)), 1e-6);

@@ -64,6 +64,25 @@ TEST_F(Live, WindSolverAndFabricChangeWhileItRuns) {
   EXPECT_EQ(sandbox.tuning().tear_strain, 0);
 }
 
+TEST_F(Live, PullingRipsClothThatCanTearAndARestartMendsIt) {
+  Sandbox sandbox(on_cpu(kCurtain));
+  const size_t whole = sandbox.frame()->positions.size();
+  const auto pull = [&] {
+    sandbox.grab(2);
+    sandbox.drag_to({0.1, 0, -0.3});
+    advance(sandbox, 20);
+    return sandbox.frame()->positions.size();
+  };
+  EXPECT_EQ(pull(), whole);
+  sandbox.restart();
+  Tuning tuning = sandbox.tuning();
+  tuning.tear_strain = 0.2F;
+  sandbox.tune(tuning);
+  EXPECT_GT(pull(), whole);
+  sandbox.restart();
+  EXPECT_EQ(sandbox.frame()->positions.size(), whole);
+}
+
 TEST_F(Live, AMissingDisplayGetsARemedy) {
   write("scene.json", kFloatingSheet);
   set_variable("DISPLAY", "");

@@ -107,18 +107,18 @@ class GltfBuilder {
       for (size_t target = 0; target < targets; ++target) weights[(target + 1) * targets + target] = 1;
       animate(spell.node, "weights", std::span(times_).subspan(spell.first_frame, targets + 1), weights, 1);
     }
+    if (spell.first_frame == 0 && end_frame == times_.size()) return;
+    // Assimp, for one, cannot take apart a matrix of scale 0, and blends between steps. So the node starts
+    // out merely tiny, and each step has a key in the frame before it.
+    if (spell.first_frame > 0) model_.nodes[spell.node].scale.assign(3, 1e-6);
     std::vector<float> times, scales;
-    const auto switch_at = [&](size_t frame, float scale) {
+    for (size_t frame = 0; frame < times_.size() && frame <= end_frame; ++frame) {
+      if (frame > 0 && frame + 1 != spell.first_frame && frame != spell.first_frame && frame + 1 < end_frame)
+        continue;
       times.push_back(times_[frame]);
-      scales.insert(scales.end(), 3, scale);
-    };
-    if (spell.first_frame > 0) {
-      model_.nodes[spell.node].scale = {0, 0, 0};
-      switch_at(0, 0);
+      scales.insert(scales.end(), 3, frame >= spell.first_frame && frame < end_frame ? 1 : 0);
     }
-    switch_at(spell.first_frame, 1);
-    if (end_frame < times_.size()) switch_at(end_frame, 0);
-    if (times.size() > 1) animate(spell.node, "scale", times, scales, 3, "STEP");
+    animate(spell.node, "scale", times, scales, 3, "STEP");
   }
 
   void move_node(int node, std::span<const Pose> poses) {

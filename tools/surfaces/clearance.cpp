@@ -39,15 +39,22 @@ void add_fences(const Mesh& mesh, std::span<const uint32_t> triangles, Vec3 poin
   }
 }
 
-/// Slides along each fence in turn, and then shortens the move until it respects them all.
-Vec3 fence_in(Vec3 move, std::span<const Fence> fences) {
+/// The share of `move` that the fences allow after `earlier`.
+double allowed_share(Vec3 earlier, Vec3 move, std::span<const Fence> fences) {
   constexpr double kRounding = 1e-9;
-  for (const auto& [normal, room] : fences) move += normal * std::max(-dot(move, normal) - room, 0.0);
+  double share = 1;
   for (const auto& [normal, room] : fences) {
-    if (const double approach = -dot(move, normal); approach > room + kRounding)
-      move = move * (room / approach);
+    const double approach = -dot(move, normal), left = std::max(room + dot(earlier, normal), 0.0);
+    if (approach > left + kRounding) share = std::min(share, left / approach);
   }
-  return move;
+  return share;
+}
+
+/// The move along the surface is the last to be given up, since the pattern makes it too.
+Vec3 fence_in(Vec3 move, Vec3 surface_normal, std::span<const Fence> fences) {
+  const Vec3 across = surface_normal * dot(move, surface_normal);
+  const Vec3 along = (move - across) * allowed_share({}, move - across, fences);
+  return along + across * allowed_share(along, across, fences);
 }
 
 }  // namespace
@@ -61,7 +68,8 @@ bool Clearance::are_neighbours(const Triangle& a, const Triangle& b) const {
   });
 }
 
-void Clearance::restrain(Mesh& fine, size_t first_triangle, int levels) const {
+void Clearance::restrain(Skin& skin, size_t first_triangle, int levels) const {
+  Mesh& fine = skin.mesh;
   const std::vector<std::array<Vec3, 3>> parts = part_weights(levels);
   std::vector<bool> done(fine.positions.size());
   std::vector<std::pair<uint32_t, Vec3>> starts;  // vertices, and their places on the flat triangle
@@ -97,7 +105,7 @@ void Clearance::restrain(Mesh& fine, size_t first_triangle, int levels) const {
       fences.clear();
       add_fences(cloth_, layers, start, norm(move), layer_room, fences);
       add_fences(solids_, solids, start, norm(move), solid_room, fences);
-      if (!fences.empty()) fine.positions[vertex] = start + fence_in(move, fences);
+      if (!fences.empty()) fine.positions[vertex] = start + fence_in(move, skin.normals[vertex], fences);
     }
   }
 }

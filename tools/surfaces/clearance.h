@@ -1,5 +1,6 @@
 #pragma once
 
+#include "tools/surfaces/skin.h"
 #include "tools/surfaces/triangle_tree.h"
 
 namespace muslin::tools {
@@ -12,8 +13,8 @@ class Clearance {
   /// joined, as by a stitch. All three must outlive this.
   Clearance(const Mesh& cloth, std::span<const uint32_t> kin, const Mesh& solids);
 
-  /// `fine` is the triangles of the cloth from `first_triangle` on, subdivided `levels` times.
-  void restrain(Mesh& fine, size_t first_triangle, int levels) const;
+  /// `skin` is the triangles of the cloth from `first_triangle` on, subdivided `levels` times, with normals.
+  void restrain(Skin& skin, size_t first_triangle, int levels) const;
 
  private:
   [[nodiscard]] bool are_neighbours(const Triangle& a, const Triangle& b) const;

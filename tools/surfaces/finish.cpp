@@ -21,7 +21,7 @@ void subdivide_all(std::vector<Skin>& sheets, std::span<const uint32_t> kin, con
     for (int level = 0; level < levels; ++level) sheet = subdivide(sheet);
     // Taken first, so that cloth which is held back still shades smoothly.
     sheet.normals = vertex_normals(sheet.mesh);
-    clearance.restrain(sheet.mesh, first_triangle, levels);
+    clearance.restrain(sheet, first_triangle, levels);
     first_triangle += count;
   }
 }
