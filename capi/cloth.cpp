@@ -68,6 +68,11 @@ muslin_status muslin_cloth_set_fabric(muslin_world* world, muslin_cloth_id cloth
   });
 }
 
+muslin_status muslin_cloth_set_wind(muslin_world* world, muslin_cloth_id cloth, const float* velocities,
+                                    uint32_t vertex_count) {
+  return guarded([&] { settled(world).set_wind(cloth, velocities, vertex_count); });
+}
+
 muslin_status muslin_cloth_info_init(muslin_cloth_info* info, size_t size) {
   return initialise(info, size, {}, "info");
 }

@@ -110,10 +110,47 @@ struct Search {
 
 inline constexpr int kMaxSearches = 6;
 
-enum class Method : int { kVbd, kProjective };
+/// One spring for each of a block's vertices; padding leads back to the vertex, and has no stiffness.
+struct alignas(64) SpringRow {
+  int neighbour[kBlock];
+  float length[kBlock];        ///< [m]
+  float stiffness[kBlock];     ///< [N/m]
+  float damping[kBlock];       ///< [N s/m]
+  float most_tension[kBlock];  ///< [N]
+};
+
+/// Distances that are put back between two bounds once they are more than `slack` outside them [m].
+struct alignas(64) LinkBlock {
+  int node[2][kBlock];
+  float shortest[kBlock], longest[kBlock], slack[kBlock];
+  float closed_at[kBlock];  ///< As in StitchRow; until then, `longest` is longer.
+};
+
+struct LinkColour {
+  int first, count;  ///< It starts a block.
+};
+
+enum class Integrator : int { kVerlet, kEuler, kRungeKutta };
+
+/// For the mass-spring solver and position Verlet.
+struct SpringModel {
+  Integrator integrator;
+  int colour_count;
+  float energy_cap;  ///< [J]
+  /// Ends that part by more than this many lengths of their spring in a substep mean that it has blown up.
+  float most_jolt;
+  const int* start;  ///< First row of each block of vertices, and the end.
+  const SpringRow* rows;
+  const LinkColour* colours;
+  const LinkBlock* links;
+};
+
+enum class Method : int { kVbd, kProjective, kSprings, kPositionVerlet };
 
 struct Model {
   Method method;
+  bool has_particles;  ///< The method is one of solvers/particles.h, and there are no hinges.
+  bool cheap_contact;
   int vertex_count;  ///< Each colour is padded to whole blocks.
   int node_count;    ///< Padded to whole blocks.
   int hinge_count;   ///< Padded to whole blocks.
@@ -142,7 +179,8 @@ struct Model {
       pads;  ///< For each owner: a bit for each gripper whose pad it is. Null if there are no pads.
   const int* fabric_of;         ///< For each vertex.
   const Float4* rest_position;  ///< For each vertex; w tells the cloths apart.
-  const Float4* rest_normal;
+  const Float4* rest_normal;  ///< w is the radius of its marble.
+  SpringModel springs;
   Tree trees[kFeatureSetCount];
   Search searches[kMaxSearches];
 
@@ -313,10 +351,12 @@ struct Progress {
 };
 inline constexpr int kBeforeSolve = -1;
 
-enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kOverstretched, kSignalCount };
+enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kOverstretched, kOutOfBounds, kSignalCount };
 
-/// What the separation stage had to resort to.
-enum Trouble : int { kPinYielded, kSqueezed, kStopped, kTroubleCount };
+/// What the separation stage had to resort to, then what the corrective step and the cheap contact left undone.
+enum Trouble : int { kPinYielded, kSqueezed, kStopped, kOverCap, kCrowded, kTroubleCount };
+
+inline constexpr int kGustCount = 8;
 
 struct Control {
   Progress progress;
@@ -328,6 +368,7 @@ struct Control {
   uint32_t
       troubles[kTroubleCount];  ///< One more than a vertex where it happened since the host looked, or 0.
   uint32_t pin_lag;             ///< Bits of the greatest squared lag of a pinned vertex.
+  float gust_phase[kGustCount];  ///< At the start of this step [turns].
   long long stage_nanoseconds[kStageCount];
 };
 
@@ -369,6 +410,15 @@ struct LinearSystem {
   Float4* patch_correction;
 };
 
+/// The workspace of solvers/particles.h, for each vertex.
+struct Particles {
+  Float4* outside;  ///< Weight and air. On a held vertex, all that its holder has to bear so far [N].
+  Float4* stage_move[2];  ///< For even and odd stages of the integrator.
+  Float4* stage_velocity[2];
+  Float4* tether_stretch;
+  uint32_t* crowd;  ///< The pairs that push it in this round of the cheap contact.
+};
+
 struct State {
   // For each node.
   Float4* position;      ///< At the start of the substep; w is 1 / mass, and 0 on a body.
@@ -384,6 +434,7 @@ struct State {
   const Float4* anchor_travel;  ///< In this step, on meshes that deform; else null.
   float* mobility;              ///< 1 for a free vertex, else 0.
   const Surface* surfaces;
+  Float4* given_wind;  ///< For each vertex; w is 1 where the caller has given it.
 
   // For each node, if there are grippers.
   float* grip_of;   ///< Index into `grips`, or -1.
@@ -426,6 +477,9 @@ struct State {
   VertexBlock* vertex_terms;
   float* partial_sums;  ///< Two for each block of vertices.
   LinearSystem system;
+  Particles particles;
+  Float4* air_flow;        ///< For each vertex: the air's velocity relative to it.
+  VertexBlock* air_terms;  ///< The air's force at those flows, and how it falls with velocity [N s/m].
   BoxBlock* boxes;
   int* query_start;  ///< Like kept_start, of the search that is under way.
   KeptPair* kept;
@@ -443,6 +497,22 @@ struct ContactTimes {
   float recovery;
 };
 
+/// Adds `velocity` times the sine of wave . position + phase + rate * Control::clock, in turns, to the wind.
+struct Gust {
+  Float4 wave;  ///< w is the rate again.
+  Float4 velocity;
+  double rate, phase;
+};
+
+struct Air {
+  /// Whether it acts on each triangle. If not, there is only drag in a steady wind, along each vertex's normal.
+  bool on_triangles;
+  bool given;             ///< Whether State::given_wind is in use.
+  float lift, skin_drag;  ///< Like Command::drag.
+  int gust_count;
+  Gust gusts[kGustCount];
+};
+
 /// One step.
 struct Command {
   double seconds;
@@ -456,7 +526,9 @@ struct Command {
   ContactTimes contact;
   float drag;         ///< Half the air's density times the drag coefficient [kg/m^3].
   float air_damping;  ///< [1/s]
+  float velocity_kept;  ///< In each substep of position Verlet.
   Float4 gravity, wind;
+  Air air;
   bool grips_work;  ///< Whether a closed gripper has springs or a force limit.
 
   bool resume;  ///< Go on from Control::progress instead of starting the step.

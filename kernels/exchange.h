@@ -90,6 +90,11 @@ MUSLIN_FN bool open_step(const Call& call, const Job& job, bool poses_are_good) 
   if (!poses_are_good || job.command.resume) return poses_are_good;
   control.pin_lag = 0;
   control.time = static_cast<float>(control.clock);
+  for (int k = 0; k < job.command.air.gust_count; ++k) {
+    const double turns = job.command.air.gusts[k].phase + job.command.air.gusts[k].rate * control.clock;
+    constexpr double kWhole = 6755399441055744.0;  // adding 1.5 * 2^52 rounds the fraction off
+    control.gust_phase[k] = static_cast<float>(turns - ((turns + kWhole) - kWhole));
+  }
   control.clock += job.command.seconds;
   return true;
 }

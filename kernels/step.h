@@ -13,10 +13,13 @@
 #pragma once
 
 #include "kernels/search/search.h"
+#include "kernels/solvers/particles.h"
 #include "kernels/solvers/projective.h"
 #include "kernels/solvers/vbd.h"
 #include "kernels/stages/bodies.h"
+#include "kernels/stages/cheap_contact.h"
 #include "kernels/stages/grips.h"
+#include "kernels/stages/wind.h"
 #include "kernels/stages/separation.h"
 #include "kernels/stages/tearing.h"
 
@@ -42,7 +45,7 @@ class StepProgram {
       progress_.substep = 0;
       progress_.round = kBeforeSolve;
       move_nodes(false);
-    } else if (job_.command.grips_work && progress_.substep < job_.command.substeps) {
+    } else if (job_.command.grips_work && progress_.round == kBeforeSolve && progress_.substep < job_.command.substeps) {
       // After a tear, the grasps are as the host last knew them.
       executor_.each_pack(job_.model.node_count,
                           [&](int node) { aim_tethers<Real>(job_, node, progress_.substep); });
@@ -83,6 +86,7 @@ class StepProgram {
         return;
       }
     }
+    const bool cheap = job_.model.cheap_contact;
     bool clear = false;
     if (progress_.round == kBeforeSolve) {
       solve();
@@ -90,10 +94,11 @@ class StepProgram {
         progress_.outcome = Outcome::kBlownUp;
         return;
       }
-      clear = settle();
+      clear = !cheap && settle();
       progress_.round = 0;
     }
-    while (!clear && progress_.list_valid != 0) clear = separate();
+    if (cheap) prepare_cheap_contact(executor_, job_, progress_);
+    while (!clear && progress_.list_valid != 0) clear = cheap ? separate_cheaply() : separate();
     if (!clear) return;
 
     progress_.age += job_.command.substep;
@@ -167,10 +172,18 @@ class StepProgram {
   }
 
   MUSLIN_FN void solve() {
-    if (job_.model.method == Method::kVbd) {
-      solve_by_descent(executor_, job_, progress_);
-    } else {
+    const Model& model = job_.model;
+    if (job_.command.air.on_triangles) blow(executor_, job_, progress_.substep);
+    if (model.has_particles) progress_.residual = move_particles(executor_, job_, progress_) ? 0 : kFar;
+    if (model.method == Method::kProjective) {
       solve_projectively(executor_, job_, progress_);
+    } else if (!model.cheap_contact) {
+      evaluate_elements(executor_, job_, progress_);
+      if (model.has_particles) {
+        yield_to_contacts(executor_, job_, progress_);
+      } else {
+        solve_by_descent(executor_, job_, progress_);
+      }
     }
     progress_.iterations += progress_.last_iterations;
   }
@@ -220,6 +233,19 @@ class StepProgram {
       executor_.barrier();
     }
     executor_.lap(kSeparation);
+    return clear;
+  }
+
+  /// One round of stages/cheap_contact.h.
+  MUSLIN_FN bool separate_cheaply() {
+    const Job& job = job_;
+    const int round = progress_.round;
+    const Signals signals = next_signals(*job.state.control, progress_);
+    executor_.each_pack(whole_blocks(progress_.pair_count),
+                        [&](int pair) { find_shortfalls<Real>(job, pair, round, signals); });
+    const bool clear = finish_check(signals);
+    if (!clear && progress_.list_valid != 0) push_cheaply(executor_, job, progress_);
+    executor_.lap(kContact);
     return clear;
   }
 

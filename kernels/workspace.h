@@ -43,6 +43,18 @@ MUSLIN_FN size_t lend_workspace(Job& job, char* memory) {
     carver.take(system.block_residual, blocks);
     carver.take(system.patch_correction, system.level_start[kMaxCoarseLevels]);
   }
+  if (model.has_particles) {
+    Particles& particles = state.particles;
+    carver.take(particles.outside, model.vertex_count);
+    for (Float4*& array : particles.stage_move) carver.take(array, model.vertex_count);
+    for (Float4*& array : particles.stage_velocity) carver.take(array, model.vertex_count);
+    carver.take(particles.tether_stretch, model.vertex_count);
+    carver.take(particles.crowd, model.vertex_count);
+  }
+  if (job.command.air.on_triangles) {
+    carver.take(state.air_flow, model.vertex_count);
+    carver.take(state.air_terms, blocks);
+  }
   carver.take(state.boxes, model.box_count);
   carver.take(state.query_start, model.query_count + 1);
   carver.take(state.kept, pairs);

@@ -25,6 +25,7 @@ Cloth::Cloth(muslin_cloth_id cloth_id, const muslin_cloth_def& def, std::vector<
 void Cloth::copy_vertex(size_t source) {
   motion.push_back(motion[source]);
   pins.push_back(pins[source]);
+  if (!wind.empty()) wind.push_back(wind[source]);
 }
 
 /// With this stiffness, hinges on equilateral triangles bend as a plate of the fabric's stiffness does.

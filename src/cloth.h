@@ -56,6 +56,8 @@ struct Cloth {
   std::vector<double> stitch_stiffness;  ///< [N/m]
   std::vector<VertexMotion> motion;      ///< When it was last laid out. From then on, the backend knows.
   std::vector<std::optional<Pin>> pins;
+  /// The air's velocity at each vertex, if the caller has given it.
+  std::vector<Vector3> wind;
 };
 
 }  // namespace muslin

@@ -16,16 +16,20 @@ double dragged_mass(const VertexMaterial& vertex, double substep, double patch_s
   return vertex.mass + std::sqrt(vertex.mass * stiffness) + stiffness / (4 * patch_size);
 }
 
-void weigh(const Scene& scene, muslin_body_id body, double substep, Dynamics& dynamics) {
+void weigh(const Scene& scene, muslin_body_id body, const Schedule& schedule, Dynamics& dynamics) {
+  const double substep = schedule.substep;
   dynamics.least_mass = 0;
   dynamics.least_inertia.setZero();
   const auto holds = [&](const std::optional<Pin>& pin) { return pin && pin->body == body; };
   for (const Cloth& cloth : scene.cloths) {
     const auto patch_size = static_cast<double>(std::ranges::count_if(cloth.pins, holds));
+    double whole = 0;
+    for (const VertexMaterial& vertex : cloth.material) whole += vertex.mass;
     for (size_t vertex = 0; vertex < cloth.pins.size(); ++vertex) {
       if (!holds(cloth.pins[vertex])) continue;
       const Pin& pin = *cloth.pins[vertex];
       double mass = dragged_mass(cloth.material[vertex], substep, patch_size);
+      if (schedule.method == Method::kPositionVerlet) mass = whole / patch_size;  // it does not stretch
       const double spring =
           pin.gripper == 0 ? 0 : scene.grippers[scene.gripper_index(pin.gripper)].grip.stiffness;
       if (spring > 0) mass = std::min(mass, spring * substep * substep);
@@ -39,9 +43,9 @@ void weigh(const Scene& scene, muslin_body_id body, double substep, Dynamics& dy
 
 }  // namespace
 
-void weigh_held_cloth(Scene& scene, double substep) {
+void weigh_held_cloth(Scene& scene, const Schedule& schedule) {
   for (Body& body : scene.bodies) {
-    if (body.dynamics) weigh(scene, body.id, substep, *body.dynamics);
+    if (body.dynamics) weigh(scene, body.id, schedule, *body.dynamics);
   }
 }
 

@@ -3,11 +3,11 @@
 // difference.
 #pragma once
 
-#include "src/scene.h"
+#include "src/schedule.h"
 
 namespace muslin {
 
 /// Sets Dynamics::least_mass and least_inertia of every body with mass.
-void weigh_held_cloth(Scene& scene, double substep);
+void weigh_held_cloth(Scene& scene, const Schedule& schedule);
 
 }  // namespace muslin

@@ -3,6 +3,7 @@
 #include "src/model/constant_matrix.h"
 #include "src/model/hinges.h"
 #include "src/model/materials.h"
+#include "src/model/spring_model.h"
 
 namespace muslin {
 
@@ -10,14 +11,18 @@ Layout::Layout(ConstantPool& pool, const Scene& scene, const SolverMemory& memor
     : schedule(memory.schedule),
       numbering(scene.cloths, schedule.method == Method::kVbd),
       origin(memory.origin),
+ epoch(memory.epoch),
       owners(scene.owners()),
       shifts(memory.shifts),
       stitch_times(memory.stitch_times),
       pool_(pool) {
-  const Features features(scene, numbering);
+  Features features(scene, numbering);
   owner_of = features.owner_of;
   Model& model = job.model;
   model.method = schedule.method;
+  model.has_particles = schedule.method >= Method::kSprings;
+  model.cheap_contact = model.has_particles && schedule.springs.cheap_contact;
+  if (model.cheap_contact) features.keep_marbles(scene, numbering, schedule.springs.marble_radius);
   model.vertex_count = numbering.vertex_count();
   model.node_count = static_cast<int>(features.surfaces.size());
   model.owner_count = static_cast<int>(owners.size());
@@ -84,6 +89,8 @@ void Layout::write_elements(const Scene& scene) {
   model.fans = share(fans.triangles.rows);
   if (materials.general) model.fan_fabrics = share(fans.fabrics);
 
+  if (model.has_particles) return write_springs(scene);
+
   const Hinges hinges(scene.cloths, numbering);
   model.hinge_count = static_cast<int>(hinges.stiffness.size());
   model.hinges = share(hinges.blocks);
@@ -93,6 +100,16 @@ void Layout::write_elements(const Scene& scene) {
   state.hinge_damping = share(hinges.damping);
 
   if (schedule.method == Method::kProjective) write_system(scene, fans.triangles);
+}
+
+void Layout::write_springs(const Scene& scene) {
+  const SpringArrays arrays(scene.cloths, numbering, schedule, stitch_times);
+  spring_counts = arrays.counts;
+  SpringModel& springs = job.model.springs = arrays.model;
+  springs.start = share(arrays.springs.start);
+  springs.rows = share(arrays.springs.rows);
+  springs.colours = share(arrays.colours);
+  springs.links = share(arrays.links);
 }
 
 void Layout::write_system(const Scene& scene, const Rows<FanRow>& fans) {

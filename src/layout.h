@@ -17,6 +17,8 @@ class Layout {
   Schedule schedule;
   Numbering numbering;
   Vector3 origin;
+  double epoch;
+  std::array<uint64_t, kSpringKindCount> spring_counts{};
   std::vector<Owner> owners;
   std::vector<int> owner_of;  ///< For each vertex.
   struct PlacedShape {
@@ -41,6 +43,7 @@ class Layout {
 
   void number_nodes(const Scene& scene);
   void write_elements(const Scene& scene);
+  void write_springs(const Scene& scene);
   void write_system(const Scene& scene, const Rows<FanRow>& fans);
   void write_search(const Features& features);
   void write_holders(const Scene& scene);

@@ -24,6 +24,10 @@ void check_environment(const muslin_environment& environment) {
   require_range("air_density", environment.air_density, 0, kLargestValue);
   require_range("drag_coefficient", environment.drag_coefficient, 0, kLargestValue);
   require_range("air_damping", environment.air_damping, 0, kLargestValue);
+  require_range("lift_coefficient", environment.lift_coefficient, 0, kLargestValue);
+  require_range("skin_drag_coefficient", environment.skin_drag_coefficient, 0, kLargestValue);
+  require_range("gust_strength", environment.gust_strength, 0, 10);
+  require_range("gust_size", environment.gust_size, environment.gust_strength > 0 ? 1e-3 : 0, kLargestValue);
 }
 
 size_t Scene::cloth_index(muslin_cloth_id id) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/physics/convergence.h"
+#include "src/model/rest_springs.h"
 
 namespace muslin {
 namespace {
@@ -28,6 +29,9 @@ constexpr double kPdContactTime = 1.0 / 2400;
 constexpr double kPdTolerance = 0.5;
 /// A patch helps if its rim is this much stiffer than its inertia. Each level halves that ratio.
 constexpr double kStiffnessForPatches = 200;
+
+constexpr double kPositionVerletSubstep = 1.0 / 600;
+constexpr int kPositionVerletPasses = 14;
 
 /// A body with mass should be able to feel contact this stiff [N/m], if substeps of this length allow it [s].
 constexpr double kBodyStiffness = 5e4;
@@ -124,6 +128,24 @@ class Planner {
     return plan;
   }
 
+  [[nodiscard]] Schedule particles(const Scene& scene) const {
+    Schedule plan{Method::kSprings, settings_.fixed_substep};
+    plan.springs = SpringSettings(settings_);
+    if (settings_.solver == MUSLIN_SOLVER_POSITION_VERLET) {
+      plan.method = Method::kPositionVerlet;
+      plan.iterations = settings_.iterations > 0 ? static_cast<int>(settings_.iterations) : kPositionVerletPasses;
+      if (plan.substep == 0) plan.substep = std::min(kPositionVerletSubstep, longest_);
+    } else {
+      const double stable = std::max(stable_spring_substep(scene.cloths, plan.springs), kShortestSubstep);
+      if (plan.substep == 0) plan.substep = std::min({stable, kLongestVbdSubstep, longest_});
+      plan.converges = plan.substep <= stable;
+    }
+    plan.cushion_time = plan.springs.cheap_contact ? plan.substep : std::max(plan.substep, kShortestCushionTime);
+    plan.stop_time = plan.substep;
+    plan.recovery = recovery_;
+    return plan;
+  }
+
   /// Of a simulated second.
   [[nodiscard]] double cost(const Schedule& schedule) const {
     if (schedule.method == Method::kVbd) return (kVbdOverhead + schedule.iterations) / schedule.substep;
@@ -166,7 +188,7 @@ class Planner {
 void check_settings(const muslin_world_def& settings) {
   require_range("backend", settings.backend, MUSLIN_BACKEND_AUTO, MUSLIN_BACKEND_CUDA);
   require_range("simd", settings.simd, MUSLIN_SIMD_AUTO, MUSLIN_SIMD_AVX512);
-  require_range("solver", settings.solver, MUSLIN_SOLVER_AUTO, MUSLIN_SOLVER_PD);
+  require_range("solver", settings.solver, MUSLIN_SOLVER_AUTO, MUSLIN_SOLVER_POSITION_VERLET);
   require_range("thread_count", settings.thread_count, 0, 1024);
   require_range("iterations", settings.iterations, 0, 10000);
   if (settings.max_substep != 0)
@@ -178,11 +200,12 @@ void check_settings(const muslin_world_def& settings) {
   }
   require_range("linear_iterations", settings.linear_iterations, 0, 10000);
   require_range("tolerance", settings.tolerance, 0, kLargestValue);
+  static_cast<void>(SpringSettings(settings));
 }
 
 void check_schedule(const Schedule& schedule) {
   require_range("the schedule's method", static_cast<int>(schedule.method), 0,
-                static_cast<int>(Method::kProjective));
+                static_cast<int>(Method::kPositionVerlet));
   for (const double time : {schedule.substep, schedule.cushion_time, schedule.stop_time})
     require_range("a time of the schedule", time, kShortestTime / 2, 1);
   require_range("the schedule's iterations", schedule.iterations, schedule.method == Method::kVbd ? 1 : 0,
@@ -203,6 +226,7 @@ int count_substeps(double seconds, double substep) {
 
 Schedule choose_schedule(const muslin_world_def& settings, const Scene& scene) {
   const Planner planner(settings, scene);
+  if (settings.solver >= MUSLIN_SOLVER_SPRINGS) return planner.particles(scene);
   const Schedule descent = planner.descent();
   const Schedule projective = planner.projective();
   if (settings.solver != MUSLIN_SOLVER_AUTO)

@@ -4,6 +4,7 @@
 #include <muslin/muslin.h>
 
 #include "src/scene.h"
+#include "src/spring_settings.h"
 
 namespace muslin {
 
@@ -15,7 +16,11 @@ struct Schedule {
   double tolerance = 0;
   int coarse_levels = 0;
   double cushion_time = 0, stop_time = 0, recovery = 0;  ///< See ContactTimes.
-  bool converges = true;  ///< False if the caller's fixed values leave the cloth unsolved.
+  /// False if the caller's fixed values leave the cloth unsolved, or may be too long a substep for its springs.
+  bool converges = true;
+  SpringSettings springs{};
+
+  [[nodiscard]] muslin_solver solver() const { return MUSLIN_SOLVER_VBD + static_cast<int>(method); }
 };
 
 /// These throw if a value is out of range.

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "kernels/stages/contact.h"
+#include "src/wind.h"
 
 namespace muslin {
 namespace {
@@ -25,6 +26,7 @@ Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemor
   upload(backend_, arrays_.job.state.commands, commands);
   write_anchors(scene);
   write_holders(scene);
+  write_wind(scene);
   write_nodes(scene, memory);
   write_pairs(memory.pairs);
 
@@ -50,6 +52,20 @@ void Simulation::copy_from(const Simulation& other) {
   summary_ = other.summary_;
 }
 
+void Simulation::write_wind(const Scene& scene) {
+  std::vector<Float4> given;
+  for (size_t index = 0; index < scene.cloths.size(); ++index) {
+    const Cloth& cloth = scene.cloths[index];
+    if (cloth.wind.empty()) continue;
+    given.resize(arrays_.job.model.vertex_count);
+    layout_->numbering.for_each_node(index, [&](size_t vertex, int node) {
+      given[node] = record(cloth.wind[vertex], 1);
+    });
+  }
+  if (!given.empty()) upload(backend_, arrays_.job.state.given_wind, given);
+  arrays_.job.command.air.given = !given.empty();
+}
+
 void Simulation::outdate_pairs() {
   int& valid = own_control().progress.list_valid = 0;
   backend_.upload(&arrays_.job.state.control->progress.list_valid, &valid, sizeof valid);
@@ -71,6 +87,8 @@ const Job& Simulation::plan_step(double seconds, int substeps, const muslin_envi
   command.air_damping = static_cast<float>(environment.air_damping);
   command.gravity = record(Vector3(environment.gravity));
   command.wind = record(Vector3(environment.wind));
+  plan_air(arrays_.job, environment, layout_->origin, layout_->epoch);
+  command.velocity_kept = static_cast<float>(std::pow(plan.springs.velocity_kept, seconds / substeps / plan.substep));
   command.resume = resume;
   return arrays_.job;
 }

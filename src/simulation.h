@@ -24,6 +24,7 @@ class Simulation {
   void copy_from(const Simulation& other);
 
   [[nodiscard]] const Schedule& schedule() const { return layout_->schedule; }
+  [[nodiscard]] const auto& spring_counts() const { return layout_->spring_counts; }
   /// Of the kernels' coordinates.
   [[nodiscard]] const Vector3& origin() const { return layout_->origin; }
   /// As of the last summary.
@@ -33,6 +34,8 @@ class Simulation {
   void write_anchors(const Scene& scene);
   /// The same for drives, and for the inertia of bodies with mass and the stiffness of grippers.
   void write_holders(const Scene& scene);
+  /// The same for the wind that the caller has given for each vertex.
+  void write_wind(const Scene& scene);
   /// Has the next step start with a search.
   void outdate_pairs();
 

@@ -203,7 +203,7 @@ SolverMemory Simulation::read_memory() const {
   const State& state = arrays_.job.state;
   const Progress& progress = control().progress;
   SolverMemory memory = {
-      layout.schedule,  layout.origin,       control().clock, std::vector<NodeMemory>(layout.node_of.size()),
+      layout.schedule,  layout.origin, control().clock, layout.epoch, std::vector<NodeMemory>(layout.node_of.size()),
       layout.shifts,    layout.stitch_times, read_pairs(),    progress.list_valid != 0,
       progress.horizon, progress.age};
   const auto gather = [&](const auto& values, auto member) {

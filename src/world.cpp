@@ -37,7 +37,9 @@ muslin_world_def World::with_own_backend(muslin_world_def settings) const {
 }
 
 void World::set_solver(const muslin_world_def& settings) {
+  const bool may_cross = SpringSettings(settings_).cheap_contact;
   settings_ = with_own_backend(settings);
+  if (may_cross && !SpringSettings(settings_).cheap_contact) mark(Stale::kStart);
   totals_.solver = settings_.solver;
   last_seen_[kUnconverged].reset();
   mark(Stale::kLayout);
@@ -79,6 +81,21 @@ void World::set_fabric(muslin_cloth_id cloth, const Fabric& fabric) {
   Cloth& changed = scene_.cloths[scene_.cloth_index(cloth)];
   changed.set_fabrics(std::vector(changed.fabrics.size(), fabric));
   mark(Stale::kLayout);
+}
+
+void World::set_wind(muslin_cloth_id cloth, const float* velocities, uint32_t count) {
+  Cloth& blown = scene_.cloths[scene_.cloth_index(cloth)];
+  if (velocities == nullptr && count > 0) reject("velocities is a null pointer");
+  if (velocities != nullptr && count != blown.pins.size())
+    reject("vertex_count is ", count, ", but the cloth has ", blown.pins.size(), " vertices");
+  std::vector<Vector3> wind(count);
+  for (size_t vertex = 0; vertex < count; ++vertex) {
+    wind[vertex] = Eigen::Vector3f::Map(velocities + 3 * vertex).cast<double>();
+    if (!(wind[vertex].array().abs() <= kLargestValue).all())
+      reject("the wind at vertex ", vertex, " is not finite or is out of range");
+  }
+  blown.wind = std::move(wind);
+  mark(Stale::kHolders);
 }
 
 Cloth& World::cloth_with(muslin_cloth_id id, std::span<const uint32_t> vertices) {

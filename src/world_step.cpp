@@ -4,6 +4,7 @@
 
 #include "kernels/exchange.h"
 #include "src/held_cloth.h"
+#include "src/model/rest_springs.h"
 #include "src/start_check.h"
 #include "src/world.h"
 
@@ -23,7 +24,15 @@ constexpr double kResidualWorthAWarning = 20;
 constexpr std::array<const char*, kTroubleCount> kTroubleTexts = {
     "a pin or a gripper would have pulled cloth through something; it lags until it has room",
     "cloth is squeezed between bodies with no room left; it stays between them until they part",
-    "cloth was stopped for a substep to keep it from crossing"};
+    "cloth was stopped for a substep to keep it from crossing",
+    "the corrective step could not bring every spring within its energy cap or strain limit",
+    "the cheap contact found no room for a vertex, which overlaps a body or another marble"};
+
+/// Rounded down to two digits.
+double suggested(double substep) {
+  const double unit = std::pow(10.0, std::floor(std::log10(substep)) - 1);
+  return std::floor(substep / unit) * unit;
+}
 
 }  // namespace
 
@@ -40,12 +49,13 @@ void World::prepare(double seconds) {
   const Schedule schedule =
       stale_ >= Stale::kLayout ? choose_schedule(settings_, scene_) : simulation_->schedule();
   count_substeps(seconds, schedule.substep);  // refuses a step that is too long before anything has changed
-  if (stale_ >= Stale::kAnchors) weigh_held_cloth(scene_, schedule.substep);
+  if (stale_ >= Stale::kAnchors) weigh_held_cloth(scene_, schedule);
   if (stale_ >= Stale::kLayout) {
     lay_out(schedule);
   } else {
     if (stale_ >= Stale::kAnchors) simulation_->write_anchors(scene_);
     if (stale_ >= Stale::kHolders) simulation_->write_holders(scene_);
+    if (stale_ >= Stale::kHolders) simulation_->write_wind(scene_);
     if (search_due_) simulation_->outdate_pairs();
   }
   stale_ = Stale::kNothing;
@@ -88,7 +98,9 @@ void World::lay_out(const Schedule& schedule) {
     for (std::string& warning : check_start(scene_)) warn(std::move(warning));
     stale_ = Stale::kLayout;
   }
-  simulation_ = std::make_unique<Simulation>(pool_, scene_, start_afresh(scene_, schedule, friction_));
+  SolverMemory memory = start_afresh(scene_, schedule, friction_);
+  memory.epoch = totals_.time;
+  simulation_ = std::make_unique<Simulation>(pool_, scene_, memory);
   friction_ = std::vector<PairMemory>();
 }
 
@@ -169,6 +181,13 @@ void World::abandon_attempt() {
 
 void World::retry() {
   abandon_attempt();
+  if (const Schedule& schedule = simulation_->schedule(); schedule.method == Method::kSprings && !schedule.converges) {
+    throw Error(MUSLIN_SIMULATION_FAILED,
+                text("the springs blew up at ", totals_.time, " s: substeps of ", totals_.substep,
+                     " s are too long for their stiffness and damping. Try a fixed_substep of ",
+                     suggested(stable_spring_substep(scene_.cloths, schedule.springs)), " s, or ",
+                     schedule.springs.energy_cap > 0 ? "a lower" : "an", " energy_cap"));
+  }
   const std::string trouble =
       text("the substep at ", totals_.time, " s moved the cloth or a body absurdly far");
   if (turn_.halvings == kMostHalvings) {
@@ -183,7 +202,10 @@ void World::retry() {
 bool World::catch_up(const char* summary, const Backlog& backlog) {
   simulation_->take_summary(summary);
   const Progress progress = simulation_->control().progress;
-  totals_.solver = simulation_->schedule().method == Method::kVbd ? MUSLIN_SOLVER_VBD : MUSLIN_SOLVER_PD;
+  totals_.solver = simulation_->schedule().solver();
+  totals_.structural_spring_count = simulation_->spring_counts()[kStructural];
+  totals_.shear_spring_count = simulation_->spring_counts()[kShear];
+  totals_.bending_spring_count = simulation_->spring_counts()[kBendingSpring];
   totals_.search_count += progress.searches;
   totals_.pair_count = progress.pair_count;
   totals_.iterations = progress.last_iterations;

@@ -25,6 +25,17 @@ MUSLIN_FN Real atan2(Real y, Real x) {
   return select(y < Real(0), -angle, angle);
 }
 
+/// sin(2 pi turns), within 4e-6.
+template <class Real>
+MUSLIN_FN Real sine_of_turns(Real turns) {
+  const Real whole = 12582912.0F;  // adding 1.5 * 2^23 rounds the fraction off
+  const Real part = turns - ((turns + whole) - whole);
+  const Real angle = max(min(part, Real(0.5F) - part), Real(-0.5F) - part) * Real(2 * kPi);
+  const Real s = angle * angle;
+  const Real series = Real(1.0F / 120) - s * (Real(1.0F / 5040) - s * Real(1.0F / 362880));
+  return angle - angle * s * (Real(1.0F / 6) - s * series);
+}
+
 /// A unit quaternion; w is its scalar part.
 using Quaternion4 = Vec4<float>;
 

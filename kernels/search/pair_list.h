@@ -18,6 +18,19 @@ MUSLIN_COLD float separation_in_material(const Model& model, const PairBlock& bl
   return min(separation, max(nearest.distance * kShareOfRestDistance, separation * 0.01F));
 }
 
+/// Marbles that would overlap at rest count as smaller for each other. Those of one place, as at a tear, never
+/// meet.
+MUSLIN_FN void size_marbles(const Model& model, PairBlock& block, int lane) {
+  constexpr float kShareOfRestDistance = 0.9F;
+  const int a = block.node[0][lane];
+  const int b = block.node[1][lane];
+  const float apart = norm(spread<float>(model.rest_position[a]) - spread<float>(model.rest_position[b]));
+  const bool one_cloth = model.rest_position[a].w == model.rest_position[b].w;
+  block.separation[lane] =
+      min(model.rest_normal[a].w + model.rest_normal[b].w, one_cloth ? apart * kShareOfRestDistance : kFar);
+  if (one_cloth && apart < 1e-7F) block.radius[lane] = -1e6F;
+}
+
 /// What the last list knew of this pair, if it had it.
 MUSLIN_FN KeptPair recall(const State& state, int query, int partner) {
   int low = state.kept_start[query];
@@ -55,7 +68,11 @@ MUSLIN_FN void write_pair(const Job& job, const Find& find) {
   if (search.targets < kBodyPoints) {
     block.body[lane] = 0;
     block.friction[lane] = (first.friction + second.friction) / 2;
-    block.separation[lane] = separation_in_material(job.model, block, lane, separation);
+    if (search.targets == kClothPoints) {
+      size_marbles(job.model, block, lane);
+    } else {
+      block.separation[lane] = separation_in_material(job.model, block, lane, separation);
+    }
   } else {
     block.body[lane] = state.anchors[target.node[0]].body;
     block.friction[lane] = state.surfaces[target.node[0]].friction;

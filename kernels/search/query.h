@@ -29,11 +29,19 @@ MUSLIN_FN void set_nodes(int (&node)[4][kRow], int lane, const Search& search, c
   node[3][lane] = b.node[2];
 }
 
+MUSLIN_FN bool are_joined(const SpringModel& springs, int vertex, int other) {
+  bool joined = false;
+  for (int row = springs.start[vertex / kBlock]; row < springs.start[vertex / kBlock + 1]; ++row)
+    joined |= springs.rows[row].neighbour[vertex % kBlock] == other;
+  return joined;
+}
+
 /// `a` is of cloth.
 MUSLIN_FN bool never_touch(const Job& job, const Feature& a, const Feature& b) {
   const Model& model = job.model;
   bool never = model.ignored != nullptr && model.ignored[a.owner * model.owner_count + b.owner] != 0;
   for (const int key : a.key) never |= (key == b.key[0]) | (key == b.key[1]) | (key == b.key[2]);
+  if (model.cheap_contact) never |= are_joined(model.springs, a.node[0], b.node[0]);
   if (model.pads != nullptr) {
     for (const int node : a.node) never |= (job.state.spared[node] & model.pads[b.owner]) != 0;
   }

@@ -110,12 +110,13 @@ MUSLIN_FN Real descend(const Job& job, int vertex, int substep, Sweep sweep) {
   return dot(term.force, correction);
 }
 
+/// Hinges and pairs must have been evaluated at the first guess.
 template <class Executor>
 MUSLIN_FN void solve_by_descent(Executor& executor, const Job& job, Progress& progress) {
   using Real = typename Executor::Real;
   const Model& model = job.model;
   const int substep = progress.substep;
-  evaluate_elements(executor, job, progress);
+  
   executor.each_pack(model.vertex_count, [&](int vertex) { freeze_terms<Real>(job, vertex); });
   executor.barrier();
   executor.lap(kAssembly);

@@ -43,7 +43,9 @@ MUSLIN_FN void load_tethers(const Job& job, int first, int substep) {
   const State& state = job.state;
   for_each_gripped<Real>(state, first, [&](int node, const Grip& grip) {
     if (grip.stiffness == 0) return;
-    const Vec3<float> stretch = spread<float>(state.move[node]) - spread<float>(state.tethers[node]);
+    // Solvers of particles leave the stretch that they used, since contact moves the vertex afterwards.
+    const Vec3<float> tether = spread<float>(state.tethers[node]);
+    const Vec3<float> stretch = job.model.has_particles ? tether : spread<float>(state.move[node]) - tether;
     load_holder(job, node, substep, stretch * grip.stiffness);
     if (substep == job.command.substeps - 1)
       atomic_max(state.control->pin_lag, bits_of(norm_squared(stretch)));

@@ -145,7 +145,9 @@ MUSLIN_FN void commit(const Job& job, int node) {
   const State& state = job.state;
   const Real rate = 1.0F / job.command.substep;
   const Vec3<Real> move = L::load(state.move + node).xyz;
-  const Vec3<Real> velocity = move * rate;
+  Vec3<Real> velocity = move * rate;
+  if (job.model.method == Method::kSprings && node < job.model.vertex_count)
+    velocity = velocity + L::load(state.acceleration + node).xyz;  // see solvers/particles.h
   const Vec4<Real> before = L::load(state.velocity + node);
   L::store(state.acceleration + node, (velocity - before.xyz) * rate, L::load(state.acceleration + node).w);
   L::store(state.velocity + node, velocity, before.w);

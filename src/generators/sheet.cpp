@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "src/error.h"
+#include "src/generators/grid.h"
 #include "src/generators/sewing.h"
 
 namespace muslin::generators {
 namespace {
 
 constexpr double kMostCellsAlongSheet = 1000;
+
+bool is_grid(const muslin_sheet_def& def) { return def.columns != 0 || def.rows != 0; }
 
 void check(const muslin_sheet_def& def) {
   require_range("sheet width", def.width, 1e-3, 1e3);
@@ -18,13 +21,14 @@ void check(const muslin_sheet_def& def) {
     reject("sheet width and length may differ by a factor of ", kMostCellsAlongSheet, ", not ",
            longer / shorter);
   }
-  require_range("sheet cell", def.cell, longer / kMostCellsAlongSheet, shorter);
+  if (!is_grid(def)) require_range("sheet cell", def.cell, longer / kMostCellsAlongSheet, shorter);
 }
 
 }  // namespace
 
 Mesh make_sheet(const muslin_sheet_def& def) {
   check(def);
+  if (is_grid(def)) return make_grid(def);
   const double x = def.width / 2;
   const double y = def.length / 2;
   const Polyline points{{-x, -y}, {x, -y}, {x, y}, {-x, y}};

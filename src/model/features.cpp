@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 #include "src/tearing.h"
 
@@ -25,6 +26,18 @@ constexpr std::array<Search, kMaxSearches> kSearches = {{
     {kClothPoints, kBodyTriangles, PairKind::kPointTriangle, 0, 1.0F / 4},
     {kClothPoints, kPlanes, PairKind::kPointPlane, 0, 1.0F / 4},
 }};
+
+/// A cheap push stops a vertex within one substep. To a body with mass, that counts as this stiff.
+constexpr float kPushStiffness = 3.0F / 19;
+constexpr std::array<Search, 5> kCheapSearches = {{
+    {kClothPoints, kClothPoints, PairKind::kPointTriangle, 0, kPushStiffness},
+    {kClothPoints, kBodyPoints, PairKind::kPointTriangle, 0, kPushStiffness},
+    {kClothPoints, kBodyEdges, PairKind::kPointTriangle, 0, kPushStiffness},
+    {kClothPoints, kBodyTriangles, PairKind::kPointTriangle, 0, kPushStiffness},
+    {kClothPoints, kPlanes, PairKind::kPointPlane, 0, kPushStiffness},
+}};
+/// Such marbles nearly touch, and none fits through a square of others.
+constexpr double kMarbleRadiusPerEdge = 0.45;
 
 /// The least share of its stiffness that a part of a fine, smooth mesh keeps.
 constexpr double kLeastShare = 1.0 / 256;
@@ -126,6 +139,17 @@ void Features::add_shape(const Shape& shape, int owner, double friction, double 
   if (shape.type == MUSLIN_SHAPE_PLANE) add(kPlanes, {{0, 1, 2}}).depth = std::numeric_limits<float>::max();
 }
 
+void Features::keep_marbles(const Scene& scene, const Numbering& numbering, double radius) {
+  for (size_t cloth = 0; cloth < scene.cloths.size(); ++cloth) {
+    const double own = radius > 0 ? radius : kMarbleRadiusPerEdge * scene.cloths[cloth].rest->typical_edge;
+    numbering.for_each_node(cloth, [&](size_t, int node) { rest_normal[node].w = static_cast<float>(own); });
+  }
+  for (Feature& point : sets[kClothPoints])
+    point.reach = std::max(point.reach, rest_normal[point.node[0]].w + surfaces[point.node[0]].leeway);
+  sets[kClothEdges].clear();
+  sets[kClothTriangles].clear();
+}
+
 int Features::plan_searches(Model& model) const {
   int blocks = 0;
   for (int set = 0; set < kFeatureSetCount; ++set) {
@@ -141,7 +165,8 @@ int Features::plan_searches(Model& model) const {
     }
   }
   model.search_count = model.query_count = 0;
-  for (Search search : kSearches) {
+  using Searches = std::span<const Search>;
+  for (Search search : model.cheap_contact ? Searches(kCheapSearches) : Searches(kSearches)) {
     if (sets[search.targets].empty()) continue;
     search.first_query = model.query_count;
     model.query_count += model.trees[search.queries].count;

@@ -12,6 +12,9 @@ struct Features {
   /// The nodes that follow the vertices are the points of all shapes, in order.
   Features(const Scene& scene, const Numbering& numbering);
 
+  /// Leaves of the cloths only their vertices, in marbles of this radius [m], or of the default for 0.
+  void keep_marbles(const Scene& scene, const Numbering& numbering, double radius);
+
   /// Sets the model's searches, and all of its trees but their features. Returns the number of BoxBlocks.
   int plan_searches(Model& model) const;
 

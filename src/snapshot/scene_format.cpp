@@ -13,6 +13,12 @@ void environment_fields(Archive& archive, Environment& environment) {
   archive.value("air_density", environment.air_density);
   archive.value("drag_coefficient", environment.drag_coefficient);
   archive.value("air_damping", environment.air_damping);
+archive.value("lift_coefficient", environment.lift_coefficient);
+archive.value("skin_drag_coefficient", environment.skin_drag_coefficient);
+archive.value("gust_strength", environment.gust_strength);
+archive.value("gust_size", environment.gust_size);
+archive.value("gust_seed", environment.gust_seed);
+
 }
 
 template <class Archive, class Fabrics>
@@ -47,6 +53,7 @@ void cloth_state(Archive& archive, SomeCloth& cloth, Held& held) {
   archive.value("topology_version", cloth.topology_version);
   archive.column("positions", cloth.motion, &VertexMotion::position);
   archive.column("velocities", cloth.motion, &VertexMotion::velocity);
+  archive.list("wind", cloth.wind);
   archive.length("held_count", held);
   archive.column("held_vertices", held, &HeldVertex::vertex);
   archive.column("held_bodies", held, &HeldVertex::body);
@@ -311,6 +318,8 @@ class SceneReader {
                                               std::vector<Fabric>(fabrics.begin(), fabrics.end()));
     std::vector<HeldVertex> held;
     cloth_state(archive_, cloth, held);
+    if (!cloth.wind.empty() && cloth.wind.size() != cloth.pins.size())
+      reject("cloth ", id, " has a wind for ", cloth.wind.size(), " vertices");
     for (const auto& [vertex, body, gripper, anchor] : held) {
       static_cast<void>(scene_.holder_index(body));
       if (vertex >= cloth.pins.size() ||

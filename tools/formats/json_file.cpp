@@ -124,6 +124,11 @@ bool JsonField::is_number() const { return value_->is_number(); }
 bool JsonField::is_text() const { return value_->is_string(); }
 bool JsonField::is_object() const { return value_->is_object(); }
 
+bool JsonField::truth() const {
+  expect(value_->is_boolean(), "true or false");
+  return value_->get<bool>();
+}
+
 double JsonField::number() const {
   expect(is_number(), "a number");
   return value_->get<double>();

@@ -37,6 +37,7 @@ class JsonField {
   [[nodiscard]] bool is_text() const;
   [[nodiscard]] bool is_object() const;
 
+  [[nodiscard]] bool truth() const;
   [[nodiscard]] double number() const;
   [[nodiscard]] double positive_number() const;
   [[nodiscard]] uint32_t whole_number(uint32_t least, uint32_t most) const;

@@ -95,6 +95,9 @@ void SceneWorld::add_cloth(const Cloth& cloth) {
                {"bend_weft", "bend along the weft"},
                {"bend_bias", "bend along the bias"}});
 
+  if (!cloth.wind.empty())
+    check_input(muslin_cloth_set_wind(world_.get(), id, cloth.wind.data(), def.vertex_count),
+                cloth.place + ".wind");
   for (const Pin& pin : cloth.pins) {
     if (pin.vertices.empty()) continue;
     check_input(

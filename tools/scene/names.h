@@ -23,9 +23,10 @@ struct NamedSolver {
   muslin_solver solver;
 };
 
-inline constexpr std::array kSolvers{NamedSolver{"auto", MUSLIN_SOLVER_AUTO},
-                                     NamedSolver{"vbd", MUSLIN_SOLVER_VBD},
-                                     NamedSolver{"pd", MUSLIN_SOLVER_PD}};
+inline constexpr std::array kSolvers{
+    NamedSolver{"auto", MUSLIN_SOLVER_AUTO}, NamedSolver{"vbd", MUSLIN_SOLVER_VBD},
+    NamedSolver{"pd", MUSLIN_SOLVER_PD}, NamedSolver{"springs", MUSLIN_SOLVER_SPRINGS},
+    NamedSolver{"position_verlet", MUSLIN_SOLVER_POSITION_VERLET}};
 
 /// Such as "auto, vbd or pd".
 inline std::string solver_list() {

@@ -22,11 +22,24 @@ void add_stitch(const JsonField& stitch, Cloth& cloth) {
   cloth.stitches.insert(cloth.stitches.end(), {first, second});
 }
 
+std::vector<float> read_vertex_wind(const JsonField& field, const Cloth& cloth) {
+  const std::vector<JsonField> entries = field.elements();
+  if (entries.size() != cloth.mesh.vertex_count())
+    field.fail("expected a velocity for each of the ", cloth.mesh.vertex_count(), " vertices, found ",
+               entries.size());
+  std::vector<float> wind;
+  for (const JsonField& entry : entries) {
+    const Vec3 velocity = read_vector(entry);
+    for (const double part : {velocity.x, velocity.y, velocity.z}) wind.push_back(static_cast<float>(part));
+  }
+  return wind;
+}
+
 }  // namespace
 
 Cloth read_cloth(const JsonField& field, const std::vector<Body>& bodies, Warnings& warnings) {
   field.allow_keys({"name", "mesh", "prim", "unit", "up", "pattern_unit", "rest_angles", "position",
-                    "orientation", "velocity", "fabric", "panels", "stitches", "landmarks", "pins"});
+                    "orientation", "velocity", "fabric", "panels", "stitches", "landmarks", "pins", "wind"});
   Cloth cloth;
   if (const auto fabric = field.find("fabric")) cloth.fabric = read_fabric(*fabric);
   if (const auto angles = field.find("rest_angles"); angles && angles->choice({"flat", "mesh"}) == "mesh") {
@@ -42,6 +55,7 @@ Cloth read_cloth(const JsonField& field, const std::vector<Body>& bodies, Warnin
   cloth.stitches = source.stitches;
   for (const JsonField& stitch : field.elements_of("stitches")) add_stitch(stitch, cloth);
   for (const JsonField& pin : field.elements_of("pins")) cloth.pins.push_back(read_pin(pin, cloth, bodies));
+  if (const auto wind = field.find("wind")) cloth.wind = read_vertex_wind(*wind, cloth);
   return cloth;
 }
 

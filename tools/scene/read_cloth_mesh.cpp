@@ -11,10 +11,16 @@ namespace {
 using GeneratedMesh = std::unique_ptr<muslin_mesh, decltype(&muslin_mesh_destroy)>;
 
 GeneratedMesh generate_sheet(const JsonField& field) {
-  field.allow_keys({"generator", "width", "length", "cell"});
+  field.allow_keys({"generator", "width", "length", "cell", "columns", "rows"});
   muslin_sheet_def def = defaults(muslin_sheet_def_init);
   field.read("width", def.width);
   field.read("length", def.length);
+  if (field.find("columns") || field.find("rows")) {
+    constexpr uint32_t kMostAlongGrid = 1001;
+    refuse_keys(field, {"cell"}, R"(does not go with "columns" and "rows")");
+    def.columns = field.at("columns").whole_number(2, kMostAlongGrid);
+    def.rows = field.at("rows").whole_number(2, kMostAlongGrid);
+  }
   field.read("cell", def.cell);
   muslin_mesh* mesh = nullptr;
   check_input(muslin_mesh_create_sheet(&def, &mesh), field.place());

@@ -15,6 +15,8 @@ namespace muslin::tools {
 /// That the library takes [m].
 inline constexpr double kLargestCoordinate = 1e6;
 
+void read_solver(const JsonField& solver, bool method_overridden, muslin_world_def& world);
+
 /// All but its motion, which may refer to cloths and other bodies.
 Body read_body(const JsonField& field, Warnings& warnings);
 void read_mass(const JsonField& field, Body& body);

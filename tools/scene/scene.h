@@ -38,6 +38,7 @@ struct Cloth {
   Panels panels;
   std::vector<uint32_t> stitches;  ///< Two vertices each.
   std::vector<Landmark> landmarks;
+  std::vector<float> wind;  ///< xyz at each vertex; empty if the scene's wind holds.
 };
 
 struct Shape {

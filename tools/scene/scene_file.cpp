@@ -11,7 +11,6 @@ namespace muslin::tools {
 namespace {
 
 constexpr uint32_t kFormat = 1;
-constexpr uint32_t kMaxIterations = 10000;
 constexpr double kMaxFps = 1e5;
 constexpr double kMaxFrames = 1e8;
 constexpr double kMaxSubsteps = 1e11;
@@ -46,25 +45,21 @@ void read_timing(const JsonField& root, std::optional<double> duration_override,
 }
 
 void read_air(const JsonField& air, muslin_environment& environment) {
-  air.allow_keys({"density", "drag_coefficient", "wind", "damping"});
+  air.allow_keys({"density", "drag_coefficient", "lift_coefficient", "skin_drag_coefficient", "wind", "gusts",
+                  "damping"});
   air.read("density", environment.air_density);
   air.read("drag_coefficient", environment.drag_coefficient);
   air.read("wind", environment.wind);
   air.read("damping", environment.air_damping);
-}
-
-void read_solver(const JsonField& solver, bool method_overridden, muslin_world_def& world) {
-  solver.allow_keys({"method", "substep", "fixed_substep", "iterations", "linear_iterations", "tolerance"});
-  if (const auto method = solver.find("method"); method && !method_overridden) {
-    world.solver = solver_named(method->text(), method->place());
-  }
-  if (const auto longest = solver.find("substep")) world.max_substep = longest->positive_number();
-  if (const auto fixed = solver.find("fixed_substep")) world.fixed_substep = fixed->positive_number();
-  if (const auto count = solver.find("iterations")) world.iterations = count->whole_number(1, kMaxIterations);
-  if (const auto count = solver.find("linear_iterations")) {
-    world.linear_iterations = count->whole_number(1, kMaxIterations);
-  }
-  if (const auto tolerance = solver.find("tolerance")) world.tolerance = tolerance->positive_number();
+  air.read("lift_coefficient", environment.lift_coefficient);
+  air.read("skin_drag_coefficient", environment.skin_drag_coefficient);
+  const auto gusts = air.find("gusts");
+  if (!gusts) return;
+  gusts->allow_keys({"strength", "size", "seed"});
+  environment.gust_strength = gusts->at("strength").number();
+  if (const auto size = gusts->find("size")) environment.gust_size = size->positive_number();
+  if (const auto seed = gusts->find("seed")) environment.gust_seed = seed->whole_number(0, UINT32_MAX);
+  if (!air.find("wind")) gusts->fail(R"(gusts are a share of the wind, so they need a "wind")");
 }
 
 void check_substep_count(const JsonField& root, const Scene& scene) {

@@ -1,0 +1,145 @@
+#include "src/model/spring_model.h"
+
+#include <numbers>
+#include <numeric>
+
+#include "kernels/physics/spring.h"
+#include "src/model/rest_springs.h"
+
+namespace muslin {
+namespace {
+
+/// Beyond any length or energy, and still finite in the kernels' products.
+constexpr double kUnbounded = 1e12;
+/// The corrective step takes a spring this share of the way back from its bound, so that the passes end.
+constexpr double kShareOfSlack = 0.1;
+/// See SpringModel::most_jolt. A substep that should be stable gets the benefit of the doubt.
+constexpr double kJoltIfUnstable = 0.25;
+constexpr double kJoltIfStable = 2;
+
+struct Link {
+  std::array<int, 2> nodes;
+  double shortest, longest, slack, closed_at;
+  int group;  ///< Links are coloured and relaxed group by group.
+};
+
+struct SpringEnd {
+  int neighbour;
+  double length, stiffness, damping;
+};
+
+/// Parallel links of a regular mesh need just two colours, if they get theirs before the others.
+int group_of(const RestSpring& spring) {
+  constexpr int kDirections = 12;
+  const double angle = std::atan2(spring.direction.y(), spring.direction.x());
+  return spring.kind * kDirections +
+         static_cast<int>(std::lround(angle / std::numbers::pi * kDirections) + kDirections) % kDirections;
+}
+
+double capped_stretch(double stiffness, double energy_cap) {
+  return energy_cap > 0 && stiffness > 0 ? std::sqrt(2 * energy_cap / stiffness) : kUnbounded;
+}
+
+/// The link keeps a spring from getting shorter or longer by more than these lengths.
+Link bounded_link(const std::array<int, 2>& nodes, double length, double shorter, double longer) {
+  const double slack = kShareOfSlack * std::min(shorter, longer);
+  return {nodes, length - shorter + slack, length + longer - slack, slack, 0, 0};
+}
+
+std::vector<std::vector<Link>> colour_links(std::vector<Link> links, const Numbering& numbering) {
+  std::ranges::stable_sort(links, {}, &Link::group);
+  std::vector<std::vector<Link>> colours;
+  std::vector<std::vector<int>> taken(numbering.vertex_count());
+  for (const Link& link : links) {
+    int colour = 0;
+    while (std::ranges::count(taken[link.nodes[0]], colour) +
+               std::ranges::count(taken[link.nodes[1]], colour) >
+           0)
+      ++colour;
+    if (colour == std::ssize(colours)) colours.emplace_back();
+    colours[colour].push_back(link);
+    for (const int node : link.nodes) taken[node].push_back(colour);
+  }
+  for (std::vector<Link>& colour : colours) std::ranges::sort(colour, {}, &Link::nodes);
+  return colours;
+}
+
+/// Padding repeats the last link's nodes, which no other thread writes, and is never out of bounds.
+void append_colour(const std::vector<Link>& colour, SpringArrays& arrays) {
+  arrays.colours.push_back({static_cast<int>(arrays.links.size()) * kBlock, static_cast<int>(colour.size())});
+  const Link idle = {colour.back().nodes, 0, kUnbounded, kUnbounded, 0, 0};
+  for (int k = 0; k < padded(colour.size()); ++k) {
+    if (k % kBlock == 0) arrays.links.emplace_back();
+    const Link& link = k < std::ssize(colour) ? colour[k] : idle;
+    LinkBlock& block = arrays.links.back();
+    const int lane = k % kBlock;
+    for (const int end : {0, 1}) block.node[end][lane] = link.nodes[end];
+    block.shortest[lane] = static_cast<float>(link.shortest);
+    block.longest[lane] = static_cast<float>(link.longest);
+    block.slack[lane] = static_cast<float>(link.slack);
+    block.closed_at[lane] = static_cast<float>(link.closed_at);
+  }
+}
+
+Rows<SpringRow> spring_rows(const std::vector<std::vector<SpringEnd>>& ends, double energy_cap) {
+  const auto idle = [](int first) {
+    SpringRow row{};
+    std::iota(row.neighbour, row.neighbour + kBlock, first);
+    return row;
+  };
+  return {ends, idle, [&](SpringRow& row, int lane, const SpringEnd& end) {
+            row.neighbour[lane] = end.neighbour;
+            row.length[lane] = static_cast<float>(end.length);
+            row.stiffness[lane] = static_cast<float>(end.stiffness);
+            row.damping[lane] = static_cast<float>(end.stiffness * end.damping);
+            row.most_tension[lane] = static_cast<float>(scalar::most_tension(end.stiffness, energy_cap));
+          }};
+}
+
+}  // namespace
+
+SpringArrays::SpringArrays(const std::vector<Cloth>& cloths, const Numbering& numbering,
+                           const Schedule& schedule, const std::vector<float>& stitch_times) {
+  const SpringSettings& settings = schedule.springs;
+  const bool rigid = schedule.method == Method::kPositionVerlet;
+  std::vector<std::vector<SpringEnd>> ends(numbering.vertex_count());
+  std::vector<Link> all;
+  auto time = stitch_times.begin();
+  for (size_t index = 0; index < cloths.size(); ++index) {
+    const Cloth& cloth = cloths[index];
+    const auto nodes_of = [&](const std::array<int, 2>& vertices) {
+      return std::array{numbering.node_of[index][vertices[0]], numbering.node_of[index][vertices[1]]};
+    };
+    for (const RestSpring& spring : springs_of(cloth, settings)) {
+      ++counts[spring.kind];
+      const std::array nodes = nodes_of(spring.ends);
+      const Fabric& fabric = cloth.fabrics[spring.panel];
+      for (const int end : {0, 1})
+        ends[nodes[end]].push_back({nodes[1 - end], spring.length, spring.stiffness, fabric.damping});
+      const double stretch = rigid ? 0 : capped_stretch(spring.stiffness, settings.energy_cap);
+      const bool limited = spring.kind == kStructural && fabric.given.strain_limit > 0;
+      const double longer = limited ? std::min(stretch, spring.length * fabric.given.strain_limit) : stretch;
+      if (longer < kUnbounded)
+        all.emplace_back(bounded_link(nodes, spring.length, stretch, longer)).group = group_of(spring);
+    }
+    for (size_t k = 0; k < cloth.stitch_stiffness.size(); ++k, ++time) {
+      const double stretch = rigid ? 0 : capped_stretch(cloth.stitch_stiffness[k], settings.energy_cap);
+      if (stretch == kUnbounded) continue;
+      Link& link = all.emplace_back(bounded_link(nodes_of(cloth.rest->stitches[k]), 0, stretch, stretch));
+      link.closed_at = *time;
+      link.group = INT32_MAX;
+    }
+  }
+  for (const std::vector<Link>& colour : colour_links(std::move(all), numbering))
+    append_colour(colour, *this);
+
+  const double energy_cap = settings.energy_cap > 0 ? settings.energy_cap : kUnbounded;
+  springs = spring_rows(ends, energy_cap);
+  model.integrator = settings.integrator;
+  model.colour_count = static_cast<int>(colours.size());
+  model.energy_cap = static_cast<float>(energy_cap);
+  const double jolt = schedule.converges ? kJoltIfStable : kJoltIfUnstable;
+  model.most_jolt = static_cast<float>(settings.energy_cap > 0 ? kUnbounded : jolt);
+}
+
+}  // namespace muslin
