@@ -34,7 +34,7 @@ inline std::vector<uint32_t> split_off(Mesh& mesh, size_t first, size_t end) {
       const size_t copy = std::ranges::find(originals, vertex) - originals.begin();
       if (copy == originals.size()) {
         originals.push_back(vertex);
-        mesh.positions.push_back(Vec3(mesh.positions[vertex]));
+        mesh.positions.push_back(mesh.positions[vertex]);
       }
       vertex = static_cast<uint32_t>(count + copy);
     }

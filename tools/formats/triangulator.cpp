@@ -120,7 +120,8 @@ class Triangulator {
   void note_slit(Triangle triangle, size_t origin) {
     const auto [a, b, c] = mesh_.corners(triangle);
     const std::array opposite{norm(c - b), norm(a - c), norm(b - a)};
-    std::ranges::rotate(triangle, triangle.begin() + (std::ranges::max_element(opposite) - opposite.begin()));
+    std::rotate(triangle.begin(), triangle.begin() + (std::ranges::max_element(opposite) - opposite.begin()),
+                triangle.end());
     slits_.try_emplace(edge_of(triangle[1], triangle[2]), Slit{triangle[0], origin});
   }
 

@@ -72,8 +72,8 @@ std::vector<Instance> find_instances(const GltfModel& model, const std::string& 
   };
   std::vector<Visit> pending;
   const auto push = [&](const std::vector<int>& nodes, const Placement& parent, bool is_wanted) {
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
-      pending.push_back({*node, parent, is_wanted});
+    for (const int node : nodes) pending.push_back({node, parent, is_wanted});
+    std::reverse(pending.end() - std::ssize(nodes), pending.end());
   };
   std::vector<Instance> instances;
   std::vector<bool> visited(model.nodes.size());
