@@ -10,6 +10,7 @@ option(MUSLIN_TOOLS "Build the muslin command" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(MUSLIN_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
+option(MUSLIN_FUZZERS "Link the libFuzzer targets, which needs Clang" OFF)
 option(MUSLIN_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

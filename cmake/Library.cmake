@@ -13,11 +13,12 @@ set(library_dependencies Threads::Threads)
 
 # The CPU step program, once for each instruction set. It is optimised in every build type: left
 # out of line, a library function compiled for AVX could be shared with callers that have none.
+set(MUSLIN_KERNEL_OPTIONS -O3 CACHE STRING "Compiler options for the CPU kernels")
 function(muslin_add_instruction_set name)
   add_library(muslin_${name} OBJECT kernels/cpu/step_entry.cpp)
   target_include_directories(muslin_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(muslin_${name} PRIVATE MUSLIN_TARGET=${name})
-  target_compile_options(muslin_${name} PRIVATE -O3 -fno-math-errno ${ARGN})
+  target_compile_options(muslin_${name} PRIVATE ${MUSLIN_KERNEL_OPTIONS} -fno-math-errno ${ARGN})
   target_link_libraries(muslin_${name} PRIVATE xsimd)
   set(library_objects ${library_objects} $<TARGET_OBJECTS:muslin_${name}> PARENT_SCOPE)
 endfunction()

@@ -4,6 +4,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 add_subdirectory(abi)
+add_subdirectory(fuzz)
 add_subdirectory(generators)
 add_subdirectory(tangles)
 add_subdirectory(measure)
