@@ -8,8 +8,8 @@ using namespace muslin;
 using namespace muslin::capi;
 
 struct muslin_batch {
-  muslin_batch(World& source, uint32_t count)
-      : stepper(make_backend(source.settings()), source.settings(), count),
+  muslin_batch(World& source, int device, uint32_t count)
+      : stepper(make_backend(source.settings(), device), source.settings(), count),
         model(source.settings(), stepper.pool()) {
     model.restore(source.image());
     handles.reserve(count);
@@ -100,7 +100,7 @@ muslin_status muslin_batch_create(muslin_world* model, uint32_t count, muslin_ba
     muslin_batch*& out = required(out_batch, "out_batch");
     require_range("count", count, 1, kMostWorlds);
     required(model, "model");
-    out = new muslin_batch(settled(model), count);
+    out = new muslin_batch(settled(model), model->stepper->backend()->device_index(), count);
   });
 }
 

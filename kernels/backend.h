@@ -47,7 +47,7 @@ class Backend {
 
   /// See kernels/search/tree_order.h.
   virtual void order_tree(const Tree& tree, const Float4* position) = 0;
-  /// How many of the call's jobs it would work on at once, each in a workspace of its own.
+  /// How many of the call's jobs it would like to work on at once, each in a workspace of its own.
   [[nodiscard]] virtual int workspace_count(const Call& call) const = 0;
   /// See kernels/exchange.h and kernels/step.h.
   virtual void step(const Call& call) = 0;
@@ -58,7 +58,7 @@ enum class Simd { kWidest, kBaseline, kAvx2, kAvx512 };
 /// With 0 threads, it picks them from the cores and the size of each job.
 std::unique_ptr<Backend> make_cpu_backend(Simd simd, int threads);
 
-/// Uses the calling thread's current device. Without a cudaStream_t, it makes its own.
-std::unique_ptr<Backend> make_cuda_backend(void* stream = nullptr);
+/// Without a cudaStream_t it makes its own, and without a device it uses the calling thread's current one.
+std::unique_ptr<Backend> make_cuda_backend(void* stream = nullptr, int device = -1);
 
 }  // namespace muslin

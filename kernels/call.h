@@ -33,6 +33,7 @@ struct Call {
   size_t summary_stride;
   char* workspaces;
   size_t workspace_size;
+  int workspace_count;  ///< So many jobs at most are worked on at once.
 
   // The greatest over the jobs.
   int most_vertices, longest_loop, items_to_close;

@@ -66,7 +66,10 @@ void StateArrays::copy_pairs(const State& to, const State& from, int count) {
 }
 
 void StateArrays::copy_from(const StateArrays& other, int pairs_in_use) {
-  if (pairs_in_use > job.state.pair_capacity) reserve_pairs(other.job.state.pair_capacity, 0);
+  constexpr int kMostToSpare = 16;  // times the other's
+  const int capacity = job.state.pair_capacity;
+  if (pairs_in_use > capacity || capacity / kMostToSpare > other.job.state.pair_capacity)
+    reserve_pairs(other.job.state.pair_capacity, 0);
   backend_->copy(memory_.get(), other.memory_.get(), size_);
   copy_pairs(job.state, other.job.state, pairs_in_use);
   job.state.anchor_travel = other.job.state.anchor_travel == nullptr ? nullptr : anchor_travel;

@@ -41,7 +41,9 @@ void check_room(const Scene& scene, const Exchange& exchange) {
   }
   if ((of_bodies || exchange.stalled != nullptr) && scene.cloths.empty())
     reject("a world without cloth steps on the host, and so takes no exchange");
-  check_vertex_room(scene, exchange);
+  // A world that has outgrown its row by tearing fails alone, at the next wait.
+  if (std::ranges::all_of(scene.cloths, [](const Cloth& cloth) { return cloth.topology_version == 0; }))
+    check_vertex_room(scene, exchange);
 }
 
 }  // namespace
@@ -141,6 +143,23 @@ void Stepper::push(Range range, double seconds, const Exchange& exchange, size_t
   }
 }
 
+/// Each is as large as the most demanding world needs. If that is too much, the worlds take turns with fewer.
+void Stepper::reserve_workspaces(Call& call) {
+  call.workspace_count = backend_->workspace_count(call);
+  if (call.workspace_size == cramped_size_)
+    call.workspace_count =
+        std::clamp(static_cast<int>(workspaces_.size / cramped_size_), 1, call.workspace_count);
+  for (;; call.workspace_count /= 2) {
+    try {
+      workspaces_.reserve(*backend_, call.workspace_size * call.workspace_count);
+      return;
+    } catch (const DeviceOutOfMemory&) {
+      if (call.workspace_count == 1) throw;
+      cramped_size_ = call.workspace_size;
+    }
+  }
+}
+
 void Stepper::launch(size_t slot, const Exchange& exchange, bool host_has_looked) {
   Call call{};
   call.job_count = static_cast<int>(jobs_.size());
@@ -156,7 +175,7 @@ void Stepper::launch(size_t slot, const Exchange& exchange, bool host_has_looked
     call.items_to_close = std::max({call.items_to_close, job.state.summary_size / scalar::kSummaryPiece,
                                     model.body_count, wants_vertices ? model.given_count : 0});
   }
-  workspaces_.reserve(*backend_, call.workspace_size * backend_->workspace_count(call));
+  reserve_workspaces(call);
   const size_t job_bytes = jobs_.size() * sizeof(Job);
   if (device_jobs_.size < job_bytes) uploaded_jobs_.clear();
   device_jobs_.reserve(*backend_, job_bytes);
@@ -216,10 +235,16 @@ void Stepper::make_up(std::vector<size_t>& rows) {
 /// A stall leaves the caller with old results until it waits, so those who enqueue get a wider margin, by
 /// what any of their worlds has needed.
 void Stepper::leave_room_for_pairs() {
+  constexpr uint32_t kMostForOthers = 4;  // times its own, so that one crushed world does not take all memory
   uint32_t most = 0;
   for (size_t row = 0; row < range_.count; ++row) most = std::max(most, in_row(row).info().pair_count);
   try {
-    for (size_t row = 0; row < range_.count; ++row) in_row(row).expect_pairs(static_cast<int>(most));
+    for (size_t row = 0; row < range_.count; ++row) {
+      World& world = in_row(row);
+      const auto own =
+          static_cast<uint32_t>(std::max<size_t>(world.info().pair_count, world.scene().vertex_count()));
+      if (!world.failure) world.expect_pairs(static_cast<int>(std::min(most, kMostForOthers * own)));
+    }
   } catch (const DeviceOutOfMemory&) {
     return;  // they have what they need so far, and a world that does need more will fail then
   }
@@ -227,6 +252,8 @@ void Stepper::leave_room_for_pairs() {
 
 void Stepper::wait() {
   if (seconds_.empty()) return;
+  if (running_.empty() && last_exchange_.stalled != nullptr)
+    download(*backend_, last_exchange_.stalled, 1);  // waits
   const size_t steps = seconds_.size();
   for (size_t first = 0; first < steps && !running_.empty();) {
     size_t end = first;

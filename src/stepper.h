@@ -39,6 +39,7 @@ class Stepper {
 
   void push(Range range, double seconds, const Exchange& exchange, size_t most_steps);
   void start_backlog(Range range, double seconds, size_t most_steps);
+  void reserve_workspaces(Call& call);
   void launch(size_t slot, const Exchange& exchange, bool host_has_looked);
   void catch_up(std::vector<size_t>& rows);
   void make_up(std::vector<size_t>& rows);
@@ -62,6 +63,7 @@ class Stepper {
   size_t summary_stride_ = 0;
   std::vector<size_t> running_;  ///< Rows of the worlds that take part.
 
+  size_t cramped_size_ = SIZE_MAX;  ///< Of workspaces of which fewer than wanted did fit.
   std::vector<Job> jobs_, uploaded_jobs_;
   Pooled journal_, host_journal_, summaries_, host_summaries_, device_jobs_, workspaces_;
 };

@@ -7,11 +7,11 @@
 
 namespace muslin {
 
-std::shared_ptr<Backend> make_backend(const muslin_world_def& settings) {
+std::shared_ptr<Backend> make_backend(const muslin_world_def& settings, int device) {
   check_settings(settings);
   if (settings.backend != MUSLIN_BACKEND_CPU) {
     try {
-      return make_cuda_backend(settings.stream);
+      return make_cuda_backend(settings.stream, device);
     } catch (const BackendUnavailable&) {
       if (settings.backend == MUSLIN_BACKEND_CUDA) throw;
     }

@@ -14,7 +14,7 @@
 namespace muslin {
 
 /// Throws if the settings are wrong, or their backend cannot run.
-std::shared_ptr<Backend> make_backend(const muslin_world_def& settings);
+std::shared_ptr<Backend> make_backend(const muslin_world_def& settings, int device = -1);
 
 /// The steps that a Stepper has enqueued for a world.
 struct Backlog {

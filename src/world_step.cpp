@@ -112,7 +112,10 @@ void World::step_without_cloth(double seconds) {
   retire_simulation();
   for (Body& body : scene_.bodies) {
     body.wrench = {};
-    for (Shape& shape : body.shapes) shape.wrench = {};
+    for (Shape& shape : body.shapes) {
+      shape.wrench = {};
+      shape.lags.clear();
+    }
     if (body.dynamics) coast(body, scene_.environment, seconds, substeps);
   }
   for (Gripper& gripper : scene_.grippers) {

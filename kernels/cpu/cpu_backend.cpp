@@ -105,7 +105,7 @@ class CpuBackend final : public Backend {
   }
 
   void step(const Call& call) override {
-    const int across = workspace_count(call);
+    const int across = call.workspace_count;
     const int threads = threads_ > 0 ? threads_ : std::max(across, threads_within(call));
     if (!pool_ || pool_->size() < threads || (call.job_count == 1 && pool_->size() != threads)) {
       try {

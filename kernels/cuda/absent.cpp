@@ -1,7 +1,7 @@
 // Stands for the CUDA backend in a build without the toolkit.
 #include "kernels/backend.h"
 
-std::unique_ptr<muslin::Backend> muslin::make_cuda_backend(void* /*stream*/) {
+std::unique_ptr<muslin::Backend> muslin::make_cuda_backend(void* /*stream*/, int /*device*/) {
   throw BackendUnavailable(
       "this build of Muslin has no CUDA backend: install the CUDA toolkit and build again");
 }

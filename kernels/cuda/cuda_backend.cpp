@@ -34,8 +34,9 @@ class OnDevice {
 
 class CudaBackend final : public Backend {
  public:
-  explicit CudaBackend(cudaStream_t stream) : stream_(stream) {
-    check(cudaGetDevice(&device_), "looking for a GPU");
+  CudaBackend(cudaStream_t stream, int device) : device_(device), stream_(stream) {
+    if (device_ < 0) check(cudaGetDevice(&device_), "looking for a GPU");
+    const OnDevice current(device_);
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, device_), "looking for a GPU");
     name_ = properties.name;
@@ -99,7 +100,7 @@ class CudaBackend final : public Backend {
 
   void step(const Call& call) override {
     const OnDevice current(device_);
-    const int teams = workspace_count(call);
+    const int teams = call.workspace_count;
     check(gpu::launch_opening(call, posts_.get(), resident_blocks_, stream_), "opening a step");
     check(gpu::launch_step(call, teams, resident_blocks_ / teams, posts_.get(), stream_), "launching a step");
     check(gpu::launch_closing(call, stream_), "closing a step");
@@ -127,7 +128,7 @@ class CudaBackend final : public Backend {
     check(cudaMemcpyAsync(to, from, bytes, kind, stream_), "copying memory");
   }
 
-  int device_ = 0;
+  int device_;
   int resident_blocks_ = 0;
   std::string name_;
   cudaStream_t stream_;
@@ -137,9 +138,9 @@ class CudaBackend final : public Backend {
 
 }  // namespace
 
-std::unique_ptr<Backend> make_cuda_backend(void* stream) {
+std::unique_ptr<Backend> make_cuda_backend(void* stream, int device) {
   try {
-    return std::make_unique<CudaBackend>(static_cast<cudaStream_t>(stream));
+    return std::make_unique<CudaBackend>(static_cast<cudaStream_t>(stream), device);
   } catch (const DeviceError& error) {
     throw BackendUnavailable(std::string("the CUDA backend needs an NVIDIA GPU and its driver. ") +
                              error.what());

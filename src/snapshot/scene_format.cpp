@@ -333,6 +333,8 @@ class SceneReader {
     int pads = 0;
     for (const Gripper& gripper : scene_.grippers) {
       pads += gripper.def.pad != 0 ? 1 : 0;
+      for (const ClothVertex& place : gripper.spared)
+        require_range("a spared cloth's id", place.cloth, 1, last_id_);
       for (const Cloth& cloth : scene_.cloths) {
         for (const auto& [id, vertex] : gripper.spared) {
           if (id == cloth.id && (vertex >= cloth.material.size() || cloth.material[vertex].mass == 0))

@@ -54,6 +54,27 @@ TEST_P(RestoringAtAnyTime, GivesTheSameBitsAsNeverStopping) {
   }
 }
 
+TEST_P(RestoringAtAnyTime, DoesNotBringBackWhereABodyHadYielded) {
+  const auto run = [](bool take_snapshot) {
+    World world(def());
+    world.add_body({plane()});
+    const Body press = world.add_body({sphere(kZ * 0.013, 0.01)});
+    const Mesh mesh = sheet(0.06, 0.06, 0.02).moved(kZ * 0.001);
+    const Cloth squeezed = world.add_cloth(mesh);
+    press.move_to(pose(kZ * -0.008));
+    world.step(0.02);
+    EXPECT_NE(world.warning_about("no room"), "");
+    world.remove(squeezed);
+    if (take_snapshot) snapshot_of(world.handle());
+    press.move_to(pose(kZ * 0.02));
+    world.step(0.01);
+    world.add_cloth(mesh.moved(kZ * 0.045));
+    world.step(0.03);
+    return bits_of(world.handle());
+  };
+  EXPECT_EQ(run(true), run(false));
+}
+
 TEST_P(Restoring, CarriesFrictionAndGraspsToAnotherBackend) {
   const Workshop shop(world_def(MUSLIN_BACKEND_CPU, GetParam().solver.id));
   shop.play(shop.world.handle(), 0, 5);
@@ -164,8 +185,9 @@ void mend_checksum(std::string& bytes) {
 
 TEST_F(SnapshotFile, ThatMakesNoWorldLeavesTheWorldAlone) {
   const std::string sound = bytes_of(snapshot_of(shop.world.handle()));
-  for (const std::string name : {"cloth/0/triangles", "cloth/0/held_bodies", "body/1/id", "nodes/positions",
-                                 "schedule/method", "pairs/count"}) {
+  for (const std::string name :
+       {"cloth/0/triangles", "cloth/0/held_bodies", "body/1/id", "gripper/0/spared_cloths", "nodes/positions",
+        "schedule/method", "pairs/count"}) {
     std::string forged = sound;
     forged.replace(forged.find(name) + name.size() + 8, 4, "\xFF\xFF\xFF\x7F");
     mend_checksum(forged);

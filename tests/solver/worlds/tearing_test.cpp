@@ -164,6 +164,24 @@ TEST_P(Tearing, LetsABallThroughWithoutCrossingAndKeepsMomentum) {
               0.02 * impulse);  // wrenches cover whole steps, tears and all
 }
 
+TEST_P(Tearing, PastTheRoomInAnExchangeFailsThatWorldAlone) {
+  const TensileTest model(def(), 0.02, 0, 0.03);
+  const Batch batch(model.world.handle(), 2);
+  std::vector<float> positions(6 * model.cloth.mesh.points.size());
+  auto exchange = initialised(muslin_exchange_init);
+  exchange.vertex_capacity = model.cloth.mesh.points.size();
+  exchange.positions = positions.data();
+  Body{batch[0], model.clamp.id}.move_to(pose(kY * 0.01));
+  for (int step = 0; step < 2; ++step) {
+    check(muslin_batch_enqueue_step(batch.handle(), 0.005, &exchange));
+    EXPECT_EQ(muslin_batch_wait(batch.handle()), MUSLIN_INVALID_ARGUMENT);
+    EXPECT_TRUE(
+        mentions(muslin_last_error(), "1 of 2 worlds failed. World 0: the exchange's vertex_capacity"));
+  }
+  EXPECT_EQ(std::vector(positions.begin() + std::ssize(positions) / 2, positions.end()),
+            positions_of(batch[1]));
+}
+
 TEST_P(Ripping, GivesTheSameBitsInABatchEnqueuedOrRestored) {
   const auto strip = [](const muslin_world_def& settings) {
     return std::make_unique<TensileTest>(settings, 0.02, 0, 0.03);
