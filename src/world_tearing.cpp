@@ -9,8 +9,9 @@ void renumber_edges(std::vector<PairMemory>& pairs, const Cloth& cloth, const Re
   for (PairMemory& pair : pairs) {
     for (FeatureName* name : {&pair.query, &pair.target}) {
       if (name->set != kClothEdges || name->owner != cloth.id) continue;
-      const auto found = std::ranges::equal_range(torn.edges, cloth.rest->edges[name->index]);
-      name->index = found.empty() ? -1 : static_cast<int>(found.begin() - torn.edges.begin());
+      const auto [found, end] =
+          std::equal_range(torn.edges.begin(), torn.edges.end(), cloth.rest->edges[name->index]);
+      name->index = found == end ? -1 : static_cast<int>(found - torn.edges.begin());
     }
   }
 }
