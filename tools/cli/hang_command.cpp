@@ -56,7 +56,7 @@ int run_on_hanger(const Scene& scene, const muslin_hanger_def& hanger, const std
 int hang_command(std::span<const char* const> arguments) {
   Syntax syntax{"muslin hang",
                 "GARMENT [options]",
-                "Fits a hanger into a garment from an OBJ or USD file, writes that scene, and runs it.",
+                "Fits a hanger into a garment from a mesh file, writes that scene, and runs it.",
                 "garment",
                 {{"o,out", "DIR", "The folder for the scene and its run (default: NAME-hang)"},
                  {"no-run", "", "Only write the scene"}}};

@@ -16,7 +16,7 @@ namespace muslin::tools {
 int inspect_command(std::span<const char* const> arguments) {
   Syntax syntax{"muslin inspect",
                 "FILE [options]",
-                "Describes the mesh in an OBJ or USD file, and draws its cutting pattern.",
+                "Describes the mesh in a mesh file, and draws its cutting pattern.",
                 "mesh",
                 {{"picture", "FILE", "Where to draw the pattern, or none (default: NAME-pattern.png)"}}};
   add_garment_options(syntax);

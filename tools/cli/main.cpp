@@ -23,7 +23,7 @@ namespace {
 constexpr const char* kHelp = R"(Muslin, a cloth solver for robot simulators.
 
 Usage:
-  muslin hang GARMENT [options]               Put a garment from an OBJ or USD file on a hanger
+  muslin hang GARMENT [options]               Put a garment from a mesh file on a hanger
   muslin inspect FILE [options]               Describe a mesh file and draw its cutting pattern
   muslin run SCENE.json --out DIR [options]   Simulate a scene
   muslin check SCENE.json [options]           Look for mistakes in a scene without running it

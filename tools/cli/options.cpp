@@ -54,7 +54,7 @@ SceneOverrides read_run_options(const CommandLine& line) {
 void add_garment_options(Syntax& syntax) {
   syntax.options.insert(
       syntax.options.end(),
-      {{"prim", "PATH", "Which mesh of a USD file that has several"},
+      {{"prim", "PATH", "Which mesh of a USD or glTF file that has several"},
        {"unit", "UNIT", "m, dm, cm, mm, in, or a number of metres (default: the file's, or a guess)"},
        {"up", "AXIS", "y or z (default: found from the garment's shape)"},
        {"fabric", "NAME", concat("A fabric preset (default: ", kDefaultFabric, ")")}});

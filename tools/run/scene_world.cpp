@@ -143,6 +143,7 @@ std::vector<float> SceneWorld::positions(size_t cloth) const {
   const uint32_t count = info(cloth).vertex_count;
   std::vector<float> positions(size_t{3} * count);
   check(muslin_cloth_get_positions(world_.get(), cloths_[cloth], positions.data(), count));
+  scene_.cloths[cloth].mesh.fill_welded(positions, 3);
   return positions;
 }
 
@@ -155,6 +156,7 @@ std::vector<int32_t> SceneWorld::holders(size_t cloth) const {
     if (ids[vertex] == 0) continue;
     indices[vertex] = static_cast<int32_t>(std::ranges::find(grippers_, ids[vertex]) - grippers_.begin());
   }
+  scene_.cloths[cloth].mesh.fill_welded(indices, 1);
   return indices;
 }
 

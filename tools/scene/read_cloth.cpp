@@ -18,6 +18,8 @@ void add_stitch(const JsonField& stitch, Cloth& cloth) {
   if (ends.size() != 2) stitch.fail("expected two vertices, found ", ends.size());
   const uint32_t first = read_vertex(ends[0], cloth);
   const uint32_t second = read_vertex(ends[1], cloth);
+  if (first == second && std::ranges::count(cloth.mesh.welded_to, first) > 1)
+    return;  // named ends, since welded
   if (first == second) stitch.fail("joins vertex ", first, " to itself");
   cloth.stitches.insert(cloth.stitches.end(), {first, second});
 }
@@ -38,7 +40,7 @@ std::vector<float> read_vertex_wind(const JsonField& field, const Cloth& cloth) 
 }  // namespace
 
 Cloth read_cloth(const JsonField& field, const std::vector<Body>& bodies, Warnings& warnings) {
-  field.allow_keys({"name", "mesh", "prim", "unit", "up", "pattern_unit", "rest_angles", "position",
+  field.allow_keys({"name", "mesh", "prim", "unit", "up", "weld", "pattern_unit", "rest_angles", "position",
                     "orientation", "velocity", "fabric", "panels", "stitches", "landmarks", "pins", "wind"});
   Cloth cloth;
   if (const auto fabric = field.find("fabric")) cloth.fabric = read_fabric(*fabric);
@@ -49,6 +51,7 @@ Cloth read_cloth(const JsonField& field, const std::vector<Body>& bodies, Warnin
   if (const auto velocity = field.find("velocity")) cloth.velocity = read_vector(*velocity);
   const ClothSource source = read_cloth_mesh(field, warnings);
   cloth.mesh = to_arrays(source.mesh, source.pattern_unit, source.place);
+  cloth.mesh.welded_to = source.welded_to;
   cloth.panels = read_panels(field, source);
   cloth.landmarks = source.landmarks;
   cloth.landmarks = read_landmarks(field, cloth);

@@ -75,7 +75,7 @@ std::vector<Landmark> landmarks_of(const muslin_mesh* mesh) {
 }
 
 ClothSource generate(const JsonField& cloth) {
-  refuse_keys(cloth, {"prim", "unit", "up", "pattern_unit"},
+  refuse_keys(cloth, {"prim", "unit", "up", "weld", "pattern_unit"},
               "applies to mesh files, not to a generated mesh");
   const JsonField field = cloth.at("mesh");
   const bool is_sheet = field.at("generator").choice({"tshirt", "sheet"}) == "sheet";
@@ -128,7 +128,8 @@ ClothSource load(const JsonField& cloth, Warnings& warnings) {
           std::move(file.groups),
           concat(field.place(), ": ", field.file_path().string()),
           {},
-          std::move(landmarks)};
+          std::move(landmarks),
+          std::move(file.welded_to)};
 }
 
 }  // namespace

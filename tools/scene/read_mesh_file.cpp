@@ -39,7 +39,7 @@ MeshFile read_mesh_file(const JsonField& object, std::string_view key, Warnings&
   if (const auto up = object.find("up")) options.up = up_axis_named(up->text(), up->place());
   if (const auto prim = object.find("prim")) options.prim = prim->text();
   const MeshUse use = key == "mesh" ? MeshUse::kCloth : MeshUse::kBody;
-  options.weld = use == MeshUse::kBody;
+  if (const auto weld = object.find("weld")) options.weld = weld->truth();
   options.stitched = numbered_stitches(object);
   const JsonField field = object.at(key);
   const std::filesystem::path path = field.file_path();

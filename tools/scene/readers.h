@@ -35,6 +35,7 @@ struct ClothSource {
   std::string place;
   std::vector<uint32_t> stitches;
   std::vector<Landmark> landmarks;
+  std::vector<uint32_t> welded_to{};  ///< See MeshArrays.
 };
 
 /// From the keys `mesh`, `prim`, `unit`, `up` and `pattern_unit` of a cloth.
