@@ -191,7 +191,9 @@ std::optional<Tear> find_tear(const Cloth& cloth, std::span<const Vector3> posit
   for (uint32_t triangle = 0; triangle < cloth.rest->triangles.size(); ++triangle) {
     const double breaking = cloth.fabrics[cloth.rest->triangles[triangle].panel].given.tear_strain;
     for (int direction = 0; breaking > 0 && direction < 2; ++direction) {
-      const double strain = Splitter::thread_of(cloth, positions, triangle, direction).norm() - 1;
+      // A sliver is softened, so it stretches further under the same load.
+      const double strain = (Splitter::thread_of(cloth, positions, triangle, direction).norm() - 1) *
+                            cloth.rest->triangles[triangle].firmness;
       if (strain > breaking) threads.push_back({strain / breaking, triangle, direction});
     }
   }

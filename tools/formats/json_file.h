@@ -55,6 +55,7 @@ class JsonField {
 
   /// Refuses an object with any other key, names the nearest of these, and lists them all.
   void allow_keys(const std::vector<std::string_view>& keys) const;
+  [[nodiscard]] JsonField top() const;
   [[nodiscard]] JsonField at(std::string_view key) const;
   [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
   /// None if the key is absent.

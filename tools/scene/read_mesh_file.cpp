@@ -19,6 +19,31 @@ std::vector<VertexPair> numbered_stitches(const JsonField& cloth) {
   return pairs;
 }
 
+/// Whether the scene gives copies of one vertex, by number, to different holders. It then means them to part.
+bool holds_copies_apart(const JsonField& cloth, const std::vector<uint32_t>& welded_to) {
+  std::map<uint32_t, std::pair<uint32_t, std::string>> holders;
+  bool apart = false;
+  const auto hold = [&](const JsonField& holder, const std::string& name) {
+    for (const JsonField& field : holder.elements_of("vertices")) {
+      if (!field.is_number() || field.number() < 0 || field.number() >= static_cast<double>(welded_to.size()))
+        continue;
+      const auto vertex = static_cast<uint32_t>(field.number());
+      const auto& [copy, other] = holders.try_emplace(welded_to[vertex], vertex, name).first->second;
+      apart |= copy != vertex && other != name;
+    }
+  };
+  const auto text_at = [](const JsonField& object, std::string_view key) {
+    const auto field = object.find(key);
+    return field && field->is_text() ? field->text() : "";
+  };
+  for (const JsonField& pin : cloth.elements_of("pins")) hold(pin, "pin on " + text_at(pin, "body"));
+  for (const JsonField& gripper : cloth.top().elements_of("grippers")) {
+    const std::string name = text_at(gripper, "cloth");
+    if (name.empty() || !cloth.find("name") || name == text_at(cloth, "name")) hold(gripper, gripper.place());
+  }
+  return apart;
+}
+
 void warn_of_unlikely_size(const JsonField& object, const MeshFile& file, MeshUse use, Warnings& warnings) {
   const Vec3 size = file.mesh.bounds().size();
   const bool is_chosen = object.find("unit").has_value();
@@ -43,13 +68,26 @@ MeshFile read_mesh_file(const JsonField& object, std::string_view key, Warnings&
   options.stitched = numbered_stitches(object);
   const JsonField field = object.at(key);
   const std::filesystem::path path = field.file_path();
-  try {
-    MeshFile file = read_mesh_file(path, options, warnings);
-    warn_of_unlikely_size(object, file, use, warnings);
-    return file;
-  } catch (const InputError& error) {
-    field.fail(error.what());
+  const auto read = [&] {
+    try {
+      return read_mesh_file(path, options, warnings);
+    } catch (const InputError& error) {
+      field.fail(error.what());
+    }
+  };
+  const size_t earlier_warnings = warnings.size();
+  MeshFile file = read();
+  if (use == MeshUse::kCloth && !file.welded_to.empty() && !object.find("weld") &&
+      holds_copies_apart(object, file.welded_to)) {
+    warnings.resize(earlier_warnings);
+    warnings.push_back(
+        concat(object.place(),
+               R"(: left unwelded, as copies of one vertex have different holders; "weld" decides that)"));
+    options.weld = false;
+    file = read();
   }
+  warn_of_unlikely_size(object, file, use, warnings);
+  return file;
 }
 
 }  // namespace muslin::tools
