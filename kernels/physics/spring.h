@@ -21,11 +21,13 @@ MUSLIN_FN Vec3<Real> spring_force(const Spring<Real>& spring, Vec3<Real> span, V
   return axis * min(max(tension, -spring.most_tension), spring.most_tension);
 }
 
-/// Twice the tension at which a spring has the capped energy [N]. The cap bounds only where a substep ends;
-/// without this bound, dampers and the stages within the substep could still blow up.
+/// Under an energy cap, a spring pulls with at most twice the tension at the cap, and never so hard that it
+/// would move its ends by more than the capped stretch in one substep [N]. The cap bounds only lengths;
+/// without this, a stiff spring would still fling its ends sideways. `ease` is the substep squared over their
+/// reduced mass.
 template <class Real>
-MUSLIN_FN Real most_tension(Real stiffness, Real energy_cap) {
-  return Real(2) * sqrt(Real(2) * stiffness * energy_cap);
+MUSLIN_FN Real most_tension(Real stiffness, Real energy_cap, Real ease) {
+  return sqrt(Real(2) * stiffness * energy_cap) / max(stiffness * ease, Real(0.5F));
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -11,9 +11,15 @@ namespace muslin::MUSLIN_TARGET {
 /// The corrective step gives up after this many passes, as it must where pins are too far apart.
 inline constexpr int kMostCorrectivePasses = 1000;
 
+/// Whole passes leave all stretch in the links that they take first, so cloth would tear far too soon. Where
+/// it can tear, this many passes follow that spread the stretch, going to and fro through the colours, each
+/// weaker than the one before by this factor.
+inline constexpr int kSpreadingPasses = 10;
+inline constexpr float kSpreadingFactor = 0.8F;
+
 /// Returns the lanes that were out of bounds. The lighter end moves further, so momentum is kept.
 template <class Real>
-MUSLIN_FN uint32_t relax_links(const Job& job, int link, float now) {
+MUSLIN_FN uint32_t relax_links(const Job& job, int link, float now, float strength) {
   using L = Lanes<Real>;
   const State& state = job.state;
   const LinkBlock& block = job.model.springs.links[link / kBlock];
@@ -27,7 +33,8 @@ MUSLIN_FN uint32_t relax_links(const Job& job, int link, float now) {
   const Real longest = L::load(block.longest + lane) +
                        max(L::load(block.closed_at + lane) - Real(now), Real(0)) * Real(kStitchSpeed);
   const Real excess = length - min(max(length, L::load(block.shortest + lane)), longest);
-  const Real give = from.w + to.w;
+  // Spreading must not take a link with a held end for a stiffer one.
+  const Real give = strength == 1 ? from.w + to.w : max(from.w, to.w) * Real(2 / strength);
   const uint32_t moved = lane_bits(abs(excess) > L::load(block.slack + lane) && give > Real(0));
   if (moved == 0) return 0;
 
@@ -76,13 +83,17 @@ MUSLIN_FN int relax(Executor& executor, const Job& job, Progress& progress) {
   const bool fixed = job.command.iterations > 0;
   const int most = fixed ? job.command.iterations : kMostCorrectivePasses;
   const float now = job.state.control->time + job.command.substep * static_cast<float>(progress.substep + 1);
+  const int last = most + (fixed && job.state.fabric_breaks != nullptr ? kSpreadingPasses : 0);
+  float strength = 1;
   for (int pass = 1;; ++pass) {
+    if (pass > most) strength *= kSpreadingFactor;
     const Signals signals = next_signals(*job.state.control, progress);
     for (int colour = 0; colour < springs.colour_count; ++colour) {
-      const LinkColour links = springs.colours[colour];
+      const bool backwards = pass > most && (pass - most) % 2 == 1;
+      const LinkColour links = springs.colours[backwards ? springs.colour_count - 1 - colour : colour];
       executor.each_pack(links.count, [&](int k) {
         const int link = links.first + k;
-        uint32_t moved = relax_links<Real>(job, link, now);
+        uint32_t moved = relax_links<Real>(job, link, now, strength);
         if (fixed || moved == 0) return;
         signals.raise(kOutOfBounds);
         for (; pass == most && moved != 0; moved &= moved - 1)
@@ -96,7 +107,7 @@ MUSLIN_FN int relax(Executor& executor, const Job& job, Progress& progress) {
       executor.barrier();
     }
     if (springs.colour_count == 0) return 0;
-    if (pass == most || (!fixed && !signals.raised(kOutOfBounds))) return pass;
+    if (pass == last || (!fixed && !signals.raised(kOutOfBounds))) return pass;
   }
 }
 

@@ -2,7 +2,9 @@
 // were in the way, and then let contact correct that.
 //
 // Until the commit, they keep more in arrays of the state: 1 / mass in the w of `move` (0 if the vertex is
-// held), and in `acceleration` what the final velocity has beyond the displacement over the substep.
+// held), and in `acceleration` what the final velocity has beyond the displacement over the substep. From one
+// substep to the next, a free vertex's `aim` has how far the full contact is expected to move it, marked by a
+// w of 1.
 #pragma once
 
 #include "kernels/solvers/links.h"
@@ -55,6 +57,12 @@ MUSLIN_FN void launch_particles(const Job& job, int vertex) {
   if (job.command.grips_work) L::store(particles.tether_stretch + vertex, zero3<Real>());
 }
 
+template <class Real>
+MUSLIN_FN Vec3<Real> expected_yield(const State& state, int vertex) {
+  const Vec4<Real> aim = Lanes<Real>::load(state.aim + vertex);
+  return select(aim.w > Real(0), aim.xyz, zero3<Real>());
+}
+
 /// Returns false if the springs blow up.
 template <class Executor>
 MUSLIN_FN bool move_particles(Executor& executor, const Job& job, Progress& progress) {
@@ -69,7 +77,10 @@ MUSLIN_FN bool move_particles(Executor& executor, const Job& job, Progress& prog
   const int substep = progress.substep;
   executor.each_pack(job.model.vertex_count, [&](int vertex) {
     load_holders(job, vertex, substep, L::load(state.particles.outside + vertex).xyz);
-    L::store(state.guess + vertex, L::load(state.move + vertex).xyz, L::load(state.guess + vertex).w);
+    const Vec4<Real> move = L::load(state.move + vertex);
+    const Vec3<Real> guess = move.xyz + expected_yield<Real>(state, vertex);
+    L::store(state.move + vertex, guess, move.w);
+    L::store(state.guess + vertex, guess, L::load(state.guess + vertex).w);
     if (job.command.grips_work) {
       L::store(state.tethers + vertex, L::load(state.particles.tether_stretch + vertex).xyz,
                L::load(state.tethers + vertex).w);
@@ -88,15 +99,19 @@ MUSLIN_FN void yield_to_contacts(Executor& executor, const Job& job, const Progr
   const State& state = job.state;
   const int substep = progress.substep;
   executor.each_pack(job.model.vertex_count, [&](int vertex) {
-    if (state.incidence_start[vertex] == state.incidence_start[vertex + L::kWidth]) return;
-    const VertexTerm<Real> term =
-        sum_contacts<Real>(state, vertex, [&](int i) { return frozen_contacts(state, i); }).term;
+    const ContactSum<Real> contacts =
+        sum_contacts<Real>(state, vertex, [&](int i) { return frozen_contacts(state, i); });
     const Vec4<Real> move = L::load(state.move + vertex);
     const Real inertia = 1 / (job.command.substep * job.command.substep);
-    const Vec3<Real> correction = solve(plus_identity(term.stiffness, inertia), term.force * move.w);
-    L::store(state.move + vertex,
-             select(norm_squared(correction) == Real(0), move.xyz, move.xyz + correction), move.w);
-    load_holders(job, vertex, substep, term.force);
+    const Vec3<Real> expected = expected_yield<Real>(state, vertex);
+    const Vec3<Real> yield = solve(plus_identity(contacts.term.stiffness, inertia),
+                                   contacts.term.force * move.w + contacts.term.stiffness * expected);
+    const auto free = move.w > Real(0);
+    L::store(state.move + vertex, select(free, move.xyz + (yield - expected), move.xyz), move.w);
+    const Real trust = trusted_share(error_left(Real(0), max(contacts.first, contacts.second) / inertia, 1));
+    L::store(state.aim + vertex, select(free, yield * trust, L::load(state.aim + vertex).xyz),
+             select(free, Real(1), Real(0)));
+    load_holders(job, vertex, substep, contacts.term.force);
   });
   executor.barrier();
   executor.lap(kContact);

@@ -55,13 +55,20 @@ MUSLIN_FN Vec3<Real> sum_springs(const Job& job, int vertex, int substep, int st
     if (any(!(norm_squared(parting) <= too_fast * too_fast))) signals.raise(kBlownUp);
   }
   if (model.stitch_start == nullptr) return sum;
+  const Vec4<Real> own = L::load(state.vertex_material + vertex);
   const Real now = state.control->time + job.command.substep * static_cast<float>(substep + 1);
   for (int row = model.stitch_start[vertex / kBlock]; row < model.stitch_start[vertex / kBlock + 1]; ++row) {
     const StitchRow& stitch = model.stitches[row];
     const Real stiffness = L::load(stitch.stiffness + lane);
-    const Vec3<Real> pull =
-        stitch_force(span_to(stitch.partner + lane), stiffness, L::load(stitch.closed_at + lane) - now);
-    sum = sum + pull * min(most_tension(stiffness, Real(model.springs.energy_cap)) / norm(pull), Real(1));
+    const Vec4<Real> other = L::gather(state.vertex_material, stitch.partner + lane);
+    const Real damping = (own.w + other.w) * Real(0.5F);
+    const Vec3<Real> ahead = span_to(stitch.partner + lane) +
+                             (L::gather(velocities, stitch.partner + lane).xyz - velocity) * damping;
+    const Vec3<Real> pull = stitch_force(ahead, stiffness, L::load(stitch.closed_at + lane) - now);
+    const Real ease =
+        (Real(1) / own.xyz.x + Real(1) / other.xyz.x) * Real(job.command.substep * job.command.substep);
+    sum =
+        sum + pull * min(most_tension(stiffness, Real(model.springs.energy_cap), ease) / norm(pull), Real(1));
   }
   return sum;
 }

@@ -17,6 +17,9 @@ inline constexpr float kLeastGapToBody = 0.9F;
 inline constexpr float kOpeningTime = 0.05F;
 inline constexpr float kMostOpening = 0.2F;
 
+/// After the first round, only pairs that are not clear push, and by this much more than they would need
+/// alone. Sharing out a vertex's mass leaves pushes in different directions short.
+inline constexpr float kOverPush = 1.6F;
 /// From this round on, marbles that would still overlap go back to where they started the substep.
 inline constexpr int kRoundOfMovingBack = 64;
 inline constexpr int kLastCheapRound = 96;
@@ -75,7 +78,8 @@ MUSLIN_FN void find_shortfalls(const Job& job, int pair, int round, const Signal
   const Real opening = dot(normal.xyz, shift);
   L::store(work.force + first, shift, opening);
   L::store(work.normal_stiffness + first, Real(0));
-  for (uint32_t left = lane_bits(opening < normal.w); left != 0; left &= left - 1) {
+  const Real needed = round == 0 ? normal.w : L::load(work.clearance + first);
+  for (uint32_t left = lane_bits(opening < needed); left != 0; left &= left - 1) {
     const int lane = first + lowest_bit(left);
     const int vertex = block.node[0][lane];
     const int other = block.node[1][lane];
@@ -83,7 +87,7 @@ MUSLIN_FN void find_shortfalls(const Job& job, int pair, int round, const Signal
     work.normal_stiffness[lane] = 1;
     atomic_claim(state.particles.crowd[vertex], 1);
     if (block.body[lane] == 0) atomic_claim(state.particles.crowd[other], 1);
-    if (round > 0 && !(work.force[lane].w < work.clearance[lane])) continue;
+
     if (round < kLastCheapRound) {
       signals.raise(kTooClose);
     } else {
@@ -93,8 +97,8 @@ MUSLIN_FN void find_shortfalls(const Job& job, int pair, int round, const Signal
 }
 
 /// Turns an active pair's `force` into its push [kg m], with Coulomb friction on the sum of its pushes in
-/// this substep. w becomes 1 for marbles that overlap.
-MUSLIN_FN void plan_cheap_push(const Job& job, int pair, int substep) {
+/// this substep. w becomes 1 for marbles.
+MUSLIN_FN void plan_cheap_push(const Job& job, int pair, int substep, int round) {
   const State& state = job.state;
   PairBlock& block = state.pairs[pair / kBlock];
   PairWork& work = state.pair_work[pair / kBlock];
@@ -114,14 +118,16 @@ MUSLIN_FN void plan_cheap_push(const Job& job, int pair, int substep) {
   const Vec4<float> shift = Scalar::load(work.force + lane);
   const Vec4<float> before = Scalar::load(block.memory + lane);
 
-  const float pressure = before.w + (normal.w - shift.w) / give * to_memory;
+  const float shortfall =
+      normal.w - shift.w + (round > 0 ? (kOverPush - 1) * (work.clearance[lane] - shift.w) : 0);
+  const float pressure = before.w + shortfall / give * to_memory;
   const Vec3<float> trial = before.xyz - (shift.xyz - normal.xyz * shift.w) * (to_memory / give);
   const float held = min(block.friction[lane] * pressure / norm(trial), 1.0F);
   const Vec3<float> push =
       (normal.xyz * (pressure - before.w) + (trial * held - before.xyz)) * (1 / to_memory);
   Scalar::store(block.memory + lane, trial * held, pressure);
   block.sticks[lane] = held == 1 ? 1 : 0;
-  Scalar::store(work.force + lane, push, body == 0 && shift.w < work.clearance[lane] ? 1 : 0);
+  Scalar::store(work.force + lane, push, body == 0 ? 1 : 0);
   if (body == 0) return;
   const Vec3<float> mean = push * (-to_force / static_cast<float>(job.command.substeps));
   const Vec3<float> arm =
@@ -164,7 +170,7 @@ template <class Executor>
 MUSLIN_FN void push_cheaply(Executor& executor, const Job& job, Progress& progress) {
   const int substep = progress.substep;
   const int round = progress.round++;
-  executor.each(progress.pair_count, [&](int pair) { plan_cheap_push(job, pair, substep); });
+  executor.each(progress.pair_count, [&](int pair) { plan_cheap_push(job, pair, substep, round); });
   executor.barrier();
   executor.each(job.model.vertex_count, [&](int vertex) { apply_cheap_pushes(job, vertex, substep, round); });
   executor.barrier();

@@ -9,7 +9,7 @@ namespace {
 
 /// An angle counts as right if its cosine is below this, and two threads as one if theirs is above that.
 constexpr double kRightCosine = 0.1;
-constexpr double kStraightCosine = 0.98;
+constexpr double kStraightCosine = 0.5;
 /// Across a fold that is pressed flat, a spring would have no length, and so no direction [m].
 constexpr double kShortestSpring = 1e-7;
 
@@ -191,7 +191,7 @@ class SpringMaker {
         if (!same_piece || straightness < kStraightCosine) continue;
         const double hinge = cloth_.fabrics[one->panel].bending_along(warp_cosine_squared(one->along)) *
                              (one->width + other->width) / (a + b);
-        const double cosine = keeps_folds() ? in_space : straightness;
+        const double cosine = keeps_folds() ? in_space : rest_.has_pattern ? straightness : 1;
         springs_.push_back({{one->far_end, other->far_end},
                             kBendingSpring,
                             std::sqrt(std::max(a * a + b * b + 2 * a * b * cosine, 0.0)),
@@ -237,7 +237,8 @@ double stable_spring_substep(const std::vector<Cloth>& cloths, const SpringSetti
         sums[end] += Vector2(1, cloth.fabrics[spring.panel].damping) * spring.stiffness;
     }
     for (size_t k = 0; k < cloth.stitch_stiffness.size(); ++k) {
-      for (const int end : cloth.rest->stitches[k]) sums[end].x() += cloth.stitch_stiffness[k];
+      for (const int end : cloth.rest->stitches[k])
+        sums[end] += Vector2(1, cloth.material[end].damping) * cloth.stitch_stiffness[k];
     }
     for (size_t vertex = 0; vertex < sums.size(); ++vertex) {
       if (sums[vertex].x() == 0) continue;

@@ -25,10 +25,10 @@ struct Link {
 
 struct SpringEnd {
   int neighbour;
-  double length, stiffness, damping;
+  double length, stiffness, damping, most_tension;
 };
 
-/// Parallel links of a regular mesh need just two colours, if they get theirs before the others.
+/// By kind and direction.
 int group_of(const RestSpring& spring) {
   constexpr int kDirections = 12;
   const double angle = std::atan2(spring.direction.y(), spring.direction.x());
@@ -46,12 +46,21 @@ Link bounded_link(const std::array<int, 2>& nodes, double length, double shorter
   return {nodes, length - shorter + slack, length + longer - slack, slack, 0, 0};
 }
 
+/// A large group means a regular mesh. It gets colours of its own, which then alternate along its lines, so
+/// that the order of relaxing favours no side.
 std::vector<std::vector<Link>> colour_links(std::vector<Link> links, const Numbering& numbering) {
   std::ranges::stable_sort(links, {}, &Link::group);
   std::vector<std::vector<Link>> colours;
   std::vector<std::vector<int>> taken(numbering.vertex_count());
-  for (const Link& link : links) {
-    int colour = 0;
+  int first_colour = 0;
+  for (size_t k = 0; k < links.size(); ++k) {
+    const Link& link = links[k];
+    if (k == 0 || links[k - 1].group != link.group) {
+      const bool large =
+          std::ranges::equal_range(links, link.group, {}, &Link::group).size() > links.size() / 8;
+      first_colour = large ? static_cast<int>(colours.size()) : 0;
+    }
+    int colour = first_colour;
     while (std::ranges::count(taken[link.nodes[0]], colour) +
                std::ranges::count(taken[link.nodes[1]], colour) >
            0)
@@ -81,18 +90,18 @@ void append_colour(const std::vector<Link>& colour, SpringArrays& arrays) {
   }
 }
 
-Rows<SpringRow> spring_rows(const std::vector<std::vector<SpringEnd>>& ends, double energy_cap) {
+Rows<SpringRow> spring_rows(const std::vector<std::vector<SpringEnd>>& ends) {
   const auto idle = [](int first) {
     SpringRow row{};
     std::iota(row.neighbour, row.neighbour + kBlock, first);
     return row;
   };
-  return {ends, idle, [&](SpringRow& row, int lane, const SpringEnd& end) {
+  return {ends, idle, [](SpringRow& row, int lane, const SpringEnd& end) {
             row.neighbour[lane] = end.neighbour;
             row.length[lane] = static_cast<float>(end.length);
             row.stiffness[lane] = static_cast<float>(end.stiffness);
             row.damping[lane] = static_cast<float>(end.stiffness * end.damping);
-            row.most_tension[lane] = static_cast<float>(scalar::most_tension(end.stiffness, energy_cap));
+            row.most_tension[lane] = static_cast<float>(end.most_tension);
           }};
 }
 
@@ -102,6 +111,7 @@ SpringArrays::SpringArrays(const std::vector<Cloth>& cloths, const Numbering& nu
                            const Schedule& schedule, const std::vector<float>& stitch_times) {
   const SpringSettings& settings = schedule.springs;
   const bool rigid = schedule.method == Method::kPositionVerlet;
+  const double energy_cap = settings.energy_cap > 0 ? settings.energy_cap : kUnbounded;
   std::vector<std::vector<SpringEnd>> ends(numbering.vertex_count());
   std::vector<Link> all;
   auto time = stitch_times.begin();
@@ -114,8 +124,13 @@ SpringArrays::SpringArrays(const std::vector<Cloth>& cloths, const Numbering& nu
       ++counts[spring.kind];
       const std::array nodes = nodes_of(spring.ends);
       const Fabric& fabric = cloth.fabrics[spring.panel];
+      const double ease =
+          (1 / cloth.material[spring.ends[0]].mass + 1 / cloth.material[spring.ends[1]].mass) *
+          schedule.substep * schedule.substep;
+      const double most_tension = scalar::most_tension(spring.stiffness, energy_cap, ease);
       for (const int end : {0, 1})
-        ends[nodes[end]].push_back({nodes[1 - end], spring.length, spring.stiffness, fabric.damping});
+        ends[nodes[end]].push_back(
+            {nodes[1 - end], spring.length, spring.stiffness, fabric.damping, most_tension});
       const double stretch = rigid ? 0 : capped_stretch(spring.stiffness, settings.energy_cap);
       const bool limited = spring.kind == kStructural && fabric.given.strain_limit > 0;
       const double longer = limited ? std::min(stretch, spring.length * fabric.given.strain_limit) : stretch;
@@ -133,8 +148,7 @@ SpringArrays::SpringArrays(const std::vector<Cloth>& cloths, const Numbering& nu
   for (const std::vector<Link>& colour : colour_links(std::move(all), numbering))
     append_colour(colour, *this);
 
-  const double energy_cap = settings.energy_cap > 0 ? settings.energy_cap : kUnbounded;
-  springs = spring_rows(ends, energy_cap);
+  springs = spring_rows(ends);
   model.integrator = settings.integrator;
   model.colour_count = static_cast<int>(colours.size());
   model.energy_cap = static_cast<float>(energy_cap);
