@@ -10,6 +10,10 @@ namespace muslin::MUSLIN_TARGET {
 
 /// The corrective step gives up after this many passes, as it must where pins are too far apart.
 inline constexpr int kMostCorrectivePasses = 1000;
+/// After a few, it moves ends this many times as far as their own link asks. A taut thread then needs far
+/// fewer passes, and light corrections do not bounce.
+inline constexpr int kPlainPasses = 8;
+inline constexpr float kOverRelaxation = 1.7F;
 
 /// Whole passes leave all stretch in the links that they take first, so cloth would tear far too soon. Where
 /// it can tear, this many passes follow that spread the stretch, going to and fro through the colours, each
@@ -34,7 +38,7 @@ MUSLIN_FN uint32_t relax_links(const Job& job, int link, float now, float streng
                        max(L::load(block.closed_at + lane) - Real(now), Real(0)) * Real(kStitchSpeed);
   const Real excess = length - min(max(length, L::load(block.shortest + lane)), longest);
   // Spreading must not take a link with a held end for a stiffer one.
-  const Real give = strength == 1 ? from.w + to.w : max(from.w, to.w) * Real(2 / strength);
+  const Real give = (strength < 1 ? max(from.w, to.w) * Real(2) : from.w + to.w) * Real(1 / strength);
   const uint32_t moved = lane_bits(abs(excess) > L::load(block.slack + lane) && give > Real(0));
   if (moved == 0) return 0;
 
@@ -87,6 +91,7 @@ MUSLIN_FN int relax(Executor& executor, const Job& job, Progress& progress) {
   float strength = 1;
   for (int pass = 1;; ++pass) {
     if (pass > most) strength *= kSpreadingFactor;
+    if (!fixed && pass > kPlainPasses) strength = kOverRelaxation;
     const Signals signals = next_signals(*job.state.control, progress);
     for (int colour = 0; colour < springs.colour_count; ++colour) {
       const bool backwards = pass > most && (pass - most) % 2 == 1;

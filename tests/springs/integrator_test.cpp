@@ -127,7 +127,9 @@ TEST(CorrectiveStep, KeepsAFabricsStrainLimit) {
   const Cloth cloth = world.add_cloth(grid(3, 10, 0.03).turned(kX, kPi / 2), {.fabric = fabric});
   cloth.pin(first_vertices(3));
   world.step(0.5);
-  EXPECT_NEAR(distance(cloth.positions()[1], cloth.positions()[4]) / 0.03, 1.046, 0.00401);
+  const double strain = distance(cloth.positions()[1], cloth.positions()[4]) / 0.03 - 1;
+  EXPECT_LT(strain, 0.05001);
+  EXPECT_GT(strain, 0.03);
 }
 
 }  // namespace

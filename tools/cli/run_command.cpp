@@ -15,13 +15,17 @@ namespace {
 
 void print_solver(const SolverStatistics& statistics) {
   std::cout << "Solver:   " << statistics.solver << ", " << count_of(statistics.substeps, "substep") << " of "
-            << rounded(1e3 * statistics.substep) << " ms, " << rounded(statistics.mean_iterations)
-            << " iterations";
+            << rounded(1e3 * statistics.substep) << " ms";
+  if (statistics.mean_iterations > 0)
+    std::cout << ", " << rounded(statistics.mean_iterations) << " iterations";
   if (statistics.mean_linear_iterations > 0) {
     std::cout << " and " << rounded(statistics.mean_linear_iterations) << " linear iterations";
   }
-  std::cout << " each\nResidual: " << rounded(statistics.mean_residual) << " m/s² on average, "
-            << rounded(statistics.worst_residual) << " at worst\n";
+  std::cout << (statistics.mean_iterations > 0 ? " each\n" : "\n");
+  if (statistics.solver == "vbd" || statistics.solver == "pd") {
+    std::cout << "Residual: " << rounded(statistics.mean_residual) << " m/s² on average, "
+              << rounded(statistics.worst_residual) << " at worst\n";
+  }
   if (statistics.greatest_pin_lag > 0) {
     std::cout << "Pin lag:  " << rounded(1e3 * statistics.greatest_pin_lag) << " mm at most\n";
   }
