@@ -4,9 +4,11 @@
 //   scene/...    Time is wall time for each simulated second, over the whole six. The counters
 //                `iterations` and `pcg` are means for a substep.
 //   substep/...  Time is that of a substep during the shake. The counters share it out among the stages.
+//   model/...    Time is wall time for each simulated second of bench/models.h, on one thread or on CUDA.
 //
-// Next in a name comes vbd, pd, or pd_4x10, which has 4 outer iterations of 10 PCG iterations each.
-// The CPU column is not divided in this way: it is the main thread's time for the whole benchmark.
+// In the first two, next in a name comes vbd, pd, or pd_4x10, which has 4 outer iterations of 10 PCG
+// iterations each. The CPU column is not divided in this way: it is the main thread's time for the whole
+// benchmark.
 #include <benchmark/benchmark.h>
 
 #include <exception>
@@ -16,6 +18,7 @@
 #include <vector>
 
 #include "bench/hanger_scene.h"
+#include "bench/models.h"
 
 namespace muslin::bench {
 namespace {
@@ -91,9 +94,29 @@ void substep_stages(benchmark::State& state, const muslin_world_def& def) {
   }
 }
 
+std::vector<Setup> model_setups() {
+  std::vector<Setup> all;
+  for (auto [name, def] : cloth_models()) {
+    def.backend = MUSLIN_BACKEND_CUDA;
+    if (runs_here(def)) all.push_back({name + "/cuda", def});
+    def.backend = MUSLIN_BACKEND_CPU;
+    def.thread_count = 1;
+    all.push_back({name + "/cpu", def});
+  }
+  return all;
+}
+
+void one_model(benchmark::State& state, const muslin_world_def& def) {
+  for ([[maybe_unused]] const auto iteration : state) {
+    const auto [wall, info] = drape_over_ball(def);
+    state.SetIterationTime(wall / info.time);
+    state.counters["substeps"] = static_cast<double>(info.substep_count) / info.time;
+  }
+}
+
 void add(const std::string& family, void (*body)(benchmark::State&, const muslin_world_def&),
-         benchmark::TimeUnit unit) {
-  for (const Setup& setup : setups()) {
+         benchmark::TimeUnit unit, const std::vector<Setup>& all = setups()) {
+  for (const Setup& setup : all) {
     benchmark::RegisterBenchmark((family + "/" + setup.name).c_str(), body, setup.def)
         ->UseManualTime()
         ->Iterations(1)
@@ -110,6 +133,8 @@ int main(int argc, char** argv) {
   try {
     muslin::bench::add("scene", muslin::bench::whole_scene, benchmark::kMillisecond);
     muslin::bench::add("substep", muslin::bench::substep_stages, benchmark::kMicrosecond);
+    muslin::bench::add("model", muslin::bench::one_model, benchmark::kMillisecond,
+                       muslin::bench::model_setups());
     benchmark::RunSpecifiedBenchmarks();
   } catch (const std::exception& error) {
     std::cerr << "muslin_bench: " << error.what() << '\n';

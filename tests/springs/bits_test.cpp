@@ -31,6 +31,22 @@ struct WindyWorkshop : Workshop {
   }
 };
 
+/// A patch hits a sheet that hits a ball. The sheet tears from its pins.
+Bits bits_of_collision(const muslin_world_def& def, uint32_t side, double seconds) {
+  World world(def);
+  blow_gusts(world);
+  const Body ball = world.add_body({sphere(kZ * -0.1, 0.1)});
+  const Body hand = world.add_body();
+  ClothOptions options{.velocity = kZ * -0.5};
+  options.fabric.tear_strain = 0.02;
+  world.add_cloth(grid(side, side, 0.02).moved(kZ * 0.002), options).pin({0}, hand);
+  world.add_cloth(sheet(0.1, 0.1, 0.02).moved(kZ * 0.007), {.velocity = kZ * -1.5});
+  hand.move_to(pose(kY * 0.005));
+  world.step(seconds);
+  EXPECT_LT(ball.wrench().force.z, 0);
+  return bits_of(world.handle());
+}
+
 MUSLIN_ON_MODELS(SpringBits, Quick, kVbdModel, kPdModel, kSpringsFull, kCappedRk4, kCappedEuler, kLinksFull,
                  kLinksCheap);
 
@@ -59,14 +75,7 @@ TEST_P(SpringBits, DoNotDependOnThreadsOrLanes) {
     def.thread_count = threads;
     def.simd = simd;
     if (is_unavailable(def)) return Bits{};
-    World world(def);
-    blow_gusts(world);
-    const Body ball = world.add_body({sphere(kZ * -0.1, 0.1)});
-    world.add_cloth(grid(30, 30, 0.02).moved(kZ * 0.002), {.velocity = kZ * -0.5})
-        .pin(first_vertices(30), ball);
-    world.add_cloth(sheet(0.1, 0.1, 0.02).moved(kZ * 0.018), {.velocity = kZ * -1.5});
-    world.step(0.015);
-    return bits_of(world.handle());
+    return bits_of_collision(def, 30, 0.015);
   };
   const Bits expected = run(1, MUSLIN_SIMD_AUTO);
   EXPECT_EQ(run(3, MUSLIN_SIMD_AUTO), expected);
@@ -77,7 +86,7 @@ TEST_P(SpringBits, DoNotDependOnThreadsOrLanes) {
 }
 
 MUSLIN_ON_MODELS(SpringBitsOnCuda, QuickCuda, kVbdModel, kPdModel, kSpringsFull, kCappedRk4, kCappedEuler,
-                 kLinksCheap);
+                 kLinksFull, kLinksCheap);
 
 /// The last two steps are enqueued one behind the other, so the gusts have to keep time on the device.
 TEST_P(SpringBitsOnCuda, AreThoseOfTheCpu) {
@@ -94,6 +103,12 @@ TEST_P(SpringBitsOnCuda, AreThoseOfTheCpu) {
   }
   EXPECT_EQ(bits_of(device.handle()), bits_of(shop.world.handle()));
   EXPECT_FALSE(device.contacts().empty());
+}
+
+TEST_P(SpringBitsOnCuda, AreThoseOfTheCpuOnSeveralBlocks) {
+  if (is_unavailable(GetParam().def(MUSLIN_BACKEND_CUDA))) GTEST_SKIP() << muslin_last_error();
+  EXPECT_EQ(bits_of_collision(GetParam().def(MUSLIN_BACKEND_CUDA), 12, 0.005),
+            bits_of_collision(GetParam().def(), 12, 0.005));
 }
 
 }  // namespace
