@@ -32,7 +32,7 @@ TEST_F(Command, WrongArgumentsAreNamed) {
       {with({"--duration=nan"}), "--duration"},
       {with({"--pace", "0"}), "--pace"},
       {with({"--backend", "metal"}), "metal"},
-      {with({"--solver", "xpbd"}), "vbd or pd"}};
+      {with({"--solver", "xpbd"}), "vbd, pd, springs or position_verlet"}};
   for (const auto& [arguments, word] : mistakes) {
     const Outcome outcome = invoke(arguments);
     EXPECT_EQ(outcome.status, 2) << word;
