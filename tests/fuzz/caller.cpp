@@ -129,6 +129,9 @@ class Caller {
     def.triangles = triangles.data();
     def.fabric = &material;
     def.pose = pose();
+    // Untangling is slow, so most start clear of the others.
+    if (choices_.below(8) != 1)
+      def.pose.position[2] += 0.1 * static_cast<double>(ids_in(world_, MUSLIN_KIND_CLOTH).size());
     choices_.fill(def.velocity, -3, 3);
     def.stitch_count = stitches.size() / 2;
     def.stitches = stitches.data();

@@ -1,6 +1,7 @@
 // Any bytes are refused as a snapshot, or make a world that can be read and stepped. So that they get past
 // the checksum and deep into the reader, most inputs are edits to the arrays of a sound snapshot.
 #include <cstring>
+#include <random>
 
 #include "tests/fuzz/caller.h"
 
@@ -87,9 +88,27 @@ void edit(Choices& choices, std::vector<Array>& arrays) {
   }
 }
 
+/// Of worlds that a few fixed sequences of calls make, before and after a step.
+std::vector<std::string> sound_snapshots() {
+  std::vector<std::string> snapshots;
+  for (uint32_t seed = 0; seed < 8; ++seed) {
+    std::seed_seq sequence = {seed};
+    std::vector<uint32_t> words(400);
+    sequence.generate(words.begin(), words.end());
+    const std::vector<uint8_t> bytes(words.begin(), words.end());
+    Choices choices(bytes);
+    const WorldHandle world = play_calls(choices, static_cast<int>(4 * seed));
+    if (seed % 4 == 1) snapshots.push_back(snapshot_bytes(world.get()));
+    static_cast<void>(muslin_world_step(world.get(), 1e-3));
+    snapshots.push_back(snapshot_bytes(world.get()));
+  }
+  return snapshots;
+}
+
 std::string forge(Choices& choices) {
+  static const std::vector<std::string> snapshots = sound_snapshots();
   const bool raw = choices.below(16) == 1;
-  const std::string sound = snapshot_bytes(play_calls(choices, static_cast<int>(choices.below(8))).get());
+  const std::string& sound = snapshots[choices.below(snapshots.size())];
   if (raw) return sealed(sound, {choices.rest().begin(), choices.rest().end()});
   std::vector<Array> arrays = arrays_of(sound);
   for (uint32_t edits = 1 + choices.below(4); edits > 0; --edits) edit(choices, arrays);
