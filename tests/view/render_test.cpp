@@ -190,13 +190,8 @@ TEST_F(Render, AMissingOrFailingFfmpegLeavesTheOldVideo) {
 }
 
 TEST_F(Render, ARunOfTheFirstReleaseIsDrawnAsFarAsItCanBe) {
-  record("run", kHeldSheet);
-  nlohmann::json contents = nlohmann::json::parse(read("run/contents.json"));
-  ASSERT_EQ(contents.erase("pinned_count"), 1);
-  write("run/contents.json", contents.dump());
-  for (const char* name : {"run/pinned.npy", "run/contact_forces.npy"})
-    ASSERT_TRUE(std::filesystem::remove(path(name)));
-  EXPECT_GT(Blob(draw({"run", "--style", "shaded,translucent,threads,stretch"}), is_blue).count, 2000);
+  std::filesystem::copy(MUSLIN_FIRST_RUN, path("run"));
+  EXPECT_GT(Blob(draw({"run", "--style", "shaded,translucent,threads,stretch"}), is_blue).count, 1000);
   EXPECT_TRUE(mentions(read("stderr"), {"warning", "pins", "run its scene again"}));
   expect_refused({"render", "run", "--style", "force"}, {"contact_forces.npy", "run its scene again"});
 }

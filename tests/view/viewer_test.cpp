@@ -64,6 +64,20 @@ TEST_F(Live, WindSolverAndFabricChangeWhileItRuns) {
   EXPECT_EQ(sandbox.tuning().tear_strain, 0);
 }
 
+TEST_F(Live, EverySolverCanTakeOverAndBeDragged) {
+  Sandbox sandbox(on_cpu(kCurtain));
+  Tuning tuning = sandbox.tuning();
+  for (const std::string& name : Sandbox::solver_choices()) {
+    sandbox.restart();
+    const Vec3 corner = advance(sandbox, 2);
+    sandbox.tune(tuning);
+    sandbox.grab(2);
+    sandbox.drag_to(corner + Vec3{0, 0.08, 0.03});
+    EXPECT_NEAR(advance(sandbox, 20).y, 0.08, 0.01) << name;
+    ++tuning.solver;
+  }
+}
+
 TEST_F(Live, PullingRipsClothThatCanTearAndARestartMendsIt) {
   Sandbox sandbox(on_cpu(kCurtain));
   const size_t whole = sandbox.frame()->positions.size();

@@ -11,7 +11,7 @@ namespace {
 // In thousandths of the image.
 constexpr double kThreadWidth = 1.6;
 constexpr double kKnotRadius = 2.6;
-constexpr double kMarkerRadius = 6;
+constexpr double kMarkerRadius = 5;
 
 void add_net(const Mesh& mesh, Vec3 colour, double subject_size, Drawing& drawing) {
   std::vector<uint64_t> edges;

@@ -9,6 +9,8 @@ namespace {
 constexpr double kGhost = 0.4;
 /// How strongly the most distant thread shows.
 constexpr double kFarthestThread = 0.35;
+/// Marks shrink with the image only down to this size, or they would vanish.
+constexpr int kLeastSide = 600;
 constexpr Vec3 kMarkerRim{0.9, 0.9, 0.9};
 
 /// A line with round ends, in a camera's pixels. A dot has no length.
@@ -53,7 +55,7 @@ void draw_stroke(const Camera& camera, const Stroke& stroke, const VisibleSurfac
 }  // namespace
 
 void draw_marks(const Camera& camera, const Drawing& drawing, const VisibleSurfaces& visible, Image& image) {
-  const double unit = std::min(camera.width, camera.height) / 1000.0;
+  const double unit = std::max(std::min(camera.width, camera.height), kLeastSide) / 1000.0;
   std::vector<Stroke> strokes, markers;
   for (const auto& [from, to, colour, width] : drawing.threads) {
     if (camera.overshoot(from) < 0 && camera.overshoot(to) < 0)

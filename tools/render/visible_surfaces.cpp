@@ -71,8 +71,9 @@ VisibleSurfaces::VisibleSurfaces(const Camera& camera, std::span<const Surface> 
       if (surface.is_backdrop &&
           dot(surface.normals[0][0], camera.towards_eye(surface.mesh.positions[0])) <= 0)
         continue;
+      const uint32_t first = first_triangles_[s];
       rasterise(fine_camera_, surface.mesh, Rows::band(fine_camera_.height, band, bands),
-                [&, first = first_triangles_[s]](size_t sample, size_t triangle, float nearness) {
+                [&](size_t sample, size_t triangle, float nearness) {
                   if (nearness <= nearest_[sample]) return;
                   nearest_[sample] = nearness;
                   triangles_[sample] = first + static_cast<uint32_t>(triangle);

@@ -20,10 +20,10 @@ double puff(double position) {
   return (1 + kGroove) * sine * sine / (sine * sine + kGroove);
 }
 
-/// A sheet with no holes needs a grid point within its thinnest part, on every line through it.
+/// Cells as wide as the thinnest part would leave holes in it. These also keep a thin rim smooth.
 double cell_for(const Quilt& quilt) {
   if (quilt.stitching == Quilt::Stitching::kNone) return quilt.thickness / 3;
-  return std::min(0.75 * kStitchShare * quilt.thickness, quilt.spacing / 12);
+  return std::min(0.55 * kStitchShare * quilt.thickness, quilt.spacing / 12);
 }
 
 /// The distance from a sheet, sampled on a grid near it. The grid is fixed in the world, so that cloth at

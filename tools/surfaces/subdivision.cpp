@@ -12,8 +12,7 @@ constexpr double kCornerAngle = 0.6 * std::numbers::pi;
 class LoopMasks {
  public:
   explicit LoopMasks(const Mesh& mesh) : rings_(mesh.positions.size()) {
-    for (size_t t = 0; t < mesh.triangles.size(); ++t) {
-      const Triangle& triangle = mesh.triangles[t];
+    for (const Triangle& triangle : mesh.triangles) {
       Triangle middles{};
       for (size_t k = 0; k < 3; ++k) {
         const uint32_t edge = add_side(triangle[k], triangle[(k + 1) % 3], triangle[(k + 2) % 3]);
