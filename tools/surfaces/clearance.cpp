@@ -50,11 +50,24 @@ double allowed_share(Vec3 earlier, Vec3 move, std::span<const Fence> fences) {
   return share;
 }
 
+/// Deflects a move that only grazes the fences, as that of a flat seam grazes the table. Deflecting one that
+/// meets them squarely would slide a vertex off a ridge, and its edges into it.
+Vec3 glance_off(Vec3 move, std::span<const Fence> fences) {
+  const double length = norm(move);
+  for (const auto& [normal, room] : fences) {
+    const double approach = -dot(move, normal);
+    if (approach > room)
+      move += normal * ((approach - room) * std::clamp(3.5 - 5 * approach / length, 0.0, 1.0));
+  }
+  return move;
+}
+
 /// The move along the surface is the last to be given up, since the pattern makes it too.
 Vec3 fence_in(Vec3 move, Vec3 surface_normal, std::span<const Fence> fences) {
-  const Vec3 across = surface_normal * dot(move, surface_normal);
-  const Vec3 along = (move - across) * allowed_share({}, move - across, fences);
-  return along + across * allowed_share(along, across, fences);
+  const Vec3 wanted = glance_off(move, fences);
+  const Vec3 flat = wanted - surface_normal * dot(wanted, surface_normal);
+  const Vec3 along = flat * allowed_share({}, flat, fences);
+  return along + (wanted - along) * allowed_share(along, wanted - along, fences);
 }
 
 }  // namespace
