@@ -53,12 +53,11 @@ double allowed_share(Vec3 earlier, Vec3 move, std::span<const Fence> fences) {
 /// Deflects a move that only grazes the fences, as that of a flat seam grazes the table. Deflecting one that
 /// meets them squarely would slide a vertex off a ridge, and its edges into it.
 Vec3 glance_off(Vec3 move, std::span<const Fence> fences) {
-  const double length = norm(move);
-  for (const auto& [normal, room] : fences) {
-    const double approach = -dot(move, normal);
-    if (approach > room)
-      move += normal * ((approach - room) * std::clamp(3.5 - 5 * approach / length, 0.0, 1.0));
-  }
+  double deepest = 0;
+  for (const auto& [normal, room] : fences) deepest = std::max(deepest, -dot(move, normal) - room);
+  const double share = std::clamp(3 - 10 * deepest / norm(move), 0.0, 1.0);
+  for (const auto& [normal, room] : fences)
+    move += normal * (share * std::max(-dot(move, normal) - room, 0.0));
   return move;
 }
 
