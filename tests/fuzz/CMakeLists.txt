@@ -17,7 +17,7 @@ function(muslin_add_fuzzer name library)
       COMMAND clang++ -std=c++20 -O1 -fPIC -fsanitize=fuzzer-no-link -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include
               -DMUSLIN_SAMPLES="${samples}" -c ${source} -o ${name}_fuzzer.o)
     add_executable(quick_${name}_fuzzer EXCLUDE_FROM_ALL ${name}_fuzzer.o)
-    set_target_properties(quick_${name}_fuzzer PROPERTIES LINKER_LANGUAGE CXX OUTPUT_NAME ${name}_fuzzer)
+    set_target_properties(quick_${name}_fuzzer PROPERTIES LINKER_LANGUAGE CXX)
     target_link_libraries(quick_${name}_fuzzer PRIVATE ${library} ${MUSLIN_LIBFUZZER})
     add_dependencies(quick_fuzzers quick_${name}_fuzzer)
   endif()
