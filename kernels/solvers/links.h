@@ -79,40 +79,51 @@ MUSLIN_FN void relax_tethers(const Job& job, int vertex) {
   L::store(state.move + vertex, move.xyz - change * softness, move.w);
 }
 
+struct Pass {
+  float strength;
+  bool backwards;
+  bool checks;  ///< Whether a link that is out of bounds asks for another pass,
+  bool last;    ///< and whether it is too late for that.
+};
+
+template <class Executor>
+MUSLIN_FN void relax_once(Executor& executor, const Job& job, int substep, const Pass& pass,
+                          const Signals& signals) {
+  using Real = typename Executor::Real;
+  const SpringModel& springs = job.model.springs;
+  const float now = job.state.control->time + job.command.substep * static_cast<float>(substep + 1);
+  for (int colour = 0; colour < springs.colour_count; ++colour) {
+    const LinkColour links = springs.colours[pass.backwards ? springs.colour_count - 1 - colour : colour];
+    executor.each_pack(links.count, [&](int k) {
+      const int link = links.first + k;
+      uint32_t moved = relax_links<Real>(job, link, now, pass.strength);
+      if (!pass.checks || moved == 0) return;
+      signals.raise(kOutOfBounds);
+      for (; pass.last && moved != 0; moved &= moved - 1)
+        report(job.state, kOverCap, springs.links[link / kBlock].node[0][link % kBlock + lowest_bit(moved)]);
+    });
+    executor.barrier();
+  }
+  if (!job.command.grips_work) return;
+  executor.each_pack(job.model.vertex_count, [&](int vertex) { relax_tethers<Real>(job, vertex); });
+  executor.barrier();
+}
+
 /// Returns the number of passes. With no fixed number, they go on until one finds every link within bounds.
 template <class Executor>
 MUSLIN_FN int relax(Executor& executor, const Job& job, Progress& progress) {
-  using Real = typename Executor::Real;
-  const SpringModel& springs = job.model.springs;
   const bool fixed = job.command.iterations > 0;
-  const int most = fixed ? job.command.iterations : kMostCorrectivePasses;
-  const float now = job.state.control->time + job.command.substep * static_cast<float>(progress.substep + 1);
-  const int last = most + (fixed && job.state.fabric_breaks != nullptr ? kSpreadingPasses : 0);
-  float strength = 1;
-  for (int pass = 1;; ++pass) {
-    if (pass > most) strength *= kSpreadingFactor;
-    if (!fixed && pass > kPlainPasses) strength = kOverRelaxation;
+  const int whole = fixed ? job.command.iterations : kMostCorrectivePasses;
+  const int most = whole + (fixed && job.state.fabric_breaks != nullptr ? kSpreadingPasses : 0);
+  Pass pass = {1, false, !fixed, false};
+  for (int count = 1;; ++count) {
+    if (count > whole) pass = {pass.strength * kSpreadingFactor, !pass.backwards, false, false};
+    if (!fixed && count > kPlainPasses) pass.strength = kOverRelaxation;
+    pass.last = count == most;
     const Signals signals = next_signals(*job.state.control, progress);
-    for (int colour = 0; colour < springs.colour_count; ++colour) {
-      const bool backwards = pass > most && (pass - most) % 2 == 1;
-      const LinkColour links = springs.colours[backwards ? springs.colour_count - 1 - colour : colour];
-      executor.each_pack(links.count, [&](int k) {
-        const int link = links.first + k;
-        uint32_t moved = relax_links<Real>(job, link, now, strength);
-        if (fixed || moved == 0) return;
-        signals.raise(kOutOfBounds);
-        for (; pass == most && moved != 0; moved &= moved - 1)
-          report(job.state, kOverCap,
-                 springs.links[link / kBlock].node[0][link % kBlock + lowest_bit(moved)]);
-      });
-      executor.barrier();
-    }
-    if (job.command.grips_work) {
-      executor.each_pack(job.model.vertex_count, [&](int vertex) { relax_tethers<Real>(job, vertex); });
-      executor.barrier();
-    }
-    if (springs.colour_count == 0) return 0;
-    if (pass == last || (!fixed && !signals.raised(kOutOfBounds))) return pass;
+    relax_once(executor, job, progress.substep, pass, signals);
+    if (job.model.springs.colour_count == 0) return 0;
+    if (pass.last || (!fixed && !signals.raised(kOutOfBounds))) return count;
   }
 }
 

@@ -56,8 +56,7 @@ std::vector<std::vector<Link>> colour_links(std::vector<Link> links, const Numbe
   for (size_t k = 0; k < links.size(); ++k) {
     const Link& link = links[k];
     if (k == 0 || links[k - 1].group != link.group) {
-      const bool large =
-          std::ranges::equal_range(links, link.group, {}, &Link::group).size() > links.size() / 8;
+      const bool large = std::ranges::count(links, link.group, &Link::group) > std::ssize(links) / 8;
       first_colour = large ? static_cast<int>(colours.size()) : 0;
     }
     int colour = first_colour;
