@@ -49,14 +49,15 @@ muslin_status muslin_world_get_environment(const muslin_world* world, muslin_env
   return guarded([&] { write_struct(environment, settled(world).scene().environment, "environment"); });
 }
 
-muslin_status muslin_environment_get_wind(const muslin_environment* environment, double time, const double* point,
-                                          double* out_velocity) {
+muslin_status muslin_environment_get_wind(const muslin_environment* environment, double time,
+                                          const double* point, double* out_velocity) {
   return guarded([&] {
     const muslin_environment air = read_struct(environment, kDefaultEnvironment, "environment");
     check_environment(air);
     require_range("time", time, -1e12, 1e12);
     const Vector3 place(&required(point, "point"));
-    for (const double part : {place.x(), place.y(), place.z()}) require_range("point", part, -kLargestValue, kLargestValue);
+    for (const double part : {place.x(), place.y(), place.z()})
+      require_range("point", part, -kLargestValue, kLargestValue);
     Vector3::Map(&required(out_velocity, "out_velocity")) = wind_at(air, place, time);
   });
 }

@@ -179,7 +179,7 @@ struct Model {
       pads;  ///< For each owner: a bit for each gripper whose pad it is. Null if there are no pads.
   const int* fabric_of;         ///< For each vertex.
   const Float4* rest_position;  ///< For each vertex; w tells the cloths apart.
-  const Float4* rest_normal;  ///< w is the radius of its marble.
+  const Float4* rest_normal;    ///< w is the radius of its marble.
   SpringModel springs;
   Tree trees[kFeatureSetCount];
   Search searches[kMaxSearches];
@@ -353,7 +353,8 @@ inline constexpr int kBeforeSolve = -1;
 
 enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kOverstretched, kOutOfBounds, kSignalCount };
 
-/// What the separation stage had to resort to, then what the corrective step and the cheap contact left undone.
+/// What the separation stage had to resort to, then what the corrective step and the cheap contact left
+/// undone.
 enum Trouble : int { kPinYielded, kSqueezed, kStopped, kOverCap, kCrowded, kTroubleCount };
 
 inline constexpr int kGustCount = 8;
@@ -366,8 +367,8 @@ struct Control {
   uint32_t staged;                    ///< Finds so far in a search.
   uint32_t fastest;                   ///< Bits of the greatest squared (move / leeway) during a search.
   uint32_t
-      troubles[kTroubleCount];  ///< One more than a vertex where it happened since the host looked, or 0.
-  uint32_t pin_lag;             ///< Bits of the greatest squared lag of a pinned vertex.
+      troubles[kTroubleCount];   ///< One more than a vertex where it happened since the host looked, or 0.
+  uint32_t pin_lag;              ///< Bits of the greatest squared lag of a pinned vertex.
   float gust_phase[kGustCount];  ///< At the start of this step [turns].
   long long stage_nanoseconds[kStageCount];
 };
@@ -412,7 +413,7 @@ struct LinearSystem {
 
 /// The workspace of solvers/particles.h, for each vertex.
 struct Particles {
-  Float4* outside;  ///< Weight and air. On a held vertex, all that its holder has to bear so far [N].
+  Float4* outside;        ///< Weight and air. On a held vertex, all that its holder has to bear so far [N].
   Float4* stage_move[2];  ///< For even and odd stages of the integrator.
   Float4* stage_velocity[2];
   Float4* tether_stretch;
@@ -445,7 +446,8 @@ struct State {
   // What follows from the fabrics.
   const Float4* fabric_moduli;  ///< Weft, warp, coupling and shear [N/m].
   const Float4* fabric_limits;  ///< The three numbers of a StrainLimit, and the damping time [s].
-  const Float4* fabric_breaks;  ///< w is the squared stretch at which a thread breaks. Null if nothing tears.
+  /// For each fan row: the squared stretch at which a thread of its triangle breaks. Null if nothing tears.
+  const ValueRow* fan_breaks;
   /// For each vertex: its mass [kg], its membrane's and hinges' stiffness over that mass [1/s^2], and its
   /// damping time [s].
   const Float4* vertex_material;
@@ -505,7 +507,8 @@ struct Gust {
 };
 
 struct Air {
-  /// Whether it acts on each triangle. If not, there is only drag in a steady wind, along each vertex's normal.
+  /// Whether it acts on each triangle. If not, there is only drag in a steady wind, along each vertex's
+  /// normal.
   bool on_triangles;
   bool given;             ///< Whether State::given_wind is in use.
   float lift, skin_drag;  ///< Like Command::drag.
@@ -524,8 +527,8 @@ struct Command {
 
   float substep;  ///< [s]
   ContactTimes contact;
-  float drag;         ///< Half the air's density times the drag coefficient [kg/m^3].
-  float air_damping;  ///< [1/s]
+  float drag;           ///< Half the air's density times the drag coefficient [kg/m^3].
+  float air_damping;    ///< [1/s]
   float velocity_kept;  ///< In each substep of position Verlet.
   Float4 gravity, wind;
   Air air;

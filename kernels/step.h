@@ -19,9 +19,9 @@
 #include "kernels/stages/bodies.h"
 #include "kernels/stages/cheap_contact.h"
 #include "kernels/stages/grips.h"
-#include "kernels/stages/wind.h"
 #include "kernels/stages/separation.h"
 #include "kernels/stages/tearing.h"
+#include "kernels/stages/wind.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -45,7 +45,8 @@ class StepProgram {
       progress_.substep = 0;
       progress_.round = kBeforeSolve;
       move_nodes(false);
-    } else if (job_.command.grips_work && progress_.round == kBeforeSolve && progress_.substep < job_.command.substeps) {
+    } else if (job_.command.grips_work && progress_.round == kBeforeSolve &&
+               progress_.substep < job_.command.substeps) {
       // After a tear, the grasps are as the host last knew them.
       executor_.each_pack(job_.model.node_count,
                           [&](int node) { aim_tethers<Real>(job_, node, progress_.substep); });
@@ -105,7 +106,7 @@ class StepProgram {
     progress_.round = kBeforeSolve;
     ++progress_.substep;
     move_nodes(true);
-    if (job_.state.fabric_breaks != nullptr && tear_check_is_due(job_.command, progress_.substep))
+    if (job_.state.fan_breaks != nullptr && tear_check_is_due(job_.command, progress_.substep))
       check_threads();
   }
 

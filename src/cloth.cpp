@@ -37,6 +37,12 @@ double Cloth::stiffness_of(const RestHinge& hinge) const {
          (hinge.areas[0] + hinge.areas[1]);
 }
 
+/// A membrane's slivers are softened, so they stretch further under the same load.
+double Cloth::breaking_strain(const RestTriangle& triangle, Method method) const {
+  const bool is_membrane = method == Method::kVbd || method == Method::kProjective;
+  return fabrics[triangle.panel].given.tear_strain / (is_membrane ? triangle.firmness : 1);
+}
+
 double Cloth::damping_of(const RestHinge& hinge) const {
   return (fabrics[hinge.panels[0]].damping + fabrics[hinge.panels[1]].damping) / 2;
 }

@@ -46,6 +46,8 @@ struct Cloth {
 
   [[nodiscard]] double stiffness_of(const RestHinge& hinge) const;  ///< [N m]
   [[nodiscard]] double damping_of(const RestHinge& hinge) const;    ///< [s]
+  /// 0 if it never tears.
+  [[nodiscard]] double breaking_strain(const RestTriangle& triangle, Method method) const;
   [[nodiscard]] bool is_pinned(size_t vertex) const { return pins[vertex] && pins[vertex]->gripper == 0; }
 
   muslin_cloth_id id;

@@ -11,7 +11,7 @@ Layout::Layout(ConstantPool& pool, const Scene& scene, const SolverMemory& memor
     : schedule(memory.schedule),
       numbering(scene.cloths, schedule.method == Method::kVbd),
       origin(memory.origin),
- epoch(memory.epoch),
+      epoch(memory.epoch),
       owners(scene.owners()),
       shifts(memory.shifts),
       stitch_times(memory.stitch_times),
@@ -76,14 +76,15 @@ void Layout::write_elements(const Scene& scene) {
   model.fabric_of = share(materials.fabric_of);
   state.fabric_moduli = share(materials.moduli);
   state.fabric_limits = share(materials.limits);
-  if (materials.tears) state.fabric_breaks = share(materials.breaks);
+
   state.vertex_material = share(materials.vertices);
   if (!materials.stitches.rows.empty()) {
     model.stitch_start = share(materials.stitches.start);
     model.stitches = share(materials.stitches.rows);
   }
 
-  const Fans fans(scene.cloths, numbering);
+  const Fans fans(scene.cloths, numbering, schedule.method);
+  if (!fans.breaks.empty()) state.fan_breaks = share(fans.breaks);
   model.fan_row_count = static_cast<int>(fans.triangles.rows.size());
   model.fan_start = share(fans.triangles.start);
   model.fans = share(fans.triangles.rows);

@@ -133,14 +133,16 @@ class Planner {
     plan.springs = SpringSettings(settings_);
     if (settings_.solver == MUSLIN_SOLVER_POSITION_VERLET) {
       plan.method = Method::kPositionVerlet;
-      plan.iterations = settings_.iterations > 0 ? static_cast<int>(settings_.iterations) : kPositionVerletPasses;
+      plan.iterations =
+          settings_.iterations > 0 ? static_cast<int>(settings_.iterations) : kPositionVerletPasses;
       if (plan.substep == 0) plan.substep = std::min(kPositionVerletSubstep, longest_);
     } else {
       const double stable = std::max(stable_spring_substep(scene.cloths, plan.springs), kShortestSubstep);
       if (plan.substep == 0) plan.substep = std::min({stable, kLongestVbdSubstep, longest_});
       plan.converges = plan.substep <= stable;
     }
-    plan.cushion_time = plan.springs.cheap_contact ? plan.substep : std::max(plan.substep, kShortestCushionTime);
+    plan.cushion_time =
+        plan.springs.cheap_contact ? plan.substep : std::max(plan.substep, kShortestCushionTime);
     plan.stop_time = plan.substep;
     plan.recovery = recovery_;
     return plan;

@@ -16,7 +16,8 @@ struct Schedule {
   double tolerance = 0;
   int coarse_levels = 0;
   double cushion_time = 0, stop_time = 0, recovery = 0;  ///< See ContactTimes.
-  /// False if the caller's fixed values leave the cloth unsolved, or may be too long a substep for its springs.
+  /// False if the caller's fixed values leave the cloth unsolved, or may be too long a substep for its
+  /// springs.
   bool converges = true;
   SpringSettings springs{};
 

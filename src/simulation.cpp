@@ -58,9 +58,8 @@ void Simulation::write_wind(const Scene& scene) {
     const Cloth& cloth = scene.cloths[index];
     if (cloth.wind.empty()) continue;
     given.resize(arrays_.job.model.vertex_count);
-    layout_->numbering.for_each_node(index, [&](size_t vertex, int node) {
-      given[node] = record(cloth.wind[vertex], 1);
-    });
+    layout_->numbering.for_each_node(
+        index, [&](size_t vertex, int node) { given[node] = record(cloth.wind[vertex], 1); });
   }
   if (!given.empty()) upload(backend_, arrays_.job.state.given_wind, given);
   arrays_.job.command.air.given = !given.empty();
@@ -88,7 +87,8 @@ const Job& Simulation::plan_step(double seconds, int substeps, const muslin_envi
   command.gravity = record(Vector3(environment.gravity));
   command.wind = record(Vector3(environment.wind));
   plan_air(arrays_.job, environment, layout_->origin, layout_->epoch);
-  command.velocity_kept = static_cast<float>(std::pow(plan.springs.velocity_kept, seconds / substeps / plan.substep));
+  command.velocity_kept =
+      static_cast<float>(std::pow(plan.springs.velocity_kept, seconds / substeps / plan.substep));
   command.resume = resume;
   return arrays_.job;
 }

@@ -202,10 +202,17 @@ SolverMemory Simulation::read_memory() const {
   const Layout& layout = *layout_;
   const State& state = arrays_.job.state;
   const Progress& progress = control().progress;
-  SolverMemory memory = {
-      layout.schedule,  layout.origin, control().clock, layout.epoch, std::vector<NodeMemory>(layout.node_of.size()),
-      layout.shifts,    layout.stitch_times, read_pairs(),    progress.list_valid != 0,
-      progress.horizon, progress.age};
+  SolverMemory memory = {layout.schedule,
+                         layout.origin,
+                         control().clock,
+                         layout.epoch,
+                         std::vector<NodeMemory>(layout.node_of.size()),
+                         layout.shifts,
+                         layout.stitch_times,
+                         read_pairs(),
+                         progress.list_valid != 0,
+                         progress.horizon,
+                         progress.age};
   const auto gather = [&](const auto& values, auto member) {
     for (size_t k = 0; k < layout.node_of.size(); ++k) {
       if (layout.node_of[k] != Numbering::kUnused) memory.nodes[k].*member = values[layout.node_of[k]];

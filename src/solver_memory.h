@@ -31,7 +31,7 @@ struct SolverMemory {
   Schedule schedule;
   Vector3 origin = Vector3::Zero();  ///< Of the kernels' coordinates: near the cloth, where floats are fine.
   double clock = 0;                  ///< As in Control.
-  double epoch = 0;  ///< The world's time when that clock was 0 [s].
+  double epoch = 0;                  ///< The world's time when that clock was 0 [s].
   /// The vertices of one cloth after another, then the points of one shape after another.
   std::vector<NodeMemory> nodes;
   std::vector<Vector3> shifts;      ///< For each shape: added to its points.

@@ -185,15 +185,13 @@ struct StrainedThread {
 
 }  // namespace
 
-std::optional<Tear> find_tear(const Cloth& cloth, std::span<const Vector3> positions,
+std::optional<Tear> find_tear(const Cloth& cloth, Method method, std::span<const Vector3> positions,
                               std::span<const double> room) {
   std::vector<StrainedThread> threads;
   for (uint32_t triangle = 0; triangle < cloth.rest->triangles.size(); ++triangle) {
-    const double breaking = cloth.fabrics[cloth.rest->triangles[triangle].panel].given.tear_strain;
+    const double breaking = cloth.breaking_strain(cloth.rest->triangles[triangle], method);
     for (int direction = 0; breaking > 0 && direction < 2; ++direction) {
-      // A sliver is softened, so it stretches further under the same load.
-      const double strain = (Splitter::thread_of(cloth, positions, triangle, direction).norm() - 1) *
-                            cloth.rest->triangles[triangle].firmness;
+      const double strain = Splitter::thread_of(cloth, positions, triangle, direction).norm() - 1;
       if (strain > breaking) threads.push_back({strain / breaking, triangle, direction});
     }
   }

@@ -23,7 +23,7 @@ struct Tear {
 
 /// `room` says how far each vertex may move without touching anything. Nothing if no thread that can break is
 /// too long.
-std::optional<Tear> find_tear(const Cloth& cloth, std::span<const Vector3> positions,
+std::optional<Tear> find_tear(const Cloth& cloth, Method method, std::span<const Vector3> positions,
                               std::span<const double> room);
 
 /// The rest positions with the lips of tears drawn apart, as contact needs them.

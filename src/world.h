@@ -124,6 +124,7 @@ class World : private WorldRecord {
   void open_turn(const Backlog& backlog);
   void account_turn(double share);
   void abandon_attempt();
+  void plan_attempt();
   void retry();
   void tear();
   void read_holders(bool finished);

@@ -182,9 +182,15 @@ void World::abandon_attempt() {
   turn_.stopped = false;
 }
 
+void World::plan_attempt() {
+  prepare(turn_.seconds);
+  turn_.substeps = count_substeps(turn_.seconds, simulation_->schedule().substep) << turn_.halvings;
+}
+
 void World::retry() {
   abandon_attempt();
-  if (const Schedule& schedule = simulation_->schedule(); schedule.method == Method::kSprings && !schedule.converges) {
+  if (const Schedule& schedule = simulation_->schedule();
+      schedule.method == Method::kSprings && !schedule.converges) {
     throw Error(MUSLIN_SIMULATION_FAILED,
                 text("the springs blew up at ", totals_.time, " s: substeps of ", totals_.substep,
                      " s are too long for their stiffness and damping. Try a fixed_substep of ",
@@ -198,8 +204,8 @@ void World::retry() {
                                                " of its length; look for a jump in a pose or a wrong unit"));
   }
   warn_once(kRetried, trouble + ", and is tried again in shorter ones");
-  prepare(turn_.seconds);
-  turn_.substeps = count_substeps(turn_.seconds, simulation_->schedule().substep) << ++turn_.halvings;
+  ++turn_.halvings;
+  plan_attempt();
 }
 
 bool World::catch_up(const char* summary, const Backlog& backlog) {
@@ -230,7 +236,7 @@ bool World::catch_up(const char* summary, const Backlog& backlog) {
     }
     if (turn_.step == backlog.seconds.size()) return false;
     open_turn(backlog);
-    prepare(turn_.seconds);
+    plan_attempt();
     return true;
   }
   open_turn(backlog);

@@ -50,8 +50,9 @@ void World::tear() {
   size_t first = 0;
   for (const Cloth& cloth : scene_.cloths) {
     const size_t count = cloth.motion.size();
-    tears.push_back(
-        find_tear(cloth, std::span(positions).subspan(first, count), std::span(room).subspan(first, count)));
+    tears.push_back(find_tear(cloth, simulation_->schedule().method,
+                              std::span(positions).subspan(first, count),
+                              std::span(room).subspan(first, count)));
     first += count;
   }
   if (std::ranges::none_of(tears, [](const std::optional<Tear>& one) { return one.has_value(); })) return;
@@ -70,6 +71,16 @@ void World::tear() {
   simulation_ = std::move(torn);
   scene_ = std::move(scene);
   mark(Stale::kAnchors);  // bodies with mass may now hold less
+
+  // A vertex that is left with little mass on its springs needs shorter substeps.
+  const Schedule& schedule = simulation_->schedule();
+  if (schedule.method != Method::kSprings ||
+      choose_schedule(settings_, scene_).substep > 0.95 * schedule.substep)
+    return;
+  mark(Stale::kLayout);
+  if (simulation_->control().progress.substep == turn_.substeps) return;
+  abandon_attempt();
+  plan_attempt();
 }
 
 }  // namespace muslin

@@ -25,7 +25,8 @@ struct AirCoefficients {
 /// The force of air that passes a flat plate at `flow`, and how that falls with the plate's velocity [N s/m].
 /// The plate's normal times its area is `face` times `share`, with either sign.
 template <class Real>
-MUSLIN_FN VertexTerm<Real> plate_term(Vec3<Real> face, Real share, Vec3<Real> flow, const AirCoefficients<Real>& air) {
+MUSLIN_FN VertexTerm<Real> plate_term(Vec3<Real> face, Real share, Vec3<Real> flow,
+                                      const AirCoefficients<Real>& air) {
   const Real size = norm(face);
   const Vec3<Real> normal = face * (Real(1) / size);
   const Real area = size * share;

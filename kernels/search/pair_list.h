@@ -18,8 +18,8 @@ MUSLIN_COLD float separation_in_material(const Model& model, const PairBlock& bl
   return min(separation, max(nearest.distance * kShareOfRestDistance, separation * 0.01F));
 }
 
-/// Marbles that would overlap at rest count as smaller for each other. Those of one place, as at a tear, never
-/// meet.
+/// Marbles that would overlap at rest count as smaller for each other. Those of one place, as at a tear,
+/// never meet.
 MUSLIN_FN void size_marbles(const Model& model, PairBlock& block, int lane) {
   constexpr float kShareOfRestDistance = 0.9F;
   const int a = block.node[0][lane];

@@ -36,12 +36,25 @@ MUSLIN_FN bool are_joined(const SpringModel& springs, int vertex, int other) {
   return joined;
 }
 
+/// Stitched vertices count as one, so each is also joined to the other's neighbours.
+MUSLIN_COLD bool are_joined_across_seam(const Model& model, int vertex, int other) {
+  if (model.stitch_start == nullptr || vertex >= model.vertex_count) return false;
+  bool joined = false;
+  for (int row = model.stitch_start[vertex / kBlock]; row < model.stitch_start[vertex / kBlock + 1]; ++row)
+    joined |= are_joined(model.springs, model.stitches[row].partner[vertex % kBlock], other);
+  return joined;
+}
+
 /// `a` is of cloth.
 MUSLIN_FN bool never_touch(const Job& job, const Feature& a, const Feature& b) {
   const Model& model = job.model;
   bool never = model.ignored != nullptr && model.ignored[a.owner * model.owner_count + b.owner] != 0;
   for (const int key : a.key) never |= (key == b.key[0]) | (key == b.key[1]) | (key == b.key[2]);
-  if (model.cheap_contact) never |= are_joined(model.springs, a.node[0], b.node[0]);
+  if (model.cheap_contact) {
+    never |= are_joined(model.springs, a.node[0], b.node[0]) ||
+             are_joined_across_seam(model, a.node[0], b.node[0]) ||
+             are_joined_across_seam(model, b.node[0], a.node[0]);
+  }
   if (model.pads != nullptr) {
     for (const int node : a.node) never |= (job.state.spared[node] & model.pads[b.owner]) != 0;
   }

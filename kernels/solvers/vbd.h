@@ -116,7 +116,7 @@ MUSLIN_FN void solve_by_descent(Executor& executor, const Job& job, Progress& pr
   using Real = typename Executor::Real;
   const Model& model = job.model;
   const int substep = progress.substep;
-  
+
   executor.each_pack(model.vertex_count, [&](int vertex) { freeze_terms<Real>(job, vertex); });
   executor.barrier();
   executor.lap(kAssembly);

@@ -185,7 +185,8 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   const Vec3<Real> shift = combine(nearest.weights, moves);
   const Response<Real> response = respond(contact, shift, job.command.contact);
   const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
-  const Real factor = job.model.method == Method::kProjective ? mass : stiffness_factor(nearest.weights, x.w, mass);
+  const Real factor =
+      job.model.method == Method::kProjective ? mass : stiffness_factor(nearest.weights, x.w, mass);
   L::store(work.normal_stiffness + lane, response.normal_stiffness * factor);
   L::store(work.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
            response.tangential_stiffness * factor);

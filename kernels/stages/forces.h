@@ -97,7 +97,8 @@ MUSLIN_FN VertexTerm<Real> ambient_term(const Job& job, int vertex, Real mass, V
   if (command.air.on_triangles) {
     const VertexBlock& air = job.state.air_terms[vertex / kBlock];
     const Sym3<Real> resistance = load6<Real>(air.stiffness, vertex % kBlock);
-    return term + VertexTerm<Real>{load3<Real>(air.force, vertex % kBlock) + resistance * slowed, resistance * rate};
+    return term +
+           VertexTerm<Real>{load3<Real>(air.force, vertex % kBlock) + resistance * slowed, resistance * rate};
   }
   if (command.drag == 0) return term;
   return term + drag_term(area_vector<Real>(job, vertex), velocity - spread<Real>(command.wind),

@@ -27,9 +27,8 @@ MUSLIN_FN bool is_overstretched(const Job& job, int vertex) {
     const Vec3<Real> spoke = L::gather(job.state.position, fan.neighbour + lane).xyz - centre;
     const Vec3<Real> weft = previous * L::load(fan.u_previous + lane) + spoke * L::load(fan.u_current + lane);
     const Vec3<Real> warp = previous * L::load(fan.v_previous + lane) + spoke * L::load(fan.v_current + lane);
-    const int* fabrics =
-        model.fan_fabrics != nullptr ? model.fan_fabrics[row].index + lane : model.fabric_of + vertex;
-    found |= any(max(norm_squared(weft), norm_squared(warp)) > L::gather(job.state.fabric_breaks, fabrics).w);
+    found |=
+        any(max(norm_squared(weft), norm_squared(warp)) > L::load(job.state.fan_breaks[row].value + lane));
     previous = spoke;
   }
   return found;

@@ -6,12 +6,15 @@
 namespace muslin {
 namespace {
 
+constexpr float kNeverBreaks = 1e30F;
+
 /// A triangle as seen from one corner: the other two, and their shape functions' gradients.
 struct Wedge {
   int from, to;
   Eigen::Vector2f from_gradient, to_gradient;
   float area;
   int fabric;
+  float breaks = kNeverBreaks;
 
   void flip() {
     std::swap(from, to);
@@ -52,17 +55,21 @@ std::vector<Wedge> walk_around(std::vector<Wedge> wedges) {
 
 }  // namespace
 
-Fans::Fans(const std::vector<Cloth>& cloths, const Numbering& numbering) {
+Fans::Fans(const std::vector<Cloth>& cloths, const Numbering& numbering, Method method) {
   std::vector<std::vector<Wedge>> wedges(numbering.vertex_count());
   int first_fabric = 0;
+  bool tears = false;
   for (size_t cloth = 0; cloth < cloths.size(); ++cloth) {
     for (const RestTriangle& triangle : cloths[cloth].rest->triangles) {
       const auto node = [&](int corner) { return numbering.node_of[cloth][triangle.vertices[corner % 3]]; };
+      const double breaking = cloths[cloth].breaking_strain(triangle, method);
+      tears |= breaking > 0;
       for (int k = 0; k < 3; ++k) {
-        wedges[node(k)].push_back({node(k + 1), node(k + 2), triangle.gradient((k + 1) % 3).cast<float>(),
-                                   triangle.gradient((k + 2) % 3).cast<float>(),
-                                   static_cast<float>(triangle.area * triangle.firmness),
-                                   first_fabric + triangle.panel});
+        wedges[node(k)].push_back(
+            {node(k + 1), node(k + 2), triangle.gradient((k + 1) % 3).cast<float>(),
+             triangle.gradient((k + 2) % 3).cast<float>(),
+             static_cast<float>(triangle.area * triangle.firmness), first_fabric + triangle.panel,
+             breaking > 0 ? static_cast<float>((1 + breaking) * (1 + breaking)) : kNeverBreaks});
       }
     }
     first_fabric += static_cast<int>(cloths[cloth].fabrics.size());
@@ -86,6 +93,10 @@ Fans::Fans(const std::vector<Cloth>& cloths, const Numbering& numbering) {
   fabrics = Rows<IndexRow>(
                 wedges, [](int) { return IndexRow{}; }, set_fabric)
                 .rows;
+  if (!tears) return;
+  const auto no_triangle = [](int) { return ValueRow{}; };  // whose threads have no length
+  const auto set_breaks = [](ValueRow& row, int lane, const Wedge& wedge) { row.value[lane] = wedge.breaks; };
+  breaks = Rows<ValueRow>(wedges, no_triangle, set_breaks).rows;
 }
 
 }  // namespace muslin

@@ -54,9 +54,6 @@ Materials::Materials(const std::vector<Cloth>& cloths, const Numbering& numberin
       moduli.push_back(record({fabric.weft, fabric.warp, fabric.coupling}, fabric.shear));
       limits.push_back(
           record({fabric.limit_start, fabric.limit_band, fabric.limit_stiffness}, fabric.damping));
-      const double breaking = fabric.given.tear_strain;
-      breaks.push_back(record(Vector3::Zero(), breaking > 0 ? (1 + breaking) * (1 + breaking) : 1e30));
-      tears |= breaking > 0;
       general |= cloth.fabrics.size() > 1 || fabric.limit_stiffness > 0;
     }
   }

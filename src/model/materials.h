@@ -11,11 +11,11 @@ struct Materials {
             const std::vector<float>& stitch_times);
 
   std::vector<int> fabric_of;
-  std::vector<Float4> moduli, limits, breaks;
+  std::vector<Float4> moduli, limits;
   std::vector<Float4> vertices;
   Rows<StitchRow> stitches;
   double mass = 0;
-  bool tears = false;
+
   bool general = false;  ///< Whether the kernels need Model::fan_fabrics.
 };
 

@@ -13,12 +13,11 @@ void environment_fields(Archive& archive, Environment& environment) {
   archive.value("air_density", environment.air_density);
   archive.value("drag_coefficient", environment.drag_coefficient);
   archive.value("air_damping", environment.air_damping);
-archive.value("lift_coefficient", environment.lift_coefficient);
-archive.value("skin_drag_coefficient", environment.skin_drag_coefficient);
-archive.value("gust_strength", environment.gust_strength);
-archive.value("gust_size", environment.gust_size);
-archive.value("gust_seed", environment.gust_seed);
-
+  archive.value("lift_coefficient", environment.lift_coefficient);
+  archive.value("skin_drag_coefficient", environment.skin_drag_coefficient);
+  archive.value("gust_strength", environment.gust_strength);
+  archive.value("gust_size", environment.gust_size);
+  archive.value("gust_seed", environment.gust_seed);
 }
 
 template <class Archive, class Fabrics>

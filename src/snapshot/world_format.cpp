@@ -13,16 +13,15 @@ void settings_fields(Archive& archive, Settings& settings) {
   archive.value("settings/fixed_substep", settings.fixed_substep);
   archive.value("settings/linear_iterations", settings.linear_iterations);
   archive.value("settings/tolerance", settings.tolerance);
-archive.value("settings/integrator", settings.integrator);
-archive.value("settings/structural_springs", settings.structural_springs);
-archive.value("settings/shear_springs", settings.shear_springs);
-archive.value("settings/bending_springs", settings.bending_springs);
-archive.value("settings/spring_stiffness", settings.spring_stiffness);
-archive.value("settings/energy_cap", settings.energy_cap);
-archive.value("settings/velocity_kept", settings.velocity_kept);
-archive.value("settings/marble_radius", settings.marble_radius);
-archive.value("settings/contact_model", settings.contact_model);
-
+  archive.value("settings/integrator", settings.integrator);
+  archive.value("settings/structural_springs", settings.structural_springs);
+  archive.value("settings/shear_springs", settings.shear_springs);
+  archive.value("settings/bending_springs", settings.bending_springs);
+  archive.value("settings/spring_stiffness", settings.spring_stiffness);
+  archive.value("settings/energy_cap", settings.energy_cap);
+  archive.value("settings/velocity_kept", settings.velocity_kept);
+  archive.value("settings/marble_radius", settings.marble_radius);
+  archive.value("settings/contact_model", settings.contact_model);
 }
 
 template <class Archive, class Totals>
@@ -38,10 +37,9 @@ void totals_fields(Archive& archive, Totals& totals) {
   archive.value("totals/linear_iteration_count", totals.linear_iteration_count);
   archive.value("totals/residual", totals.residual);
   archive.value("totals/pin_lag", totals.pin_lag);
-archive.value("totals/structural_spring_count", totals.structural_spring_count);
-archive.value("totals/shear_spring_count", totals.shear_spring_count);
-archive.value("totals/bending_spring_count", totals.bending_spring_count);
-
+  archive.value("totals/structural_spring_count", totals.structural_spring_count);
+  archive.value("totals/shear_spring_count", totals.shear_spring_count);
+  archive.value("totals/bending_spring_count", totals.bending_spring_count);
 }
 
 template <class Archive, class Pairs>
@@ -92,7 +90,7 @@ void memory_fields(Archive& archive, Memory& memory) {
   schedule_fields(archive, memory.schedule);
   archive.value("origin", memory.origin);
   archive.value("clock", memory.clock);
- archive.value("epoch", memory.epoch);
+  archive.value("epoch", memory.epoch);
   archive.column("shape_shifts", memory.shifts, std::identity());
   archive.column("stitch_times", memory.stitch_times, std::identity());
   archive.column("nodes/positions", memory.nodes, &NodeMemory::position);
@@ -155,9 +153,9 @@ WorldImage read_image(Reader& archive) {
     }
   }
   if (has_memory(record)) {
- image.memory = read_memory(archive, record.scene_);
- image.memory->schedule.springs = SpringSettings(record.settings_);
-}
+    image.memory = read_memory(archive, record.scene_);
+    image.memory->schedule.springs = SpringSettings(record.settings_);
+  }
   archive.finish();
   return image;
 }

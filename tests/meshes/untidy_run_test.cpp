@@ -72,7 +72,7 @@ TEST_F(UntidyRun, PanelsStayApartIfTheirCopiesHaveDifferentHolders) {
   Mesh split = grid(1, 0.1);
   split_off(split, 1, 2);
   split.positions[2].y = 0.05;
-  const std::string gripper = R"(, "grippers": [{"closed": [[0, 1]], "vertices": [4]}])";
+  const std::string gripper = R"(, "grippers": [{"closed": [[0, 1]], "vertices": 4}])";
   const std::vector<Vec3> expected = swing(split, "0, 1, 3", R"(, "weld": false)", gripper);
   EXPECT_TRUE(are_near(swing(split, "0, 1, 3", "", gripper), expected, 0));
   EXPECT_TRUE(mentions(messages, {"left unwelded"}));

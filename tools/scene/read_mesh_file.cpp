@@ -24,7 +24,9 @@ bool holds_copies_apart(const JsonField& cloth, const std::vector<uint32_t>& wel
   std::map<uint32_t, std::pair<uint32_t, std::string>> holders;
   bool apart = false;
   const auto hold = [&](const JsonField& holder, const std::string& name) {
-    for (const JsonField& field : holder.elements_of("vertices")) {
+    const std::optional<JsonField> listed = holder.find("vertices");
+    if (!listed || listed->is_text()) return;
+    for (const JsonField& field : listed->is_number() ? std::vector{*listed} : listed->elements()) {
       if (!field.is_number() || field.number() < 0 || field.number() >= static_cast<double>(welded_to.size()))
         continue;
       const auto vertex = static_cast<uint32_t>(field.number());

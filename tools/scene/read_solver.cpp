@@ -6,7 +6,8 @@ namespace {
 
 constexpr uint32_t kMaxIterations = 10000;
 
-void read_spring_kind(const JsonField& springs, std::string_view kind, muslin_switch& state, double& stiffness) {
+void read_spring_kind(const JsonField& springs, std::string_view kind, muslin_switch& state,
+                      double& stiffness) {
   const auto field = springs.find(kind);
   if (!field) return;
   if (field->is_number()) stiffness = field->positive_number();

@@ -164,6 +164,48 @@ TEST_P(Tearing, LetsABallThroughWithoutCrossingAndKeepsMomentum) {
               0.02 * impulse);  // wrenches cover whole steps, tears and all
 }
 
+TEST_P(Tearing, DoesNotStartEarlyAtASliver) {
+  World world(def(), {.gravity = {}});
+  Mesh mesh = sheet(0.06, 0.12, 0.015);
+  const Indices middle = mesh.where([](Vector p) { return norm(p) < 0.016; });
+  mesh.points[middle.back()] =
+      mesh.points[middle.back()] * 0.01 + mesh.points[middle[middle.size() / 2]] * 0.99;
+  for (size_t corner = 0; corner < mesh.triangles.size(); ++corner) {
+    mesh.pattern[2 * corner] = static_cast<float>(mesh.points[mesh.triangles[corner]].x);
+    mesh.pattern[2 * corner + 1] = static_cast<float>(mesh.points[mesh.triangles[corner]].y);
+  }
+  muslin_fabric fabric = plain_fabric();
+  fabric.tear_strain = 0.1;
+  const Cloth cloth = world.add_cloth(mesh, {.fabric = fabric});
+  const Body clamp = world.add_body();
+  cloth.pin(mesh.where([](Vector p) { return p.y < -0.0599; }));
+  cloth.pin(mesh.where([](Vector p) { return p.y > 0.0599; }), clamp);
+  clamp.move_to(pose(kY * (0.07 * 0.12)));
+  world.step(0.3);
+  EXPECT_EQ(info_of(cloth).topology_version, 0U);
+}
+
+TEST(TearingSprings, OfAnUnevenMeshStayStable) {
+  World world(world_def(MUSLIN_BACKEND_CPU, MUSLIN_SOLVER_SPRINGS), {.gravity = {}});
+  Mesh mesh = sheet(0.09, 0.12, 0.015).mapped([](Vector p) {
+    return p + kX * (0.005 * std::sin(300 * p.x + 500 * p.y));
+  });
+  mesh.pattern.clear();
+  muslin_fabric fabric = plain_fabric();
+  fabric.tear_strain = 0.1;
+  const Cloth cloth = world.add_cloth(mesh, {.fabric = fabric});
+  const Body clamp = world.add_body();
+  cloth.pin(mesh.where([](Vector p) { return p.y < -0.0599; }));
+  cloth.pin(mesh.where([](Vector p) { return p.y > 0.0599; }), clamp);
+  for (int step = 1; step <= 30; ++step) {
+    clamp.move_to(pose(kY * (0.003 * step)));
+    world.step(0.01);
+  }
+  EXPECT_NEAR(world.info().time, 0.3, 1e-9);
+  EXPECT_FALSE(TornMesh(cloth).joins(0, mesh.points.size() - 1));
+  EXPECT_EQ(world.warning_about("absurdly"), "");
+}
+
 TEST_P(Tearing, PastTheRoomInAnExchangeFailsThatWorldAlone) {
   const TensileTest model(def(), 0.02, 0, 0.03);
   const Batch batch(model.world.handle(), 2);
