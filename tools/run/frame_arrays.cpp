@@ -70,7 +70,8 @@ void FrameArrays::append(const Frame& frame) {
     poses.insert(poses.end(), {p.x, p.y, p.z, q.w, q.xyz.x, q.xyz.y, q.xyz.z});
 
   positions_.append(std::span(frame.positions).first(3 * vertex_count_));
-  contact_forces_.append(frame.contact_forces);
+  contact_forces_.append(frame.contact_forces.empty() ? std::vector<float>(vertex_count_)
+                                                      : frame.contact_forces);
   poses_.append(poses);
   wrenches_.append(flatten(frame.wrenches));
   shape_wrenches_.append(flatten(frame.shape_wrenches));
