@@ -114,7 +114,7 @@ template <class Executor>
 MUSLIN_FN int relax(Executor& executor, const Job& job, Progress& progress) {
   const bool fixed = job.command.iterations > 0;
   const int whole = fixed ? job.command.iterations : kMostCorrectivePasses;
-  const int most = whole + (fixed && job.state.fabric_breaks != nullptr ? kSpreadingPasses : 0);
+  const int most = whole + (fixed && job.state.fan_breaks != nullptr ? kSpreadingPasses : 0);
   Pass pass = {1, false, !fixed, false};
   for (int count = 1;; ++count) {
     if (count > whole) pass = {pass.strength * kSpreadingFactor, !pass.backwards, false, false};
