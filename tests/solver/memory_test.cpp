@@ -7,12 +7,19 @@
 #include "capi/handles.h"
 #include "tests/solver/worlds/workshop.h"
 
+// ThreadSanitizer has an operator new of its own, which cannot be replaced.
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#define MUSLIN_NEW_IS_TAKEN
+#endif
+#endif
+
 namespace {
 
 /// The allocation that takes this from 1 to 0 fails.
 std::atomic<long> allocations_left = 0;
 
-void* allocate_or_fail(size_t size, size_t alignment) {
+[[maybe_unused]] void* allocate_or_fail(size_t size, size_t alignment) {
   void* memory = nullptr;
   if ((allocations_left > 0 && --allocations_left == 0) || posix_memalign(&memory, alignment, size) != 0)
     throw std::bad_alloc();
@@ -21,6 +28,7 @@ void* allocate_or_fail(size_t size, size_t alignment) {
 
 }  // namespace
 
+#ifndef MUSLIN_NEW_IS_TAKEN
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 void* operator new(size_t size) { return allocate_or_fail(size, alignof(std::max_align_t)); }
 void* operator new(size_t size, const std::nothrow_t& /*tag*/) noexcept { return malloc(size); }
@@ -34,6 +42,7 @@ void operator delete(void* memory, size_t /*size*/, std::align_val_t /*alignment
   operator delete(memory);
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
+#endif
 
 namespace muslin::test {
 namespace {
@@ -245,6 +254,8 @@ void starve(const Arm& arm, muslin_world* world, bool is_step, const std::functi
 
 template <class Arm>
 void starve_every_kind_of_call(const Arm& arm, const Workshop& shop, muslin_world* world) {
+  arm(1);
+  EXPECT_EQ(muslin_world_step(world, Workshop::kStep), MUSLIN_OUT_OF_MEMORY);
   const auto sheet_def = initialised(muslin_sheet_def_init);
   muslin_mesh* mesh = nullptr;
   starve(arm, world, false, [&] { return muslin_mesh_create_sheet(&sheet_def, &mesh); });
@@ -288,6 +299,9 @@ void starve_every_kind_of_call(const Arm& arm, const Workshop& shop, muslin_worl
 }
 
 TEST_P(Memory, ThatRunsOutOnTheHostIsAStatus) {
+#ifdef MUSLIN_NEW_IS_TAKEN
+  GTEST_SKIP() << "allocations cannot be made to fail in this build";
+#endif
   const Workshop shop(def());
   starve_every_kind_of_call([](long n) { ::allocations_left = n; }, shop, shop.world.handle());
 }
