@@ -137,6 +137,9 @@ class OnScreen : public Runs {
     posix_spawn_file_actions_destroy(&actions);
     ASSERT_TRUE(eventually([&] { return read("display").ends_with('\n'); }));
     display_ = concat(':', trim(read("display")));
+    // Sanitizers cannot see how the GL driver's threads synchronise, and it leaks when it is unloaded.
+    set_variable("LP_NUM_THREADS", "0");
+    set_variable("LSAN_OPTIONS", "detect_leaks=0");
     set_variable("DISPLAY", display_);
   }
 
