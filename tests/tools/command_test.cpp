@@ -239,6 +239,7 @@ TEST_F(Command, FailedWriteEndsTheRunAndKeepsWholeFrames) {
 }
 
 TEST_F(Command, MemoryDoesNotGrowWithDuration) {
+  set_variable("ASAN_OPTIONS", "quarantine_size_mb=0");  // it would hold on to what is freed
   // Vertices that no face uses make frames large and cost the solver little.
   std::string obj = kSquareObj;
   for (int i = 0; i < 20000; ++i) obj += concat("v 1 1 ", i * 1e-4, "\n");
