@@ -14,11 +14,21 @@ set(library_dependencies Threads::Threads)
 # The CPU step program, once for each instruction set. It is optimised in every build type: left
 # out of line, a library function compiled for AVX could be shared with callers that have none.
 set(MUSLIN_KERNEL_OPTIONS -O3 CACHE STRING "Compiler options for the CPU kernels")
+# Left to itself, GCC keeps structs of packs in memory, copies them in halves that stall the next load, and
+# leaves the loop over a fan out of line. A sweep then takes nearly twice as long.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(kernel_tuning --param=sra-max-scalarization-size-Ospeed=2048 --param=max-inline-insns-single=4000
+                    --param=large-function-growth=1000 --param=inline-unit-growth=400
+                    --param=large-stack-frame-growth=10000)
+  set(has_move_width $<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,12>)
+else()
+  set(has_move_width 0)
+endif()
 function(muslin_add_instruction_set name)
   add_library(muslin_${name} OBJECT kernels/cpu/step_entry.cpp)
   target_include_directories(muslin_${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_definitions(muslin_${name} PRIVATE MUSLIN_TARGET=${name})
-  target_compile_options(muslin_${name} PRIVATE ${MUSLIN_KERNEL_OPTIONS} -fno-math-errno ${ARGN})
+  target_compile_options(muslin_${name} PRIVATE ${MUSLIN_KERNEL_OPTIONS} -fno-math-errno ${kernel_tuning} ${ARGN})
   target_link_libraries(muslin_${name} PRIVATE xsimd)
   set(library_objects ${library_objects} $<TARGET_OBJECTS:muslin_${name}> PARENT_SCOPE)
 endfunction()
@@ -27,10 +37,11 @@ if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(MUSLIN_INSTRUCTION_SETS baseline)
 endif()
 set(flags_baseline "")
-set(flags_avx2 -mavx2)
+set(flags_avx2 -mavx2 "$<${has_move_width}:-mmove-max=256>" "$<${has_move_width}:-mstore-max=256>")
 # GCC 12 warns of the undefined operands in its own AVX-512 intrinsics.
 set(flags_avx512 -mavx512f -mavx512dq -mavx512vl "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>"
-                 "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>")
+                 "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized>"
+                 "$<${has_move_width}:-mmove-max=512>" "$<${has_move_width}:-mstore-max=512>")
 foreach(set IN LISTS MUSLIN_INSTRUCTION_SETS)
   if(NOT DEFINED flags_${set})
     message(FATAL_ERROR "MUSLIN_INSTRUCTION_SETS may hold baseline, avx2 and avx512, not ${set}")
