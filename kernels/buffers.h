@@ -280,6 +280,11 @@ struct alignas(64) VertexBlock {
   float stiffness[6][kBlock];
 };
 
+/// A vertex's stiffness in a substep's first sweep, as in Factors.
+struct alignas(64) FactorBlock {
+  float entry[6][kBlock];
+};
+
 /// Bounds now and at the search's horizon.
 struct alignas(64) BoxBlock {
   float low[2][3][kBlock], high[2][3][kBlock];
@@ -304,10 +309,19 @@ struct alignas(64) PairBlock {
   float stop[kBlock];     ///< The stop's part of that normal force.
 };
 
+/// All that a vertex needs of an active pair, in one cache line.
+struct alignas(64) PairTerm {
+  Float4 weights;
+  Float4 force;  ///< On the first side, with its part along the normal in w [N].
+  /// Its stiffness. The two w hold what slows VBD's sweeps, along the normal and across it. Under projective
+  /// dynamics, the first holds the rolling_stiffness.
+  Float4 diagonal, off;
+};
+
 /// What a block of pairs needs only within a step.
 struct alignas(64) PairWork {
   // At the start of the current substep.
-  Float4 guard[kBlock];     ///< The normal, and the gap in w.
+  Float4 guard[kBlock];     ///< A normal. w is the gap or, where that is wide, a lower bound on it.
   float clearance[kBlock];  ///< Gap between two planes across that normal that keep the sides apart [m].
 
   // Of its force in this substep; all but the first are set only in packs with an active pair. Stiffnesses
@@ -315,11 +329,14 @@ struct alignas(64) PairWork {
   float normal_stiffness[kBlock];  ///< 0 unless the pair is active.
   Float4 normal[kBlock];           ///< w is the gap that the substep starts with, along this normal.
   Float4 weights[kBlock];          ///< Closest points: positive on the first side, negative on the second.
-  Float4 force[kBlock];            ///< On the first side [N]; w is the tangential stiffness.
-  Float4 arm[kBlock];              ///< From the body's origin; w is the share of `stiffness` in use.
-  Float4 trial_image[kBlock];      ///< Its stiffness times LinearSystem::trial.
-  float rolling[kBlock];           ///< See rolling_stiffness.
+  float tangential_stiffness[kBlock];
+  float share[kBlock];  ///< Of `stiffness`, that is in use.
+  PairTerm terms[kBlock];
+  Float4 trial_image[kBlock];  ///< Its stiffness times LinearSystem::trial.
 
+  // Only in packs with a body. The stages that push pairs apart have their own use for `force`.
+  Float4 force[kBlock];  ///< On the first side [N].
+  Float4 arm[kBlock];    ///< From the body's origin.
   float load[6][kBlock];  ///< Not yet added to the body's load.
 };
 
@@ -347,11 +364,14 @@ struct Progress {
   uint32_t tick;        ///< Counts the phases that can raise a signal.
   int last_iterations;  ///< In the last substep.
   float residual;       ///< Of the last substep [m/s^2].
+  float calm;           ///< How long the cloth has lain still [s]. See stages/sleep.h.
   long long steps, searches, iterations, linear_iterations;  ///< Since the host last looked.
 };
 inline constexpr int kBeforeSolve = -1;
+/// Cloth that has been calm for this long is asleep [s].
+inline constexpr float kTimeToSleep = 0.25F;
 
-enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kOverstretched, kOutOfBounds, kSignalCount };
+enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kOverstretched, kOutOfBounds, kStirred, kBodyMoves, kSignalCount };
 
 /// What the separation stage had to resort to, then what the corrective step and the cheap contact left
 /// undone.
@@ -437,6 +457,8 @@ struct State {
   const Surface* surfaces;
   Float4* given_wind;  ///< For each vertex; w is 1 where the caller has given it.
 
+  Float4* rested_at;  ///< For each vertex: where it was when the calm began. w is 0 if that no longer counts.
+
   // For each node, if there are grippers.
   float* grip_of;   ///< Index into `grips`, or -1.
   Float4* tethers;  ///< From a vertex to where its compliant gripper wants it, with the stiffness in w.
@@ -477,6 +499,7 @@ struct State {
   // Workspace. It holds nothing between steps, so worlds take turns with it: see kernels/workspace.h.
   Float4* hinge_forces;  ///< Four runs of hinge_count, one for each node of a hinge, then a zero.
   VertexBlock* vertex_terms;
+  FactorBlock* vertex_factors;
   float* partial_sums;  ///< Two for each block of vertices.
   LinearSystem system;
   Particles particles;
@@ -533,6 +556,7 @@ struct Command {
   Float4 gravity, wind;
   Air air;
   bool grips_work;  ///< Whether a closed gripper has springs or a force limit.
+  bool may_sleep;
 
   bool resume;  ///< Go on from Control::progress instead of starting the step.
 };

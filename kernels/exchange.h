@@ -88,7 +88,7 @@ MUSLIN_FN bool open_step(const Call& call, const Job& job, bool poses_are_good) 
   }
   progress.outcome = poses_are_good ? Outcome::kRunning : Outcome::kBadPose;
   if (!poses_are_good || job.command.resume) return poses_are_good;
-  control.pin_lag = 0;
+  if (progress.calm < kTimeToSleep) control.pin_lag = 0;
   control.time = static_cast<float>(control.clock);
   for (int k = 0; k < job.command.air.gust_count; ++k) {
     const double turns = job.command.air.gusts[k].phase + job.command.air.gusts[k].rate * control.clock;
@@ -108,8 +108,9 @@ MUSLIN_FN int items_to_open(const Job& job) {
 MUSLIN_FN void open_item(const Call& call, const Job& job, int item) {
   const Model& model = job.model;
   const State& state = job.state;
-  if (item < model.load_count) state.loads[item] = {};
-  if (item < model.grip_count) state.grips[item].load = state.grips[item].seen = {};
+  const bool awake = state.control->progress.calm < kTimeToSleep;
+  if (awake && item < model.load_count) state.loads[item] = {};
+  if (awake && item < model.grip_count) state.grips[item].load = state.grips[item].seen = {};
   if (item >= model.body_count) return;
 
   const double kernels_origin[3] = {};  // where body 0 stands

@@ -20,6 +20,7 @@
 #include "kernels/stages/cheap_contact.h"
 #include "kernels/stages/grips.h"
 #include "kernels/stages/separation.h"
+#include "kernels/stages/sleep.h"
 #include "kernels/stages/tearing.h"
 #include "kernels/stages/wind.h"
 
@@ -40,20 +41,14 @@ class StepProgram {
 
   /// The step must have been opened: see kernels/exchange.h.
   MUSLIN_FN void run() {
-    clear_workspace();
-    if (!job_.command.resume) {
-      progress_.substep = 0;
-      progress_.round = kBeforeSolve;
-      move_nodes(false);
-    } else if (job_.command.grips_work && progress_.round == kBeforeSolve &&
-               progress_.substep < job_.command.substeps) {
-      // After a tear, the grasps are as the host last knew them.
-      executor_.each_pack(job_.model.node_count,
-                          [&](int node) { aim_tethers<Real>(job_, node, progress_.substep); });
-      executor_.barrier();
+    if (job_.command.resume) {
+      resume();
+    } else {
+      start();
     }
     while (progress_.outcome == Outcome::kRunning && progress_.substep < job_.command.substeps) advance();
     if (progress_.outcome == Outcome::kRunning) {
+      if (job_.command.may_sleep && !is_asleep()) watch_calm(executor_, job_, progress_);
       progress_.outcome = Outcome::kDone;
       ++progress_.steps;
     }
@@ -63,6 +58,39 @@ class StepProgram {
 
  private:
   using Real = typename Executor::Real;
+
+  [[nodiscard]] MUSLIN_FN bool is_asleep() const { return progress_.calm >= kTimeToSleep; }
+
+  MUSLIN_FN void start() {
+    progress_.substep = 0;
+    progress_.round = kBeforeSolve;
+    if (is_asleep()) {
+      progress_.last_iterations = 0;
+      progress_.residual = 0;
+      const Stir stir = find_stir(executor_, job_, progress_);
+      if (stir == Stir::kCloth) wake(executor_, job_, progress_);
+      if (stir == Stir::kNothing) {
+        progress_.substep = job_.command.substeps;
+        return;
+      }
+    }
+    clear_workspace();
+    move_holders(false);
+    move_nodes(false, first_awake(), job_.model.node_count);
+  }
+
+  MUSLIN_FN void resume() {
+    clear_workspace();
+    if (!job_.command.grips_work || progress_.round != kBeforeSolve || is_asleep() ||
+        progress_.substep == job_.command.substeps)
+      return;
+    // After a tear, the grasps are as the host last knew them.
+    executor_.each_pack(job_.model.node_count,
+                        [&](int node) { aim_tethers<Real>(job_, node, progress_.substep); });
+    executor_.barrier();
+  }
+
+  [[nodiscard]] MUSLIN_FN int first_awake() const { return is_asleep() ? job_.model.vertex_count : 0; }
 
   /// The few parts of it that are read before they are written.
   MUSLIN_FN void clear_workspace() {
@@ -87,27 +115,39 @@ class StepProgram {
         return;
       }
     }
+    const bool wakes = is_asleep() && is_approached(executor_, job_, progress_);
+    if (wakes) {
+      wake(executor_, job_, progress_);
+    } else {
+      if (!is_asleep() && !solve_and_separate()) return;
+      progress_.age += job_.command.substep;
+      progress_.round = kBeforeSolve;
+      ++progress_.substep;
+      if (!is_asleep()) move_holders(true);
+    }
+    // Cloth that wakes joins a substep that the bodies have already started.
+    move_nodes(!wakes, first_awake(), wakes ? job_.model.vertex_count : job_.model.node_count);
+    if (job_.state.fan_breaks != nullptr && !wakes && !is_asleep() &&
+        tear_check_is_due(job_.command, progress_.substep))
+      check_threads();
+  }
+
+  /// True if the substep can stand.
+  MUSLIN_FN bool solve_and_separate() {
     const bool cheap = job_.model.cheap_contact;
     bool clear = false;
     if (progress_.round == kBeforeSolve) {
       solve();
       if (!(progress_.residual < kFar)) {  // a solve that has met a NaN may leave the first guess standing
         progress_.outcome = Outcome::kBlownUp;
-        return;
+        return false;
       }
       clear = !cheap && settle();
       progress_.round = 0;
     }
     if (cheap) prepare_cheap_contact(executor_, job_, progress_);
     while (!clear && progress_.list_valid != 0) clear = cheap ? separate_cheaply() : separate();
-    if (!clear) return;
-
-    progress_.age += job_.command.substep;
-    progress_.round = kBeforeSolve;
-    ++progress_.substep;
-    move_nodes(true);
-    if (job_.state.fan_breaks != nullptr && tear_check_is_due(job_.command, progress_.substep))
-      check_threads();
+    return clear;
   }
 
   MUSLIN_FN void check_threads() {
@@ -143,28 +183,28 @@ class StepProgram {
       executor_.barrier();
     }
     executor_.each(job.model.rigid_body_count, [&](int body) { move_rigid_body(job, body, substep); });
-    if (grips)
-      executor_.each(job.model.grip_count,
-                     [&](int grip) { update_grip(job.command, job.state.grips[grip]); });
+    executor_.each(grips ? job.model.grip_count : 0, [&](int grip) {
+      if (update_grip(job.command, job.state.grips[grip])) disturb(job.state);
+    });
     executor_.barrier();
   }
 
-  /// Ends the substep before, if there was one, and starts the next, if there is one.
-  MUSLIN_FN void move_nodes(bool after_substep) {
-    move_holders(after_substep);
+  /// Ends the substep before, if there was one, and starts the next, if there is one, for these nodes.
+  MUSLIN_FN void move_nodes(bool after_substep, int first, int end) {
     const Job& job = job_;
     const int substep = progress_.substep;
     const bool more = substep < job.command.substeps;
     const float covered = horizon_covered();
     const Signals signals = next_signals(*job.state.control, progress_);
-    executor_.each_pack(job.model.node_count, [&](int node) {
+    executor_.each_pack(end - first, [&](int k) {
+      const int node = first + k;
       if (after_substep) commit<Real>(job, node);
       if (!more) return;
       if (job.command.grips_work) aim_tethers<Real>(job, node, substep);
       predict<Real>(job, node, substep);
       if (any(has_strayed<Real>(job.state, node, covered, kLeewayForGuess))) signals.raise(kStrayed);
     });
-    if (after_substep && (!more || substep % kSubstepsPerFlush == 0)) {
+    if (after_substep && first == 0 && (!more || substep % kSubstepsPerFlush == 0)) {
       executor_.each(progress_.pair_count, [&](int pair) { flush_load(job.state, pair); });
     }
     executor_.barrier();

@@ -32,7 +32,10 @@ MUSLIN_FN size_t lend_workspace(Job& job, char* memory) {
   Carver carver(memory);
   carver.take(state.hinge_forces, 4 * static_cast<size_t>(model.hinge_count) + 1);
   carver.take(state.partial_sums, 2 * blocks);
-  if (model.method == Method::kVbd) carver.take(state.vertex_terms, blocks);
+  if (model.method == Method::kVbd) {
+    carver.take(state.vertex_terms, blocks);
+    carver.take(state.vertex_factors, blocks);
+  }
   if (model.method == Method::kProjective) {
     LinearSystem& system = state.system;
     carver.take(system.matrix, model.fan_row_count);

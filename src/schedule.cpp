@@ -42,7 +42,7 @@ constexpr double kRecovery = 0.05;
 constexpr double kRecoveryUnderBodies = 0.004;
 
 // Costs of a substep's parts, in VBD sweeps, as measured on the CPU.
-constexpr double kVbdOverhead = 2;
+constexpr double kVbdOverhead = 3;
 constexpr double kPdOverhead = 12;
 constexpr double kPdIterationCost = 1.2;
 
@@ -185,6 +185,19 @@ class Planner {
   double longest_ = 1;  ///< [s]
 };
 
+Schedule pick_schedule(const muslin_world_def& settings, const Scene& scene) {
+  const Planner planner(settings, scene);
+  if (settings.solver >= MUSLIN_SOLVER_SPRINGS) return planner.particles(scene);
+  const Schedule descent = planner.descent();
+  const Schedule projective = planner.projective();
+  if (settings.solver != MUSLIN_SOLVER_AUTO)
+    return settings.solver == MUSLIN_SOLVER_VBD ? descent : projective;
+  // A count of iterations means a different thing to each solver, so the caller's counts pick theirs.
+  if (settings.linear_iterations > 0) return projective;
+  if (settings.iterations > 0) return descent;
+  return descent.converges && planner.cost(descent) <= planner.cost(projective) ? descent : projective;
+}
+
 }  // namespace
 
 void check_settings(const muslin_world_def& settings) {
@@ -202,6 +215,7 @@ void check_settings(const muslin_world_def& settings) {
   }
   require_range("linear_iterations", settings.linear_iterations, 0, 10000);
   require_range("tolerance", settings.tolerance, 0, kLargestValue);
+  require_range("sleep", settings.sleep, MUSLIN_SWITCH_AUTO, MUSLIN_SWITCH_OFF);
   static_cast<void>(SpringSettings(settings));
 }
 
@@ -226,17 +240,15 @@ int count_substeps(double seconds, double substep) {
   return static_cast<int>(substeps);
 }
 
+void Schedule::adopt(const muslin_world_def& settings) {
+  springs = SpringSettings(settings);
+  may_sleep = settings.sleep != MUSLIN_SWITCH_OFF;
+}
+
 Schedule choose_schedule(const muslin_world_def& settings, const Scene& scene) {
-  const Planner planner(settings, scene);
-  if (settings.solver >= MUSLIN_SOLVER_SPRINGS) return planner.particles(scene);
-  const Schedule descent = planner.descent();
-  const Schedule projective = planner.projective();
-  if (settings.solver != MUSLIN_SOLVER_AUTO)
-    return settings.solver == MUSLIN_SOLVER_VBD ? descent : projective;
-  // A count of iterations means a different thing to each solver, so the caller's counts pick theirs.
-  if (settings.linear_iterations > 0) return projective;
-  if (settings.iterations > 0) return descent;
-  return descent.converges && planner.cost(descent) <= planner.cost(projective) ? descent : projective;
+  Schedule schedule = pick_schedule(settings, scene);
+  schedule.adopt(settings);
+  return schedule;
 }
 
 }  // namespace muslin

@@ -20,6 +20,10 @@ struct Schedule {
   /// springs.
   bool converges = true;
   SpringSettings springs{};
+  bool may_sleep = true;
+
+  /// Takes the members that only repeat a setting.
+  void adopt(const muslin_world_def& settings);
 
   [[nodiscard]] muslin_solver solver() const { return MUSLIN_SOLVER_VBD + static_cast<int>(method); }
 };

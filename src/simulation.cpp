@@ -1,6 +1,8 @@
 #include "src/simulation.h"
 
+#include <bit>
 #include <cstring>
+#include <utility>
 
 #include "kernels/stages/contact.h"
 #include "src/wind.h"
@@ -29,12 +31,15 @@ Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemor
   write_wind(scene);
   write_nodes(scene, memory);
   write_pairs(memory.pairs);
+  write_loads(memory.loads);
 
   Control& control = own_control();
   control.clock = memory.clock;
   control.progress.list_valid = memory.list_valid ? 1 : 0;
   control.progress.horizon = memory.horizon;
   control.progress.age = memory.age;
+  control.progress.calm = memory.calm;
+  control.pin_lag = std::bit_cast<uint32_t>(memory.pin_lag);
   backend_.upload(arrays_.job.state.control, &control, sizeof control);
   backend_.download(summary_.data(), arrays_.job.state.control, arrays_.job.state.summary_size);
 }
@@ -70,6 +75,11 @@ void Simulation::outdate_pairs() {
   backend_.upload(&arrays_.job.state.control->progress.list_valid, &valid, sizeof valid);
 }
 
+void Simulation::wake() {
+  float& calm = own_control().progress.calm;
+  if (std::exchange(calm, 0.0F) > 0) backend_.upload(&arrays_.job.state.control->progress.calm, &calm, sizeof calm);
+}
+
 const Job& Simulation::plan_step(double seconds, int substeps, const muslin_environment& environment,
                                  bool resume) {
   const Schedule& plan = schedule();
@@ -89,6 +99,7 @@ const Job& Simulation::plan_step(double seconds, int substeps, const muslin_envi
   plan_air(arrays_.job, environment, layout_->origin, layout_->epoch);
   command.velocity_kept =
       static_cast<float>(std::pow(plan.springs.velocity_kept, seconds / substeps / plan.substep));
+  command.may_sleep = plan.may_sleep && arrays_.job.model.rigid_body_count == 0 && command.air.gust_count == 0;
   command.resume = resume;
   return arrays_.job;
 }

@@ -38,6 +38,9 @@ class Simulation {
   void write_wind(const Scene& scene);
   /// Has the next step start with a search.
   void outdate_pairs();
+  /// Anything that changes the forces on the cloth has to call this.
+  void wake();
+  [[nodiscard]] bool is_asleep() const { return control().progress.calm >= kTimeToSleep; }
 
   /// What a backend needs for a step, or to go on with one that has stopped.
   const Job& plan_step(double seconds, int substeps, const muslin_environment& environment, bool resume);
@@ -82,6 +85,7 @@ class Simulation {
 
   void write_grasps(const Scene& scene);
   void write_nodes(const Scene& scene, const SolverMemory& memory);
+  void write_loads(const std::vector<std::array<long long, 6>>& loads);
   void write_pairs(const std::vector<PairMemory>& pairs);
   void read_motion(Cloth& cloth, const Float4* records, Vector3 VertexMotion::*member,
                    const Vector3& offset) const;

@@ -1,3 +1,4 @@
+#include <bit>
 #include <numeric>
 
 #include "kernels/cpu/thread_pool.h"
@@ -8,14 +9,15 @@ namespace muslin {
 namespace {
 
 using NodeArray = std::pair<Float4 * State::*, Float4 NodeMemory::*>;
-constexpr std::array<NodeArray, 8> kNodeArrays = {{{&State::position, &NodeMemory::position},
+constexpr std::array<NodeArray, 9> kNodeArrays = {{{&State::position, &NodeMemory::position},
                                                    {&State::remainder, &NodeMemory::remainder},
                                                    {&State::velocity, &NodeMemory::velocity},
                                                    {&State::acceleration, &NodeMemory::acceleration},
                                                    {&State::aim, &NodeMemory::aim},
                                                    {&State::searched_at, &NodeMemory::searched_at},
                                                    {&State::travel, &NodeMemory::travel},
-                                                   {&State::move, &NodeMemory::move}}};
+                                                   {&State::move, &NodeMemory::move},
+{&State::rested_at, &NodeMemory::rested_at}}};
 
 /// The host's copy of a model's trees, which finds features by name.
 class Leaves {
@@ -116,6 +118,14 @@ void Simulation::write_nodes(const Scene& scene, const SolverMemory& memory) {
   upload(backend_, state.pressed, pressed);
 }
 
+void Simulation::write_loads(const std::vector<std::array<long long, 6>>& loads) {
+  const Job& job = arrays_.job;
+  for (int k = 0; k < std::ssize(loads); ++k) {
+    const int grip = k - job.model.load_count;
+    backend_.upload(grip < 0 ? job.state.loads + k : &job.state.grips[grip].load, loads[k].data(), sizeof(BodyLoad));
+  }
+}
+
 /// Runs the last phases of a search on the host, as if it had found these pairs.
 void Simulation::write_pairs(const std::vector<PairMemory>& pairs) {
   if (pairs.empty()) return;
@@ -151,8 +161,13 @@ void Simulation::write_pairs(const std::vector<PairMemory>& pairs) {
   const FloatMode mode;
   for (int pair = 0; pair < count; ++pair) {
     const auto& [search, query, own] = listed[pair];
-    scalar::write_pair(
-        host, {search, query, pair - starts[model.searches[search].first_query + query], own.partner});
+    const Search& sets = model.searches[search];
+    int node[4][1];
+    scalar::set_nodes(node, 0, sets, leaves.features[sets.queries][query],
+                      leaves.features[sets.targets][own.partner]);
+    const float separation =
+        scalar::pair_separation(model, sets, node, 0, scalar::pair_thickness<float>(host.state, node, 0));
+    scalar::write_pair(host, {search, query, pair - starts[sets.first_query + query], own.partner, separation});
   }
   for (int pair = count; pair < padded(count); ++pair) scalar::pad_pair(host.state, pair, count - 1);
 
@@ -212,7 +227,16 @@ SolverMemory Simulation::read_memory() const {
                          read_pairs(),
                          progress.list_valid != 0,
                          progress.horizon,
-                         progress.age};
+                         progress.age,
+                         progress.calm,
+                         {},
+                         0};
+  if (is_asleep()) {
+    const auto keep = [&](const BodyLoad& load) { memory.loads.push_back(std::to_array(load.value)); };
+    for (const BodyLoad& load : std::span(in_summary(state.loads), layout.job.model.load_count)) keep(load);
+    for (const Grip& grip : read_grips()) keep(grip.load);
+    memory.pin_lag = std::bit_cast<float>(control().pin_lag);
+  }
   const auto gather = [&](const auto& values, auto member) {
     for (size_t k = 0; k < layout.node_of.size(); ++k) {
       if (layout.node_of[k] != Numbering::kUnused) memory.nodes[k].*member = values[layout.node_of[k]];

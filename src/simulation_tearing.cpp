@@ -48,6 +48,7 @@ void Simulation::take_over_step(const Simulation& other) {
   summary_ = other.summary_;
   own_control().progress.pair_count = pair_count;
   own_control().progress.list_valid = 0;
+  own_control().progress.calm = 0;
   backend_.upload(job.state.control, summary_.data(), job.state.summary_size);
   backend_.copy(job.state.commands, from.state.commands, job.model.body_count * sizeof(WorldPose));
   backend_.copy(job.state.motions, from.state.motions, job.model.body_count * sizeof(BodyMotion));

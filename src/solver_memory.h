@@ -11,6 +11,7 @@ struct NodeMemory {
   Float4 position, remainder, velocity, acceleration, aim, searched_at, travel;
   Float4 start;  ///< Where it was when the trees were ordered.
   Float4 move;   ///< Only counts in a step that is under way.
+  Float4 rested_at;
   uint32_t pressed;
 };
 
@@ -41,6 +42,11 @@ struct SolverMemory {
   std::vector<PairMemory> pairs;
   bool list_valid = false;  ///< These three are as in Progress.
   float horizon = 0, age = 0;
+
+  float calm = 0;  ///< As in Progress.
+  /// What a world that sleeps goes on reporting: State::loads and then each gripper's, and Control::pin_lag.
+  std::vector<std::array<long long, 6>> loads;
+  float pin_lag = 0;
 };
 
 /// For a scene that has changed: cloths start from Cloth::motion, and only the pairs' friction lasts. It also

@@ -28,6 +28,7 @@ size_t StateArrays::carve(char* memory) {
                          &state.remainder, &state.aim, &state.searched_at, &state.travel, &anchor_travel}) {
     carver.take(*array, model.node_count);
   }
+  carver.take(state.rested_at, model.node_count);
   carver.take(state.given_wind, model.vertex_count);
   carver.take(state.pressed, model.node_count);
   carver.take(state.carrier, model.node_count);

@@ -2,10 +2,23 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 
 #include "src/start_check.h"
 
 namespace muslin {
+namespace {
+
+bool is_same(const muslin_environment& a, const muslin_environment& b) {
+  const auto values = [](const muslin_environment& e) {
+    return std::tuple(std::to_array(e.gravity), std::to_array(e.wind), e.air_density, e.drag_coefficient,
+                      e.air_damping, e.lift_coefficient, e.skin_drag_coefficient, e.gust_strength, e.gust_size,
+                      e.gust_seed);
+  };
+  return values(a) == values(b);
+}
+
+}  // namespace
 
 std::shared_ptr<Backend> make_backend(const muslin_world_def& settings, int device) {
   check_settings(settings);
@@ -36,6 +49,12 @@ muslin_world_def World::with_own_backend(muslin_world_def settings) const {
   return settings;
 }
 
+/// What follows from a step wakes nothing: the kernels know it, and steps that are enqueued have to give the same.
+void World::mark(Stale stale) {
+  stale_ = std::max(stale_, stale);
+  if (simulation_ && !is_enqueued_) simulation_->wake();
+}
+
 void World::set_solver(const muslin_world_def& settings) {
   const bool may_cross = SpringSettings(settings_).cheap_contact;
   settings_ = with_own_backend(settings);
@@ -47,6 +66,7 @@ void World::set_solver(const muslin_world_def& settings) {
 
 void World::set_environment(const muslin_environment& environment) {
   check_environment(environment);
+  if (simulation_ && !is_same(environment, scene_.environment)) simulation_->wake();
   scene_.environment = environment;
 }
 
@@ -227,6 +247,7 @@ muslin_world_info World::info() const {
   info.device = pool_.backend().device_name().c_str();
   info.warning_count = warnings_.size();
   info.stage_count = kStageCount;
+  info.asleep = simulation_ && simulation_->is_asleep() ? 1 : 0;
   return info;
 }
 

@@ -109,7 +109,7 @@ class World : private WorldRecord {
     int halvings = 0;
   };
 
-  void mark(Stale stale) { stale_ = std::max(stale_, stale); }
+  void mark(Stale stale);
 
   Cloth& cloth_with(muslin_cloth_id id, std::span<const uint32_t> vertices);
   void read_all_positions();

@@ -135,7 +135,7 @@ typedef struct muslin_world_def {
    *  cudaStreamLegacy. Null (default) makes a stream of the world's own. */
   void* stream;
 
-  /** For MUSLIN_SOLVER_SPRINGS. VBD and PD use none of the fields from here on. */
+  /** For MUSLIN_SOLVER_SPRINGS. VBD and PD use none of the fields from here to contact_model. */
   muslin_integrator integrator;
   muslin_switch structural_springs; /**< The mesh's edges, but for the diagonals of rectangles. Default on. */
   muslin_switch shear_springs;      /**< Both diagonals of each rectangle. Default on. */
@@ -151,7 +151,10 @@ typedef struct muslin_world_def {
   double velocity_kept;
   double marble_radius; /**< For MUSLIN_CONTACT_CHEAP [m]. 0 (default) is 0.45 of a cloth's median edge. */
   muslin_contact_model contact_model;
-  uint32_t reserved_2;
+
+  /** For every solver: whether cloth that has lain still for 0.25 s stops being computed until something
+   *  changes or comes near. Default on. */
+  muslin_switch sleep;
 } muslin_world_def;
 
 /** What surrounds the cloth. It may change between steps. */
@@ -198,6 +201,8 @@ typedef struct muslin_world_info {
   uint64_t structural_spring_count; /**< In the last step, like the next two; 0 under VBD and PD. */
   uint64_t shear_spring_count;
   uint64_t bending_spring_count;
+  uint32_t asleep; /**< 1 while the cloth sleeps, else 0. See muslin_world_def.sleep. */
+  uint32_t reserved;
 } muslin_world_info;
 
 MUSLIN_API muslin_status muslin_world_def_init(muslin_world_def* def, size_t size);

@@ -71,11 +71,11 @@ MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   all = _mm512_mask_broadcast_f32x4(all, 0x0F00, _mm_load_ps(record(first + 8)));
   return _mm512_mask_broadcast_f32x4(all, 0xF000, _mm_load_ps(record(first + 12)));
 }
-MUSLIN_FN void store_quarters(Float4* to, Batch all) {
+MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t stride, Batch all) {
   _mm_store_ps(&to[0].x, _mm512_maskz_extractf32x4_ps(0xF, all, 0));
-  _mm_store_ps(&to[4].x, _mm512_maskz_extractf32x4_ps(0xF, all, 1));
-  _mm_store_ps(&to[8].x, _mm512_maskz_extractf32x4_ps(0xF, all, 2));
-  _mm_store_ps(&to[12].x, _mm512_maskz_extractf32x4_ps(0xF, all, 3));
+  _mm_store_ps(&to[4 * stride].x, _mm512_maskz_extractf32x4_ps(0xF, all, 1));
+  _mm_store_ps(&to[8 * stride].x, _mm512_maskz_extractf32x4_ps(0xF, all, 2));
+  _mm_store_ps(&to[12 * stride].x, _mm512_maskz_extractf32x4_ps(0xF, all, 3));
 }
 #elif defined(__AVX2__)
 MUSLIN_FN uint32_t lane_bits(PackMask mask) { return static_cast<uint32_t>(_mm256_movemask_ps(mask.bits)); }
@@ -85,7 +85,7 @@ template <class Record>
 MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   return _mm256_loadu2_m128(record(first + 4), record(first));
 }
-MUSLIN_FN void store_quarters(Float4* to, Batch all) { _mm256_storeu2_m128(&to[4].x, &to[0].x, all); }
+MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t stride, Batch all) { _mm256_storeu2_m128(&to[4 * stride].x, &to[0].x, all); }
 #else
 MUSLIN_FN uint32_t lane_bits(PackMask mask) {
 #if defined(__SSE2__)
@@ -100,7 +100,7 @@ template <class Record>
 MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   return Batch::load_aligned(record(first));
 }
-MUSLIN_FN void store_quarters(Float4* to, Batch all) { all.store_aligned(&to->x); }
+MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t /*stride*/, Batch all) { all.store_aligned(&to->x); }
 #endif
 
 MUSLIN_FN bool any(PackMask mask) { return lane_bits(mask) != 0; }
@@ -118,12 +118,13 @@ struct Lanes<Pack> {
   MUSLIN_FN static Vec4<Pack> gather(const Float4* records, const int* indices) {
     return load_records([=](int lane) { return &records[static_cast<uint32_t>(indices[lane])].x; });
   }
-  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) {
+  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) { scatter(to, 1, v, w); }
+  MUSLIN_FN static void scatter(Float4* to, ptrdiff_t stride, Vec3<Pack> v, Pack w) {
     const Vec4<Pack> rows = transpose(v.x.lanes, v.y.lanes, v.z.lanes, w.lanes);
-    store_quarters(to, rows.xyz.x.lanes);
-    store_quarters(to + 1, rows.xyz.y.lanes);
-    store_quarters(to + 2, rows.xyz.z.lanes);
-    store_quarters(to + 3, rows.w.lanes);
+    store_quarters(to, stride, rows.xyz.x.lanes);
+    store_quarters(to + stride, stride, rows.xyz.y.lanes);
+    store_quarters(to + 2 * stride, stride, rows.xyz.z.lanes);
+    store_quarters(to + 3 * stride, stride, rows.w.lanes);
   }
 
  private:

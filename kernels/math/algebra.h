@@ -156,27 +156,44 @@ MUSLIN_FN Sym3<Real> upper_half(const Mat3<Real>& a) {
   return {{a.x.x, a.y.y, a.z.z}, {a.x.y, a.x.z, a.y.z}};
 }
 
-/// Solves a positive definite system by L D L^T. Cramer's rule would lose digits with the square of the
-/// condition number, which a hard contact makes large.
+/// A positive definite matrix as L D L^T. Cramer's rule would lose digits with the square of the condition
+/// number, which a hard contact makes large.
 template <class Real>
-MUSLIN_FN Vec3<Real> solve(Sym3<Real> a, Vec3<Real> b) {
+struct Factors {
+  Vec3<Real> inverse_pivots;
+  Vec3<Real> lower;  ///< yx, zx, zy
+};
+
+template <class Real>
+MUSLIN_FN Factors<Real> factorise(Sym3<Real> a) {
   const Real inverse0 = Real(1) / a.diagonal.x;
   const Real l10 = a.off.x * inverse0;
   const Real l20 = a.off.y * inverse0;
   const Real inverse1 = Real(1) / (a.diagonal.y - l10 * a.off.x);
   const Real a21 = a.off.z - l20 * a.off.x;
   const Real l21 = a21 * inverse1;
-  const Real y1 = b.y - l10 * b.x;
-  const Real z = (b.z - l20 * b.x - l21 * y1) / (a.diagonal.z - l20 * a.off.y - l21 * a21);
-  const Real y = y1 * inverse1 - l21 * z;
-  return {b.x * inverse0 - l10 * y - l20 * z, y, z};
+  return {{inverse0, inverse1, Real(1) / (a.diagonal.z - l20 * a.off.y - l21 * a21)}, {l10, l20, l21}};
+}
+
+template <class Real>
+MUSLIN_FN Vec3<Real> solve(const Factors<Real>& a, Vec3<Real> b) {
+  const Real y1 = b.y - a.lower.x * b.x;
+  const Real z = (b.z - a.lower.y * b.x - a.lower.z * y1) * a.inverse_pivots.z;
+  const Real y = y1 * a.inverse_pivots.y - a.lower.z * z;
+  return {b.x * a.inverse_pivots.x - a.lower.x * y - a.lower.y * z, y, z};
+}
+
+template <class Real>
+MUSLIN_FN Vec3<Real> solve(Sym3<Real> a, Vec3<Real> b) {
+  return solve(factorise(a), b);
 }
 
 template <class Real>
 MUSLIN_FN Sym3<Real> inverse(Sym3<Real> a) {
-  const Vec3<Real> x = solve(a, {Real(1), Real(0), Real(0)});
-  const Vec3<Real> y = solve(a, {Real(0), Real(1), Real(0)});
-  const Vec3<Real> z = solve(a, {Real(0), Real(0), Real(1)});
+  const Factors<Real> factors = factorise(a);
+  const Vec3<Real> x = solve(factors, {Real(1), Real(0), Real(0)});
+  const Vec3<Real> y = solve(factors, {Real(0), Real(1), Real(0)});
+  const Vec3<Real> z = solve(factors, {Real(0), Real(0), Real(1)});
   return upper_half(Mat3<Real>{x, y, z});
 }
 

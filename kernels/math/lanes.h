@@ -79,6 +79,29 @@ MUSLIN_FN Real saturate(Real a) {
 
 MUSLIN_FN int whole_blocks(int count) { return (count + kBlock - 1) / kBlock * kBlock; }
 
+/// A sum of multiples of records, which the CPU keeps in one register.
+class RecordSum {
+ public:
+#ifdef __CUDACC__
+  MUSLIN_FN void add(const Float4& from, float scale) {
+    const Float4 record = from;
+    sum_ = {sum_.x + record.x * scale, sum_.y + record.y * scale, sum_.z + record.z * scale,
+            sum_.w + record.w * scale};
+  }
+#else
+  MUSLIN_FN void add(const Float4& from, float scale) { sum_ += __builtin_bit_cast(Four, from) * scale; }
+#endif
+  [[nodiscard]] MUSLIN_FN Float4 total() const { return __builtin_bit_cast(Float4, sum_); }
+
+ private:
+#ifdef __CUDACC__
+  using Four = Float4;
+#else
+  using Four = float __attribute__((vector_size(16)));
+#endif
+  Four sum_{};
+};
+
 /// Loads and stores of kWidth consecutive elements.
 template <class Real>
 struct Lanes;
@@ -93,6 +116,8 @@ struct Lanes<float> {
     return {{record.x, record.y, record.z}, record.w};
   }
   MUSLIN_FN static void store(Float4* to, Vec3<float> v, float w = 0) { *to = {v.x, v.y, v.z, w}; }
+  /// To records that are `stride` apart.
+  MUSLIN_FN static void scatter(Float4* to, int /*stride*/, Vec3<float> v, float w) { store(to, v, w); }
   MUSLIN_FN static Vec4<float> gather(const Float4* records, const int* indices) {
     return load(records + *indices);
   }

@@ -128,10 +128,11 @@ MUSLIN_FN auto is_kind(Real kind, PairKind which) {
 template <class Real>
 MUSLIN_FN Closest<Real> closest(const Quad<Real>& q, Real kind, Real depth) {
   const auto edges = is_kind(kind, PairKind::kEdgeEdge);
-  Closest<Real> result{};
-  if (any(!edges)) result = closest_point_triangle(q, depth, is_kind(kind, PairKind::kPointPlane));
-  if (any(edges)) result = select(edges, closest_edge_edge(q), result);
-  return result;
+  const auto planes = is_kind(kind, PairKind::kPointPlane);
+  if (!any(edges)) return closest_point_triangle(q, depth, planes);
+  const Closest<Real> of_edges = closest_edge_edge(q);
+  if (!any(!edges)) return of_edges;
+  return select(edges, of_edges, closest_point_triangle(q, depth, planes));
 }
 
 /// The least of the first side along `normal`, less the greatest of the second. Of positions, it is a lower

@@ -12,12 +12,20 @@ namespace muslin::MUSLIN_TARGET {
 /// The most error that a guess may carry from one substep to the next.
 inline constexpr float kMostErrorCarried = 0.45F;
 
+/// Sweeps over-relax: a vertex feels only this share of its membrane's stiffness, since its neighbours are
+/// about to give way too. Motion out of the plane, contacts and soft vertices are not affected. Stiff
+/// modes then overshoot by (1 - share) / share in each sweep, and the guess stays stable while all sweeps
+/// together leave less than 1/7 of that.
+MUSLIN_FN float felt_share(int sweeps) {
+  return max(0.5F + 1 / (1.4F + 1.3F * static_cast<float>(sweeps)), 0.6F);
+}
+
 /// Both stiffnesses are a vertex's own, in units of its mass per substep squared. `swept` is the membrane's.
 /// `frozen` is that of the terms that are evaluated once, and hold the vertex back as extra mass would.
 template <class Real>
 MUSLIN_FN Real error_left(Real swept, Real frozen, int sweeps) {
   // Half of a vertex's neighbours have moved by the time that it does.
-  const Real half = swept * Real(0.5F);
+  const Real half = swept * Real(felt_share(sweeps) - 0.5F);
   Real factor = half / (Real(1) + frozen + half);
   Real left = Real(1);
   for (int n = sweeps; n > 0; n >>= 1) {

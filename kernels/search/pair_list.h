@@ -5,19 +5,6 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// Features that are neighbours in the material, as on a mesh finer than the fabric is thick, must not push
-/// each other apart at rest. They are told from layers by lying along the surface, not across it.
-MUSLIN_COLD float separation_in_material(const Model& model, const PairBlock& block, int lane,
-                                         float separation) {
-  constexpr float kShareOfRestDistance = 0.6F;
-  const Gathered<float> rest = gather_nodes<float>(model.rest_position, block.node, lane);
-  if (rest.w.xyz.x != rest.w.w) return separation;
-  const Closest<float> nearest = closest(rest.xyz, block.kind[lane], 0.0F);
-  const float across = abs(dot(nearest.normal, spread<float>(model.rest_normal[block.node[0][lane]])));
-  if (across > 0.7F) return separation;
-  return min(separation, max(nearest.distance * kShareOfRestDistance, separation * 0.01F));
-}
-
 /// Marbles that would overlap at rest count as smaller for each other. Those of one place, as at a tear,
 /// never meet.
 MUSLIN_FN void size_marbles(const Model& model, PairBlock& block, int lane) {
@@ -64,19 +51,14 @@ MUSLIN_FN void write_pair(const Job& job, const Find& find) {
   const Surface& first = state.surfaces[block.node[0][lane]];
   const Surface& second = state.surfaces[block.node[3][lane]];
   block.radius[lane] = first.radius + second.radius;
-  const float separation = first.half_thickness + second.half_thickness;
+  block.separation[lane] = find.separation;
   if (search.targets < kBodyPoints) {
     block.body[lane] = 0;
     block.friction[lane] = (first.friction + second.friction) / 2;
-    if (search.targets == kClothPoints) {
-      size_marbles(job.model, block, lane);
-    } else {
-      block.separation[lane] = separation_in_material(job.model, block, lane, separation);
-    }
+    if (search.targets == kClothPoints) size_marbles(job.model, block, lane);
   } else {
     block.body[lane] = state.anchors[target.node[0]].body;
     block.friction[lane] = state.surfaces[target.node[0]].friction;
-    block.separation[lane] = separation;
   }
 
   const KeptPair kept = recall(state, search.first_query + find.query, find.partner);

@@ -1,4 +1,4 @@
-// Finds the features that one feature could touch before the next search.
+// Finds the features that each feature could touch before the next search.
 //
 // A search assumes that each node goes on at its present velocity until a horizon, give or take its leeway.
 // The list holds for as long as all nodes keep to that, so cloth that moves smoothly is seldom searched.
@@ -12,6 +12,7 @@ namespace muslin::MUSLIN_TARGET {
 /// Threads stage their finds in any order. The rank among its query's finds fixes each one's place.
 struct Find {
   int search, query, rank, partner;
+  float separation;  ///< See pair_separation.
 };
 
 MUSLIN_FN Find* staged_finds(const State& state) { return reinterpret_cast<Find*>(state.sort_scratch); }
@@ -45,11 +46,10 @@ MUSLIN_COLD bool are_joined_across_seam(const Model& model, int vertex, int othe
   return joined;
 }
 
-/// `a` is of cloth.
-MUSLIN_FN bool never_touch(const Job& job, const Feature& a, const Feature& b) {
+/// Whether the scene exempts a pair. `a` is of cloth.
+MUSLIN_FN bool is_exempt(const Job& job, const Feature& a, const Feature& b) {
   const Model& model = job.model;
   bool never = model.ignored != nullptr && model.ignored[a.owner * model.owner_count + b.owner] != 0;
-  for (const int key : a.key) never |= (key == b.key[0]) | (key == b.key[1]) | (key == b.key[2]);
   if (model.cheap_contact) {
     never |= are_joined(model.springs, a.node[0], b.node[0]) ||
              are_joined_across_seam(model, a.node[0], b.node[0]) ||
@@ -61,63 +61,145 @@ MUSLIN_FN bool never_touch(const Job& job, const Feature& a, const Feature& b) {
   return never;
 }
 
-/// Bit i is set if target i of the `count` comes within reach of the query on the assumed ways.
-template <class Real>
-MUSLIN_FN uint32_t may_touch(const Job& job, const Search& search, const Feature& own, const int* targets,
-                             int count) {
-  using L = Lanes<Real>;
-  const uint32_t filled = (1U << count) - 1;
-  if (search.kind == PairKind::kPointPlane)
-    return filled;  // a turning plane's far parts are in no node's leeway
-  int node[4][L::kWidth] = {};
-  float depth[L::kWidth] = {};
-  float reach[L::kWidth] = {};
-  for (int k = 0; k < count; ++k) {
-    const Feature& target = job.model.trees[search.targets].features[targets[k]];
-    set_nodes(node, k, search, own, target);
-    depth[k] = target.depth;
-    reach[k] = own.reach + target.reach;
-  }
-  const Real kind = static_cast<float>(search.kind);
-  const Quad<Real> x = gather_nodes<Real>(job.state.position, node, 0).xyz;
-  const Vec3<Real> normal = closest(x, kind, L::load(depth)).normal;
-  const Quad<Real> end = moved(x, gather_nodes<Real>(job.state.travel, node, 0).xyz, Real(1));
-  return lane_bits(min(slab_width(x, normal, kind), slab_width(end, normal, kind)) < L::load(reach)) & filled;
+/// The gap at which pairs with these nodes start to push, unless they are marbles.
+template <class Real, int kRow>
+MUSLIN_FN Real pair_thickness(const State& state, const int (&node)[4][kRow], int lane) {
+  const auto* surfaces = reinterpret_cast<const Float4*>(state.surfaces);
+  return Lanes<Real>::gather(surfaces, node[0] + lane).xyz.y +
+         Lanes<Real>::gather(surfaces, node[3] + lane).xyz.y;
 }
 
-/// Counts a query's pairs, and stages as many of them as there is room for.
-template <class Real>
-MUSLIN_FN void run_query(const Job& job, int search_index, int query) {
-  const State& state = job.state;
-  const Search& search = job.model.searches[search_index];
-  const Tree& queries = job.model.trees[search.queries];
-  const Tree& targets = job.model.trees[search.targets];
-  const Feature own = queries.features[query];
+/// Features that are neighbours in the material, as on a mesh finer than the fabric is thick, must not push
+/// each other apart at rest. They are told from layers by lying along the surface, not across it.
+template <class Real, int kRow>
+MUSLIN_FN Real pair_separation(const Model& model, const Search& search, const int (&node)[4][kRow], int lane,
+                               Real thickness) {
+  constexpr float kShareOfRestDistance = 0.6F;
+  if (search.targets != kClothEdges && search.targets != kClothTriangles) return thickness;
+  const Gathered<Real> rest = gather_nodes<Real>(model.rest_position, node, lane);
+  const Closest<Real> nearest = closest(rest.xyz, Real(static_cast<float>(search.kind)), Real(0));
+  const Real across = abs(dot(nearest.normal, Lanes<Real>::gather(model.rest_normal, node[0] + lane).xyz));
+  return select(rest.w.xyz.x == rest.w.w && across <= Real(0.7F),
+                min(thickness, max(nearest.distance * Real(kShareOfRestDistance), thickness * Real(0.01F))),
+                thickness);
+}
 
-  int met[Lanes<Real>::kWidth];
-  int waiting = 0;
-  int rank = 0;
-  const auto test = [&] {
-    uint32_t bits = may_touch<Real>(job, search, own, met, waiting);
-    waiting = 0;
+/// Tests the candidates of a pack of queries, a pack at a time, and stages those that come within reach on
+/// the assumed ways. It counts each query's finds, also those that there is no room for.
+template <class Real>
+class Sieve {
+ public:
+  static constexpr int kWidth = Lanes<Real>::kWidth;
+
+  MUSLIN_FN Sieve(const Job& job, int search_index, int first_query)
+      : job_(job), search_(job.model.searches[search_index]), index_(search_index), first_(first_query) {}
+
+  MUSLIN_FN void add(int lane, const Feature& own, int slot, const Feature& target) {
+    const int at = kWidth == 1 ? 0 : waiting_;
+    set_nodes(node_, at, search_, own, target);
+    depth_[at] = target.depth;
+    reach_[at] = own.reach + target.reach;
+    lane_[at] = lane;
+    slot_[at] = slot;
+    if (++waiting_ == kWidth) flush();
+  }
+
+  MUSLIN_FN void flush() {
+    using L = Lanes<Real>;
+    const State& state = job_.state;
+    uint32_t bits = (1U << waiting_) - 1;
+    waiting_ = 0;
     if (bits == 0) return;
+    // A turning plane's far parts are in no node's leeway.
+    const Real excess = search_.kind == PairKind::kPointPlane ? Real(-kFar) : least_distance() - L::load(reach_);
+    bits &= lane_bits(excess < Real(0));
+    if (bits == 0) return;
+    const Real thickness = pair_thickness<Real>(state, node_, 0);
+    const Real separation = pair_separation(job_.model, search_, node_, 0, thickness);
+    bits &= lane_bits(excess < separation - thickness);
+    if (bits == 0) return;
+
+    float separations[kWidth];
+    L::store(separations, separation);
     for (uint32_t place = atomic_claim(state.control->staged, count_bits(bits)); bits != 0;
-         bits &= bits - 1, ++place, ++rank) {
-      if (place < static_cast<uint32_t>(state.pair_capacity))
-        staged_finds(state)[place] = {search_index, query, rank, met[lowest_bit(bits)]};
+         bits &= bits - 1, ++place) {
+      const int at = kWidth == 1 ? 0 : lowest_bit(bits);
+      const int lane = kWidth == 1 ? 0 : lane_[at];
+      const Find find = {index_, first_ + lane, counts_[lane]++, slot_[at], separations[at]};
+      if (place < static_cast<uint32_t>(state.pair_capacity)) staged_finds(state)[place] = find;
+    }
+  }
+
+  [[nodiscard]] MUSLIN_FN int count(int lane) const { return counts_[lane]; }
+
+ private:
+  [[nodiscard]] MUSLIN_FN Real least_distance() const {
+    const Real kind = static_cast<float>(search_.kind);
+    const Quad<Real> x = gather_nodes<Real>(job_.state.position, node_, 0).xyz;
+    const Quad<Real> end = moved(x, gather_nodes<Real>(job_.state.travel, node_, 0).xyz, Real(1));
+    const Vec3<Real> normal = closest(x, kind, Lanes<Real>::load(depth_)).normal;
+    return min(slab_width(x, normal, kind), slab_width(end, normal, kind));
+  }
+
+  const Job& job_;
+  const Search& search_;
+  int index_, first_;
+  int waiting_ = 0;
+  int node_[4][kWidth] = {};
+  float depth_[kWidth] = {}, reach_[kWidth] = {};
+  int lane_[kWidth] = {}, slot_[kWidth] = {};
+  int counts_[kWidth] = {};
+};
+
+/// A float that is equal for equal keys alone.
+MUSLIN_FN float as_float(int key) { return float_from(static_cast<uint32_t>(key) + 0x00800000U); }
+
+/// Runs a pack of queries. They lie close together, so they walk the tree as one.
+template <class Real>
+MUSLIN_FN void run_queries(const Job& job, int search_index, int first) {
+  using L = Lanes<Real>;
+  const Model& model = job.model;
+  const Search& search = model.searches[search_index];
+  const Tree& queries = model.trees[search.queries];
+  const Tree& targets = model.trees[search.targets];
+  const int count = queries.count - first < L::kWidth ? queries.count - first : L::kWidth;
+  const Feature* own = queries.features + first;
+  float keys[3][L::kWidth] = {};
+  for (int lane = 0; lane < count; ++lane) {
+    for (int k = 0; k < 3; ++k) keys[k][lane] = as_float(own[lane].key[k]);
+  }
+  const BoxBlock& own_boxes = job.state.boxes[queries.level_start[0] + first / kBlock];
+  const BoxBlock* leaves = job.state.boxes + targets.level_start[0];
+  const bool one_set = search.queries == search.targets;
+  const bool has_exemptions = model.ignored != nullptr || model.cheap_contact || model.pads != nullptr;
+
+  Sieve<Real> sieve(job, search_index, first);
+  const auto visit = [&](int slot) {
+    const Feature& target = targets.features[slot];
+    const auto has = [&](const float* key) {
+      const Real mine = L::load(key);
+      return mine == Real(as_float(target.key[0])) || mine == Real(as_float(target.key[1])) ||
+             mine == Real(as_float(target.key[2]));
+    };
+    const int lanes = one_set && slot - first < count ? slot - first : count;
+    uint32_t bits = lane_bits(!(has(keys[0]) || has(keys[1]) || has(keys[2]))) & ((1U << lanes) - 1);
+    if constexpr (L::kWidth > 1) {
+      bits &= lane_bits(meet(spread<Real>(load_boxes<float>(leaves[slot / kBlock], slot % kBlock)),
+                             load_boxes<Real>(own_boxes, first % kBlock)));
+    }
+    for (; bits != 0; bits &= bits - 1) {
+      const int lane = lowest_bit(bits);
+      if (!has_exemptions || !is_exempt(job, own[lane], target)) sieve.add(lane, own[lane], slot, target);
     }
   };
-  const int first = search.queries == search.targets ? query + 1 : 0;
-  if (first < targets.count) {
-    for_each_overlap<Real>(state.boxes, targets, load_box(state.boxes + queries.level_start[0], query), first,
-                           [&](int slot) {
-                             met[waiting] = slot;
-                             waiting += never_touch(job, own, targets.features[slot]) ? 0 : 1;
-                             if (waiting == Lanes<Real>::kWidth) test();
-                           });
+  const int first_target = one_set ? first + 1 : 0;
+  if (first_target < targets.count) {
+    for_each_overlap(job.state.boxes, targets, spread<Real>(box_around<L::kWidth>(own_boxes, first % kBlock)),
+                     first_target, visit);
   }
-  if (waiting > 0) test();
-  state.query_start[search.first_query + query] = rank;
+  sieve.flush();
+  for (int lane = 0; lane < count; ++lane)
+    job.state.query_start[search.first_query + first + lane] = sieve.count(lane);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -65,8 +65,8 @@ MUSLIN_FN bool search_pairs(Executor& executor, const Job& job, Progress& progre
   refit_trees(executor, job, horizon);
 
   for (int index = 0; index < model.search_count; ++index) {
-    executor.each(model.trees[model.searches[index].queries].count,
-                  [&](int query) { run_query<Real>(job, index, query); });
+    executor.each_pack(model.trees[model.searches[index].queries].count,
+                       [&](int query) { run_queries<Real>(job, index, query); });
   }
   executor.barrier();
   const int count = executor.exclusive_scan(state.query_start, model.query_count);

@@ -108,7 +108,10 @@ MUSLIN_FN void solve_projectively(Executor& executor, const Job& job, Progress& 
   int done = 0;
   for (;; ++done) {
     evaluate_elements(executor, job, progress);
-    executor.each_pack(job.model.vertex_count, [&](int vertex) { build_system<Real>(job, vertex, substep); });
+    // Most substeps end at the first check, and the rest have seldom turned their triangles by then.
+    const bool renews = done != 1 || job.model.fan_fabrics != nullptr;
+    executor.each_pack(job.model.vertex_count,
+                       [&](int vertex) { build_system<Real>(job, vertex, substep, renews); });
     executor.barrier();
     if (done == 0) build_preconditioner(executor, job.state);
     executor.lap(kAssembly);

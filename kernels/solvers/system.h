@@ -7,20 +7,22 @@ namespace muslin::MUSLIN_TARGET {
 
 /// Also lists the vertex's active pairs for the products to come, counts them in `first`, and adds up their
 /// rolling stiffness in `second`.
-MUSLIN_FN ContactSum<float> list_contacts(const State& state, int vertex) {
-  ContactSum<float> sum{};
+MUSLIN_FN ContactRecords list_contacts(const State& state, int vertex) {
+  RecordSum force;
+  RecordSum diagonal;
+  RecordSum off;
+  float rolling = 0;
+  int count = 0;
   int* listed = state.sort_scratch + state.incidence_start[vertex];
-  for_each_active_pair(state, vertex, [&](const PairWork& work, uint32_t lane, float weight, uint32_t entry) {
+  for_each_pair_term(state, vertex, [&](const PairTerm& term, float weight, uint32_t entry) {
     if (weight == 0) return;
-    const Vec4<float> force = Scalar::load(work.force + lane);
-    const Sym3<float> stiffness =
-        pair_stiffness(spread<float>(work.normal[lane]), work.normal_stiffness[lane], force.w);
-    sum.term = sum.term + VertexTerm<float>{force.xyz * weight, stiffness * (weight * weight)};
-    sum.first += 1;
-    sum.second += abs(weight) < 1 ? work.rolling[lane] : 0;
-    *listed++ = static_cast<int>(entry);
+    force.add(term.force, weight);
+    diagonal.add(term.diagonal, weight * weight);
+    off.add(term.off, weight * weight);
+    rolling += abs(weight) < 1 ? term.diagonal.w : 0;
+    listed[count++] = static_cast<int>(entry);
   });
-  return sum;
+  return {force.total(), with_w(diagonal.total(), static_cast<float>(count)), with_w(off.total(), rolling)};
 }
 
 /// The local step: writes a vertex's rows of the matrix, and returns its triangles' term.
@@ -47,15 +49,27 @@ MUSLIN_FN VertexTerm<Real> project_triangles(const Job& job, int vertex, const C
   return sum;
 }
 
+/// Unless it `renews` the fabric's part of the matrix, that stays as it was, and only the force is new.
 template <class Real>
-MUSLIN_FN void build_system(const Job& job, int vertex, int substep) {
+MUSLIN_FN VertexTerm<Real> elastic_term(const Job& job, int vertex, const Centre<Real>& centre, bool renews) {
+  const LinearSystem& system = job.state.system;
+  auto& kept = system.blocks[vertex / kBlock].elastic;
+  if (!renews) return {membrane_force<false>(job, vertex, centre), load6<Real>(kept, vertex % kBlock)};
+  const VertexTerm<Real> membrane = job.model.fan_fabrics != nullptr
+                                        ? project_triangles<true>(job, vertex, centre)
+                                        : project_triangles<false>(job, vertex, centre);
+  const Sym3<Real> stiffness = plus_identity(membrane.stiffness, Lanes<Real>::load(system.own_constant + vertex));
+  store6(kept, vertex % kBlock, stiffness);
+  return {membrane.force, stiffness};
+}
+
+template <class Real>
+MUSLIN_FN void build_system(const Job& job, int vertex, int substep, bool renews) {
   using L = Lanes<Real>;
   const State& state = job.state;
   const Centre<Real> centre(state, vertex);
   const Real mass = L::load(state.vertex_material + vertex).xyz.x;
-  const VertexTerm<Real> membrane = job.model.fan_fabrics != nullptr
-                                        ? project_triangles<true>(job, vertex, centre)
-                                        : project_triangles<false>(job, vertex, centre);
+  const VertexTerm<Real> elastic = elastic_term(job, vertex, centre, renews);
   const ContactSum<Real> contacts =
       sum_contacts<Real>(state, vertex, [&](int i) { return list_contacts(state, i); });
   // Rolling enters the diagonal alone, in the directions in which the contacts are stiff.
@@ -64,16 +78,14 @@ MUSLIN_FN void build_system(const Job& job, int vertex, int substep) {
   const VertexTerm<Real> ambient =
       ambient_term(job, vertex, mass, centre.move) +
       VertexTerm<Real>{zero3<Real>(), pressed * (contacts.second / (hardest + Real(kTiny)))};
-  Vec3<Real> force = membrane.force + sum_hinges<Real>(job, vertex) + ambient.force + contacts.term.force;
+  Vec3<Real> force = elastic.force + sum_hinges<Real>(job, vertex) + ambient.force + contacts.term.force;
   if (job.model.stitch_start != nullptr) force = force + sum_stitches(job, vertex, substep, centre).xyz;
-  const Sym3<Real> elastic = plus_identity(membrane.stiffness, L::load(state.system.own_constant + vertex));
 
   SystemBlock& out = state.system.blocks[vertex / kBlock];
   const int lane = vertex % kBlock;
-  store6(out.elastic, lane, elastic);
   store6(out.ambient, lane, ambient.stiffness);
   store6(out.contact, lane, contacts.term.stiffness);
-  store6(out.inverse, lane, inverse(elastic + ambient.stiffness + contacts.term.stiffness));
+  store6(out.inverse, lane, inverse(elastic.stiffness + ambient.stiffness + contacts.term.stiffness));
   store3(out.force, lane, force);
   store3(out.residual, lane, force * L::load(state.mobility + vertex));
   L::store(out.active_pairs + lane, contacts.first);
@@ -92,7 +104,7 @@ MUSLIN_FN void multiply_pairs(const State& state, int pair) {
   const Vec3<Real> shift =
       combine(L::load(work.weights + lane), gather_nodes<Real>(state.system.trial, block.node, lane).xyz);
   const Vec3<Real> normal = L::load(work.normal + lane).xyz;
-  const Real across = L::load(work.force + lane).w;
+  const Real across = L::load(work.tangential_stiffness + lane);
   L::store(work.trial_image + lane, shift * across + normal * ((along - across) * dot(normal, shift)));
 }
 
@@ -103,14 +115,14 @@ MUSLIN_FN Vec3<Real> sum_pair_images(const State& state, int vertex, const float
   Float4 images[L::kWidth];
   for (int k = 0; k < L::kWidth; ++k) {
     const int* listed = state.sort_scratch + state.incidence_start[vertex + k];
-    Vec3<float> sum = zero3<float>();
+    RecordSum sum;
     for (int n = 0; n < static_cast<int>(counts[k]); ++n) {
       const auto entry = static_cast<uint32_t>(listed[n]);
       const PairWork& work = state.pair_work[entry / (4 * kBlock)];
       const uint32_t lane = entry / 4 % kBlock;
-      sum = sum + spread<float>(work.trial_image[lane]) * weight_of(work.weights[lane], entry % 4);
+      sum.add(work.trial_image[lane], weight_of(work.weights[lane], entry % 4));
     }
-    Scalar::store(images + k, sum);
+    images[k] = sum.total();
   }
   return L::load(images).xyz;
 }

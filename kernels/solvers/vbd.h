@@ -13,25 +13,21 @@ namespace muslin::MUSLIN_TARGET {
 /// A vertex counts as borne once its contacts press with this share of its weight.
 inline constexpr float kBorneLoad = 0.5F;
 
-/// Per unit of the vertex's mass. Also adds up, along the normal and across it, the stiffness that stands in
-/// for other vertices and so slows convergence.
-MUSLIN_FN ContactSum<float> frozen_contacts(const State& state, int vertex) {
-  ContactSum<float> sum{};
-  for_each_active_pair(state, vertex, [&](const PairWork& work, uint32_t lane, float weight, uint32_t entry) {
-    const Vec4<float> force = Scalar::load(work.force + lane);
-    const float along = work.normal_stiffness[lane] * abs(weight);
-    const float across = force.w * abs(weight);
-    sum.term = sum.term + VertexTerm<float>{force.xyz * weight,
-                                            pair_stiffness(spread<float>(work.normal[lane]), along, across)};
-    // On a body's face, the vertex is the pair's only unknown.
-    const PairBlock& block = pairs_of(state, entry);
-    const bool alone =
-        entry % 4 == 0 && block.body[lane] != 0 && !is_kind(block.kind[lane], PairKind::kEdgeEdge);
-    sum.first += alone ? 0 : along;
-    sum.second += alone ? 0 : across;
-    sum.pressure += dot(force.xyz, spread<float>(work.normal[lane])) * abs(weight);
+/// The stiffness is per unit of the vertex's mass. `first` and `second` are the part of it that stands in for
+/// other vertices and so slows convergence, along the normal and across it.
+MUSLIN_FN ContactRecords frozen_contacts(const State& state, int vertex) {
+  RecordSum force;
+  RecordSum diagonal;
+  RecordSum off;
+  float pressure = 0;
+  for_each_pair_term(state, vertex, [&](const PairTerm& term, float weight, uint32_t) {
+    const float size = float_from(bits_of(weight) & 0x7FFFFFFFU);
+    force.add(term.force, weight);
+    diagonal.add(term.diagonal, size);
+    off.add(term.off, size);
+    pressure += term.force.w * size;
   });
-  return sum;
+  return {with_w(force.total(), pressure), diagonal.total(), off.total()};
 }
 
 template <class Real>
@@ -64,25 +60,29 @@ MUSLIN_FN void freeze_terms(const Job& job, int vertex) {
            saturate(contacts.pressure / (load + Real(kTiny))));
 }
 
-/// The whole force on a vertex at the present displacements, inertia included, and its own stiffness.
-template <bool kGeneral, class Real>
-MUSLIN_FN VertexTerm<Real> vertex_term(const Job& job, int vertex, int substep, const Centre<Real>& centre) {
+/// The force on a vertex of all but the membrane, inertia included, and its stiffness.
+template <class Real>
+MUSLIN_FN VertexTerm<Real> other_term(const Job& job, int vertex, int substep, const Centre<Real>& centre) {
   const VertexBlock& frozen = job.state.vertex_terms[vertex / kBlock];
   const Sym3<Real> stiffness = load6<Real>(frozen.stiffness, vertex % kBlock);
-  VertexTerm<Real> sum = {load3<Real>(frozen.force, vertex % kBlock) - stiffness * centre.move, stiffness};
+  const Vec3<Real> force = load3<Real>(frozen.force, vertex % kBlock) - stiffness * centre.move;
+  if (job.model.stitch_start == nullptr) return {force, stiffness};
+  const Vec4<Real> stitches = sum_stitches(job, vertex, substep, centre);
+  return {force + stitches.xyz, plus_identity(stiffness, stitches.w)};
+}
+
+template <bool kGeneral, class Real>
+MUSLIN_FN VertexTerm<Real> sum_membrane(const Job& job, int vertex, const Centre<Real>& centre) {
+  VertexTerm<Real> sum{};
   walk_fan<kGeneral>(job, vertex, centre,
                      [&](int, const auto&... triangle) { sum = sum + membrane_term<kGeneral>(triangle...); });
-  if (job.model.stitch_start == nullptr) return sum;
-  const Vec4<Real> stitches = sum_stitches(job, vertex, substep, centre);
-  return {sum.force + stitches.xyz, plus_identity(sum.stiffness, stitches.w)};
+  return sum;
 }
 
 /// A thread at its strain limit is stiffer than the schedule assumed, so its guess deserves less trust.
 template <class Real>
-MUSLIN_FN void distrust_stiffened(const Job& job, int vertex, Vec3<Real> diagonal) {
+MUSLIN_FN void distrust_stiffened(const Job& job, int vertex, Vec3<Real> swept) {
   using L = Lanes<Real>;
-  const Vec3<Real> swept =
-      diagonal - load3<Real>(job.state.vertex_terms[vertex / kBlock].stiffness, vertex % kBlock);
   const Real scale =
       Real(0.5F * job.command.substep * job.command.substep) * L::load(job.state.position + vertex).w;
   const Real error = error_left((swept.x + swept.y + swept.z) * scale, Real(0), job.command.iterations);
@@ -90,24 +90,44 @@ MUSLIN_FN void distrust_stiffened(const Job& job, int vertex, Vec3<Real> diagona
   L::store(job.state.acceleration + vertex, acceleration.xyz, min(acceleration.w, trusted_share(error)));
 }
 
-enum class Sweep { kEarly, kLast, kMeasure };
+/// In a substep up to this long [s], triangles turn too little for a vertex's stiffness to change between
+/// sweeps, unless their threads have a strain limit.
+inline constexpr float kSubstepForOneStiffness = 1.0F / 1000;
 
-/// Returns force . correction. A measuring sweep moves nothing.
+struct Sweep {
+  bool renews;  ///< It finds each vertex's stiffness anew.
+  bool is_last;
+  bool moves;
+};
+
+/// Returns force . correction.
 template <class Real>
 MUSLIN_FN Real descend(const Job& job, int vertex, int substep, Sweep sweep) {
   using L = Lanes<Real>;
   const bool general = job.model.fan_fabrics != nullptr;
   const Centre<Real> centre(job.state, vertex);
-  const VertexTerm<Real> term = general ? vertex_term<true>(job, vertex, substep, centre)
-                                        : vertex_term<false>(job, vertex, substep, centre);
-  const auto free = L::load(job.state.mobility + vertex) > Real(0);
-  const Vec3<Real> correction = select(free, solve(term.stiffness, term.force), zero3<Real>());
-  if (sweep != Sweep::kMeasure) L::store(job.state.move + vertex, centre.move + correction);
-  if (sweep == Sweep::kLast) {
-    load_holders(job, vertex, substep, term.force);
-    if (general) distrust_stiffened(job, vertex, term.stiffness.diagonal);
+  auto& kept = job.state.vertex_factors[vertex / kBlock].entry;
+  const int lane = vertex % kBlock;
+  Vec3<Real> force;
+  Factors<Real> factors;
+  if (sweep.renews) {
+    const VertexTerm<Real> membrane =
+        general ? sum_membrane<true>(job, vertex, centre) : sum_membrane<false>(job, vertex, centre);
+    const VertexTerm<Real> other = other_term(job, vertex, substep, centre);
+    force = membrane.force + other.force;
+    factors = factorise(other.stiffness + membrane.stiffness * Real(felt_share(job.command.iterations)));
+    store3(kept, lane, factors.inverse_pivots);
+    store3(kept + 3, lane, factors.lower);
+    if (general && sweep.is_last) distrust_stiffened(job, vertex, membrane.stiffness.diagonal);
+  } else {
+    force = membrane_force<false>(job, vertex, centre) + other_term(job, vertex, substep, centre).force;
+    factors = {load3<Real>(kept, lane), load3<Real>(kept + 3, lane)};
   }
-  return dot(term.force, correction);
+  const auto free = L::load(job.state.mobility + vertex) > Real(0);
+  const Vec3<Real> correction = select(free, solve(factors, force), zero3<Real>());
+  if (sweep.moves) L::store(job.state.move + vertex, centre.move + correction);
+  if (sweep.is_last) load_holders(job, vertex, substep, force);
+  return dot(force, correction);
 }
 
 /// Hinges and pairs must have been evaluated at the first guess.
@@ -121,8 +141,9 @@ MUSLIN_FN void solve_by_descent(Executor& executor, const Job& job, Progress& pr
   executor.barrier();
   executor.lap(kAssembly);
 
-  for (int left = job.command.iterations; left > 0; --left) {
-    const Sweep sweep = left == 1 ? Sweep::kLast : Sweep::kEarly;
+  const bool renews = model.fan_fabrics != nullptr || job.command.substep > kSubstepForOneStiffness;
+  for (int done = 0; done < job.command.iterations; ++done) {
+    const Sweep sweep = {renews || done == 0, done == job.command.iterations - 1, true};
     for (int colour = 0; colour < model.colour_count; ++colour) {
       const int first = model.colour_start[colour];
       executor.each_pack(model.colour_start[colour + 1] - first,
@@ -133,7 +154,7 @@ MUSLIN_FN void solve_by_descent(Executor& executor, const Job& job, Progress& pr
   progress.last_iterations = job.command.iterations;
   if (substep == job.command.substeps - 1) {
     const float work = executor.sum_packs(model.vertex_count, job.state.partial_sums, [&](int vertex) {
-      return descend<Real>(job, vertex, substep, Sweep::kMeasure);
+      return descend<Real>(job, vertex, substep, {renews, false, false});
     });
     progress.residual = residual_of(job.command, work);
   }

@@ -43,8 +43,10 @@ MUSLIN_FN void place_planes(const Job& job, int pair, int round) {
   const Real gap = nearest.distance - radius;
   L::store(work.guard + lane, nearest.normal, gap);
   const auto near = !marbles && gap + dot(nearest.normal, combine(nearest.weights, moves)) < separation;
-  if (any(near))
-    nearest = select(near, acting_points(state, block, lane, x.xyz, moves, nearest, near), nearest);
+  if (any(near)) {
+    const Closest<Real> end = closest_at_end(block, lane, x.xyz, moves);
+    nearest = select(near, acting_points(state, block, lane, nearest, end, near), nearest);
+  }
 
   const Real wanted = separation * select(marbles, Real(kMarbleAim), Real(1));
   const Real opening = min(job.command.substep / kOpeningTime, kMostOpening);

@@ -21,8 +21,9 @@ MUSLIN_FN Gathered<Real> gather_nodes(const Float4* records, const int (&node)[4
 }
 
 MUSLIN_FN float weight_of(const Float4& weights, uint32_t slot) {
-  const float all[4] = {weights.x, weights.y, weights.z, weights.w};
-  return all[slot];
+  float weight = 0;
+  __builtin_memcpy(&weight, reinterpret_cast<const char*>(&weights) + slot * sizeof weight, sizeof weight);
+  return weight;
 }
 
 /// Calls visit(work, lane, weight, entry) for each active pair that the node is part of.
@@ -34,6 +35,19 @@ MUSLIN_FN void for_each_active_pair(const State& state, int node, const Visit& v
     const PairWork& work = state.pair_work[entry / (4 * kBlock)];
     const uint32_t lane = entry / 4 % kBlock;
     if (work.normal_stiffness[lane] != 0) visit(work, lane, weight_of(work.weights[lane], entry % 4), entry);
+  }
+}
+
+/// Calls visit(term, weight, entry) for each active pair that the vertex is part of, after evaluate_pairs.
+template <class Visit>
+MUSLIN_FN void for_each_pair_term(const State& state, int vertex, const Visit& visit) {
+  const int end = state.incidence_start[vertex + 1];
+  for (int at = state.incidence_start[vertex]; at < end; ++at) {
+    const auto entry = static_cast<uint32_t>(state.incidences[at]);
+    const PairWork& work = state.pair_work[entry / (4 * kBlock)];
+    const uint32_t lane = entry / 4 % kBlock;
+    if (bits_of(work.normal_stiffness[lane]) << 1U != 0)
+      visit(work.terms[lane], weight_of(work.terms[lane].weights, entry % 4), entry);
   }
 }
 
@@ -122,17 +136,24 @@ MUSLIN_COLD bool passes_through(const State& state, const PairBlock& block, int 
       .too_close;
 }
 
-/// The closest points that the force acts on: those where the present displacements end, so that a vertex
-/// that slides does not trip over the rim of the next triangle. If they end on the wrong side, those of the
-/// start. `near` has the lanes that matter.
-template <class Real, class Mask>
-MUSLIN_FN Closest<Real> acting_points(const State& state, const PairBlock& block, int lane,
-                                      const Quad<Real>& x, const Quad<Real>& moves,
-                                      const Closest<Real>& start, Mask near) {
+/// The closest points where the present displacements end, with the distance that they start with.
+template <class Real>
+MUSLIN_FN Closest<Real> closest_at_end(const PairBlock& block, int lane, const Quad<Real>& x,
+                                       const Quad<Real>& moves) {
   using L = Lanes<Real>;
   Closest<Real> end =
       closest(moved(x, moves, Real(1)), L::load(block.kind + lane), L::load(block.depth + lane));
   end.distance = end.distance - dot(end.normal, combine(end.weights, moves));
+  return end;
+}
+
+/// The closest points that the force acts on: those of the end, so that a vertex that slides does not trip
+/// over the rim of the next triangle. If they end on the wrong side, those of the start. `near` has the lanes
+/// that matter.
+template <class Real, class Mask>
+MUSLIN_FN Closest<Real> acting_points(const State& state, const PairBlock& block, int lane,
+                                      const Closest<Real>& start, const Closest<Real>& end, Mask near) {
+  using L = Lanes<Real>;
   uint32_t turned = lane_bits(near && !(dot(start.normal, end.normal) > Real(0.5F)));
   if (turned == 0) return end;
   float through[L::kWidth] = {};
@@ -151,6 +172,45 @@ MUSLIN_FN Real rolling_stiffness(const Gathered<Real>& x, Real force, Real radiu
   return Real(2) * force * radius / (norm_squared(edge) + Real(kTiny));
 }
 
+/// Sides that start this far apart across the normal of the end, as a share of the separation, need no closest
+/// points of the start: every test of the gap in physics/collision.h gives the same from there on.
+inline constexpr float kPlainGap = kLeastGap;
+
+/// Leaves the pairs' guards, and returns the points that their forces act on. `near` gets those that may push.
+template <class Real, class Mask>
+MUSLIN_FN Closest<Real> place_pairs(const State& state, int pair, const Quad<Real>& x,
+                                    const Quad<Real>& moves, Mask& near) {
+  using L = Lanes<Real>;
+  const PairBlock& block = state.pairs[pair / kBlock];
+  PairWork& work = state.pair_work[pair / kBlock];
+  const int lane = pair % kBlock;
+  const Real kind = L::load(block.kind + lane);
+  const Real depth = L::load(block.depth + lane);
+  const Real radius = L::load(block.radius + lane);
+  const Real separation = L::load(block.separation + lane);
+  const auto ends_near = [&](const Closest<Real>& at) {
+    return at.distance - radius + dot(at.normal, combine(at.weights, moves)) < separation ||
+           L::load(block.stop + lane) > Real(0);
+  };
+
+  const Closest<Real> end = closest_at_end(block, lane, x, moves);
+  const Real slab = slab_width(x, end.normal, kind) - radius;
+  const auto plain = slab > separation * Real(kPlainGap) && depth == Real(0);
+  near = ends_near(end);
+  if (!any(!plain)) {
+    L::store(work.guard + lane, end.normal, slab);
+    L::store(work.clearance + lane, slab);
+    return end;
+  }
+  const Closest<Real> start = closest(x, kind, depth);
+  L::store(work.guard + lane, select(plain, end.normal, start.normal),
+           select(plain, slab, start.distance - radius));
+  L::store(work.clearance + lane, select(plain, slab, clear_distance(x, moves, start, kind) - radius));
+  const auto unclear = !plain && ends_near(start);
+  near = (plain && near) || unclear;
+  return acting_points(state, block, lane, start, end, unclear);
+}
+
 /// Finds how the pairs start the substep, and their forces at the present displacements.
 template <class Real>
 MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
@@ -162,19 +222,14 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
 
   const Gathered<Real> x = gather_nodes<Real>(state.position, block.node, lane);
   const Quad<Real> moves = gather_nodes<Real>(state.move, block.node, lane).xyz;
-  const Real kind = L::load(block.kind + lane);
-  const Real radius = L::load(block.radius + lane);
-  const Closest<Real> start = closest(x.xyz, kind, L::load(block.depth + lane));
-  L::store(work.guard + lane, start.normal, start.distance - radius);
-  L::store(work.clearance + lane, clear_distance(x.xyz, moves, start, kind) - radius);
-  const Real end_gap = start.distance - radius + dot(start.normal, combine(start.weights, moves));
-  const auto near = end_gap < L::load(block.separation + lane) || L::load(block.stop + lane) > Real(0);
+  decltype(Real(0) < Real(0)) near{};
+  const Closest<Real> nearest = place_pairs(state, pair, x.xyz, moves, near);
   if (!any(near)) {
     L::store(work.normal_stiffness + lane, Real(0));
     return;
   }
 
-  const Closest<Real> nearest = acting_points(state, block, lane, x.xyz, moves, start, near);
+  const Real radius = L::load(block.radius + lane);
   L::store(work.normal + lane, nearest.normal, nearest.distance - radius);
   L::store(work.weights + lane, nearest.weights.xyz, nearest.weights.w);
   // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
@@ -182,18 +237,33 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   const bool with_body = touches_body<Real>(block, lane);
   if (with_body && job.model.rigid_body_count > 0) share = share * bearable_share<Real>(state, block, lane);
   const Contact<Real> contact = contact_of(block, lane, nearest.normal, nearest.distance - radius, share);
-  const Vec3<Real> shift = combine(nearest.weights, moves);
-  const Response<Real> response = respond(contact, shift, job.command.contact);
+  const Response<Real> response = respond(contact, combine(nearest.weights, moves), job.command.contact);
+  const bool projective = job.model.method == Method::kProjective;
   const Real mass = Real(1) / (inverse_mass(nearest.weights, x.w) + Real(1e-9F));
-  const Real factor =
-      job.model.method == Method::kProjective ? mass : stiffness_factor(nearest.weights, x.w, mass);
-  L::store(work.normal_stiffness + lane, response.normal_stiffness * factor);
-  L::store(work.force + lane, (nearest.normal * response.force.normal + response.force.tangential) * mass,
-           response.tangential_stiffness * factor);
-  if (job.model.method == Method::kProjective)
-    L::store(work.rolling + lane, rolling_stiffness(x, response.force.normal * mass, radius));
-  L::store(work.arm + lane,
-           with_body ? contact_arm(job, block, lane, substep, x, nearest.weights) : zero3<Real>(), share);
+  const Real factor = projective ? mass : stiffness_factor(nearest.weights, x.w, mass);
+  const Real along = response.normal_stiffness * factor;
+  const Real across = response.tangential_stiffness * factor;
+  const Real pressure = response.force.normal * mass;
+  const Vec3<Real> force = nearest.normal * pressure + response.force.tangential * mass;
+  L::store(work.normal_stiffness + lane, along);
+  L::store(work.tangential_stiffness + lane, across);
+  L::store(work.share + lane, share);
+
+  Real slows = 1;
+  if (with_body) {
+    L::store(work.force + lane, force);
+    L::store(work.arm + lane, contact_arm(job, block, lane, substep, x, nearest.weights));
+    // On a body's face, the vertex is the pair's only unknown.
+    slows = select(x.w.xyz.y == Real(0) && x.w.w == Real(0), Real(0), slows);
+  }
+  constexpr int kStride = sizeof(PairTerm) / sizeof(Float4);
+  const Sym3<Real> stiffness = pair_stiffness(nearest.normal, along, across);
+  PairTerm& term = work.terms[lane];
+  L::scatter(&term.weights, kStride, nearest.weights.xyz, nearest.weights.w);
+  L::scatter(&term.force, kStride, force, pressure);
+  L::scatter(&term.diagonal, kStride, stiffness.diagonal,
+             projective ? rolling_stiffness(x, pressure, radius) : along * slows);
+  L::scatter(&term.off, kStride, stiffness.off, across * slows);
 }
 
 /// Adds up, for active pairs with a body, exactly the force that the solve put on the cloth.
@@ -207,9 +277,10 @@ MUSLIN_FN void account_loads(const Job& job, const PairBlock& block, PairWork& w
                                (moves.at[1] - guess.xyz.at[1]) * (guess.w.xyz.y * abs(weights.xyz.y)) +
                                (moves.at[2] - guess.xyz.at[2]) * (guess.w.xyz.z * abs(weights.xyz.z)) +
                                (moves.at[3] - guess.xyz.at[3]) * (guess.w.w * abs(weights.w));
-  const Vec4<Real> force = L::load(work.force + lane);
-  const Vec3<Real> on_body = select(guess.w.xyz.x > Real(0), -force.xyz, force.xyz) +
-                             pair_stiffness(normal, normal_stiffness, force.w) * corrected;
+  const Vec3<Real> force = L::load(work.force + lane).xyz;
+  const Vec3<Real> on_body =
+      select(guess.w.xyz.x > Real(0), -force, force) +
+      pair_stiffness(normal, normal_stiffness, L::load(work.tangential_stiffness + lane)) * corrected;
   const Vec3<Real> mean = on_body * Real(1.0F / static_cast<float>(job.command.substeps));
   store3(work.load, lane, load3<Real>(work.load, lane) + mean);
   store3(work.load + 3, lane, load3<Real>(work.load + 3, lane) + cross(L::load(work.arm + lane).xyz, mean));
@@ -266,7 +337,7 @@ MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
   if (any(active)) {
     const Vec4<Real> normal = L::load(work.normal + lane);
     const Vec3<Real> shift = combine(L::load(work.weights + lane), moves);
-    const Contact<Real> contact = contact_of(block, lane, normal.xyz, normal.w, L::load(work.arm + lane).w);
+    const Contact<Real> contact = contact_of(block, lane, normal.xyz, normal.w, L::load(work.share + lane));
     const Response<Real> response = respond(contact, shift, job.command.contact);
     L::store(block.memory + lane, select(active, response.force.tangential, zero3<Real>()),
              select(active, response.force.normal, Real(0)));

@@ -33,12 +33,16 @@ MUSLIN_FN Vec3<Real> sum_hinges(const Job& job, int vertex) {
   return sum;
 }
 
-/// The pairs' terms for a vertex, and two more numbers that the solver wants added up.
+/// The pairs' terms for a vertex, and three more numbers that the solver wants added up.
 template <class Real>
 struct ContactSum {
   VertexTerm<Real> term;
-  Real first, second;
-  Real pressure;  ///< The sum of their normal forces [N], under VBD.
+  Real pressure, first, second;
+};
+
+/// The same for one vertex, with those three in w.
+struct ContactRecords {
+  Float4 force, diagonal, off;
 };
 
 /// Fills a pack from sum_of(vertex), which works on one vertex at a time.
@@ -48,16 +52,18 @@ MUSLIN_FN ContactSum<Real> sum_contacts(const State& state, int vertex, const Su
   if (state.incidence_start[vertex] == state.incidence_start[vertex + L::kWidth]) return {};
   Float4 records[3][L::kWidth];
   for (int k = 0; k < L::kWidth; ++k) {
-    const ContactSum<float> sum = sum_of(vertex + k);
-    Scalar::store(records[0] + k, sum.term.force, sum.pressure);
-    Scalar::store(records[1] + k, sum.term.stiffness.diagonal, sum.first);
-    Scalar::store(records[2] + k, sum.term.stiffness.off, sum.second);
+    const ContactRecords sum = sum_of(vertex + k);
+    records[0][k] = sum.force;
+    records[1][k] = sum.diagonal;
+    records[2][k] = sum.off;
   }
   const Vec4<Real> force = L::load(records[0]);
   const Vec4<Real> diagonal = L::load(records[1]);
   const Vec4<Real> off = L::load(records[2]);
-  return {{force.xyz, {diagonal.xyz, off.xyz}}, diagonal.w, off.w, force.w};
+  return {{force.xyz, {diagonal.xyz, off.xyz}}, force.w, diagonal.w, off.w};
 }
+
+MUSLIN_FN Float4 with_w(Float4 record, float w) { return {record.x, record.y, record.z, w}; }
 
 /// The vertex's normal times its share of the area around it, however the triangles are wound.
 template <class Real>
@@ -154,6 +160,17 @@ MUSLIN_FN void walk_fan(const Job& job, int vertex, const Centre<Real>& centre, 
     visit(row, previous, current, rest, fabric);
     previous = current;
   }
+}
+
+template <bool kGeneral, class Real>
+MUSLIN_FN Vec3<Real> membrane_force(const Job& job, int vertex, const Centre<Real>& centre) {
+  Vec3<Real> sum = zero3<Real>();
+  walk_fan<kGeneral>(job, vertex, centre,
+                     [&](int, const Spoke<Real>& first, const Spoke<Real>& second, const Corner<Real>& rest,
+                         const Membrane<Real>& fabric) {
+                       sum = sum + corner_force(stress_of<kGeneral>(first, second, rest, fabric), rest);
+                     });
+  return sum;
 }
 
 /// The stitches' force, and their stiffness in w.

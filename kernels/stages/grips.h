@@ -52,9 +52,10 @@ MUSLIN_FN void load_tethers(const Job& job, int first, int substep) {
   });
 }
 
-/// After a substep: decides whether the gripper goes on holding, and how stiffly.
-MUSLIN_FN void update_grip(const Command& command, Grip& grip) {
-  if (grip.end != GripEnd::kHolds) return;
+/// After a substep: decides whether the gripper goes on holding, and how stiffly. True if it has
+/// slipped or is softening.
+MUSLIN_FN bool update_grip(const Command& command, Grip& grip) {
+  if (grip.end != GripEnd::kHolds) return false;
   const float h = command.substep;
   const Vec3<float> now = take_new_load(grip.load, grip.seen).part[0] * static_cast<float>(command.substeps);
   const Vec3<float> pull =
@@ -62,13 +63,14 @@ MUSLIN_FN void update_grip(const Command& command, Grip& grip) {
   Scalar::store(&grip.pull, pull);
   if (grip.max_force > 0 && norm(pull) > grip.max_force) {
     grip.end = GripEnd::kSlipped;
-    return;
+    return true;
   }
-  if (grip.intervals_left == 0) return;
+  if (grip.intervals_left == 0) return false;
   for (grip.wait -= h; grip.wait < h / 2 && grip.intervals_left > 0; grip.wait += grip.interval) {
     grip.stiffness /= 10;
     if (--grip.intervals_left == 0) grip.end = GripEnd::kOpened;
   }
+  return true;
 }
 
 }  // namespace muslin::MUSLIN_TARGET

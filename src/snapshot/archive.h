@@ -74,6 +74,9 @@ class Writer : public Names {
     value<uint64_t>(name, items.size());
   }
 
+  /// Arrays that a snapshot may lack are always written.
+  static bool has(std::string_view /*name*/) { return true; }
+
   std::string finish() &&;
 
  private:
@@ -121,6 +124,7 @@ class Reader : public Names {
   void length(std::string_view name, std::vector<Item>& items) {
     items.resize(count(name));
   }
+  [[nodiscard]] bool has(std::string_view name) const { return unread_.contains(path(name)); }
   /// Of things that each take up some of the bytes.
   size_t count(std::string_view name);
 

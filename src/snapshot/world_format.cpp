@@ -22,6 +22,7 @@ void settings_fields(Archive& archive, Settings& settings) {
   archive.value("settings/velocity_kept", settings.velocity_kept);
   archive.value("settings/marble_radius", settings.marble_radius);
   archive.value("settings/contact_model", settings.contact_model);
+  if (archive.has("settings/sleep")) archive.value("settings/sleep", settings.sleep);
 }
 
 template <class Archive, class Totals>
@@ -106,6 +107,11 @@ void memory_fields(Archive& archive, Memory& memory) {
   archive.value("pairs/valid", memory.list_valid);
   archive.value("pairs/horizon", memory.horizon);
   archive.value("pairs/age", memory.age);
+  if (!archive.has("sleep/calm")) return;
+  archive.value("sleep/calm", memory.calm);
+  archive.column("sleep/rested_at", memory.nodes, &NodeMemory::rested_at);
+  archive.list("sleep/loads", memory.loads);
+  archive.value("sleep/pin_lag", memory.pin_lag);
 }
 
 bool has_memory(const WorldRecord& record) {
@@ -124,6 +130,9 @@ SolverMemory read_memory(Reader& archive, const Scene& scene) {
   memory.nodes.resize(nodes);
   memory_fields(archive, memory);
   check_schedule(memory.schedule);
+  const size_t loads = memory.calm < kTimeToSleep ? 0 : scene.bodies.size() + memory.shifts.size() + scene.grippers.size();
+  if (memory.loads.size() != loads) reject("it has ", memory.loads.size(), " loads for ", loads, " things");
+  require_range("the squared pin lag", memory.pin_lag, 0, kLargestValue);
   return memory;
 }
 
@@ -154,7 +163,7 @@ WorldImage read_image(Reader& archive) {
   }
   if (has_memory(record)) {
     image.memory = read_memory(archive, record.scene_);
-    image.memory->schedule.springs = SpringSettings(record.settings_);
+    image.memory->schedule.adopt(record.settings_);
   }
   archive.finish();
   return image;

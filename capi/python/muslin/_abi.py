@@ -72,7 +72,7 @@ class WorldDef(c.Structure):
         ("velocity_kept", c.c_double),
         ("marble_radius", c.c_double),
         ("contact_model", c.c_int32),
-        ("reserved_2", c.c_uint32),
+        ("sleep", c.c_int32),
     )
 
 
@@ -118,6 +118,8 @@ class WorldInfo(c.Structure):
         ("structural_spring_count", c.c_uint64),
         ("shear_spring_count", c.c_uint64),
         ("bending_spring_count", c.c_uint64),
+        ("asleep", c.c_uint32),
+        ("reserved", c.c_uint32),
     )
 
 
@@ -409,6 +411,7 @@ ENUM_FIELDS = {
     ("muslin_world_def", "shear_springs"): "muslin_switch",
     ("muslin_world_def", "bending_springs"): "muslin_switch",
     ("muslin_world_def", "contact_model"): "muslin_contact_model",
+    ("muslin_world_def", "sleep"): "muslin_switch",
     ("muslin_world_info", "backend"): "muslin_backend",
     ("muslin_world_info", "solver"): "muslin_solver",
     ("muslin_cloth_def", "rest_angles"): "muslin_rest_angles",

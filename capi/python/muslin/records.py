@@ -51,7 +51,7 @@ class SolverOptions(TypedDict, total=False):
     linear_iterations: int
     #: PD: iterations that are not fixed stop at this muslin_world_info.residual. 0 (default) picks it.
     tolerance: float
-    #: For MUSLIN_SOLVER_SPRINGS. VBD and PD use none of the fields from here on.
+    #: For MUSLIN_SOLVER_SPRINGS. VBD and PD use none of the fields from here to contact_model.
     integrator: Integrator
     #: The mesh's edges, but for the diagonals of rectangles. Default on.
     structural_springs: Switch
@@ -70,6 +70,9 @@ class SolverOptions(TypedDict, total=False):
     #: For MUSLIN_CONTACT_CHEAP [m]. 0 (default) is 0.45 of a cloth's median edge.
     marble_radius: float
     contact_model: ContactModel
+    #: For every solver: whether cloth that has lain still for 0.25 s stops being computed until something
+    #: changes or comes near. Default on.
+    sleep: Switch
 
 
 class EnvironmentOptions(TypedDict, total=False):
@@ -322,6 +325,8 @@ class WorldInfo:
     structural_spring_count: int
     shear_spring_count: int
     bending_spring_count: int
+    #: 1 while the cloth sleeps, else 0. See muslin_world_def.sleep.
+    asleep: int
 
 
 @dataclass(frozen=True)
