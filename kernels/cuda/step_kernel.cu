@@ -11,7 +11,10 @@
 namespace muslin::gpu {
 namespace {
 
-__global__ void __launch_bounds__(kThreadsPerBlock)
+/// Two blocks leave each thread all 255 registers. Left to itself, ptxas makes room for a third by spilling.
+constexpr int kBlocksPerMultiprocessor = 2;
+
+__global__ void __launch_bounds__(kThreadsPerBlock, kBlocksPerMultiprocessor)
     step_kernel(const __grid_constant__ Call call, int team_size, BlockPost* posts) {
   __shared__ Job job;
   const int number = static_cast<int>(blockIdx.x) / team_size;
@@ -32,7 +35,10 @@ __global__ void __launch_bounds__(kThreadsPerBlock)
 }  // namespace
 
 cudaError_t step_blocks_per_multiprocessor(int& blocks) {
-  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, step_kernel, kThreadsPerBlock, 0);
+  const cudaError_t result =
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, step_kernel, kThreadsPerBlock, 0);
+  blocks = std::min(blocks, kBlocksPerMultiprocessor);  // an emulator knows no registers, and offers more
+  return result;
 }
 
 cudaError_t launch_step(const Call& call, int teams, int team_size, BlockPost* posts, cudaStream_t stream) {

@@ -28,11 +28,54 @@ __device__ __noinline__ inline void synchronise(Team team) {
     __threadfence();
     const uint32_t round =
         atomicAdd(&team.posts->arrivals, team.rank == 0 ? kRound + 1 - team.size : 1) / kRound;
-    while (atomicOr(&team.posts->arrivals, 0) / kRound == round) {
+    // Polling with an atomic would queue up with the arrivals that it waits for.
+    const volatile uint32_t& arrivals = team.posts->arrivals;
+    while (arrivals / kRound == round) {
     }
     __threadfence();
   }
   __syncthreads();
+}
+
+MUSLIN_FN void team_barrier(Team team) {
+  if (team.size > 1) return synchronise(team);
+  __syncthreads();
+}
+
+/// Each block sums one stretch of the values, and then scans it from the sum of the stretches before.
+/// It is no member of the executor, which a call out of line would force into local memory.
+MUSLIN_COLD int scan_across(Team team, int* values, int count) {
+  using Reduce = cub::BlockReduce<long long, kThreadsPerBlock>;
+  using Scan = cub::BlockScan<long long, kThreadsPerBlock>;
+  __shared__ typename Reduce::TempStorage reduce_storage;
+  __shared__ typename Scan::TempStorage scan_storage;
+  const int thread = static_cast<int>(threadIdx.x);
+  const int block = team.rank;
+  const int stretch = count / team.size + 1;
+  const int begin = block * stretch;
+  const int end = ::min(begin + stretch, count + 1);
+
+  long long sum = 0;
+  for (int i = begin + thread; i < ::min(end, count); i += kThreadsPerBlock) sum += values[i];
+  sum = Reduce(reduce_storage).Sum(sum);
+  if (thread == 0) team.posts[block].sum = sum;
+  team_barrier(team);
+
+  long long earlier = 0;
+  for (int i = thread; i < block; i += kThreadsPerBlock) earlier += team.posts[i].sum;
+  long long before = 0;
+  Scan(scan_storage).ExclusiveSum(earlier, earlier, before);
+  for (int tile = begin; tile < end; tile += kThreadsPerBlock) {
+    __syncthreads();
+    const int i = tile + thread;
+    long long value = i < ::min(end, count) ? values[i] : 0;
+    long long tile_sum = 0;
+    Scan(scan_storage).ExclusiveSum(value, value, tile_sum);
+    if (i < end) values[i] = static_cast<int>(::min(before + value, static_cast<long long>(INT32_MAX)));
+    before += tile_sum;
+  }
+  team_barrier(team);
+  return values[count];
 }
 
 class TeamExecutor {
@@ -76,46 +119,10 @@ class TeamExecutor {
     __syncthreads();
     return total;
   }
-  MUSLIN_FN void barrier() const {
-    if (team_.size > 1) return synchronise(team_);
-    __syncthreads();
-  }
+  MUSLIN_FN void barrier() const { team_barrier(team_); }
   [[nodiscard]] MUSLIN_FN bool leads() const { return team_.rank == 0 && threadIdx.x == 0; }
 
-  /// Each block sums one stretch of the values, and then scans it from the sum of the stretches before.
-  __device__ __noinline__ int exclusive_scan(int* values, int count) {
-    using Reduce = cub::BlockReduce<long long, kThreadsPerBlock>;
-    using Scan = cub::BlockScan<long long, kThreadsPerBlock>;
-    __shared__ typename Reduce::TempStorage reduce_storage;
-    __shared__ typename Scan::TempStorage scan_storage;
-    const int thread = static_cast<int>(threadIdx.x);
-    const int block = team_.rank;
-    const int stretch = count / team_.size + 1;
-    const int begin = block * stretch;
-    const int end = ::min(begin + stretch, count + 1);
-
-    long long sum = 0;
-    for (int i = begin + thread; i < ::min(end, count); i += kThreadsPerBlock) sum += values[i];
-    sum = Reduce(reduce_storage).Sum(sum);
-    if (thread == 0) team_.posts[block].sum = sum;
-    barrier();
-
-    long long earlier = 0;
-    for (int i = thread; i < block; i += kThreadsPerBlock) earlier += team_.posts[i].sum;
-    long long before = 0;
-    Scan(scan_storage).ExclusiveSum(earlier, earlier, before);
-    for (int tile = begin; tile < end; tile += kThreadsPerBlock) {
-      __syncthreads();
-      const int i = tile + thread;
-      long long value = i < ::min(end, count) ? values[i] : 0;
-      long long tile_sum = 0;
-      Scan(scan_storage).ExclusiveSum(value, value, tile_sum);
-      if (i < end) values[i] = static_cast<int>(::min(before + value, static_cast<long long>(INT32_MAX)));
-      before += tile_sum;
-    }
-    barrier();
-    return values[count];
-  }
+  MUSLIN_FN int exclusive_scan(int* values, int count) const { return scan_across(team_, values, count); }
 
   /// Atomics group the elements in any order; each then finds its place by counting the smaller in its group.
   template <class KeyOf>
