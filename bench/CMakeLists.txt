@@ -8,3 +8,5 @@ target_link_libraries(muslin_bench PRIVATE muslin::muslin benchmark::benchmark)
 add_executable(muslin_batch_bench batch_bench.cpp hanger_scene.cpp)
 target_include_directories(muslin_batch_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(muslin_batch_bench PRIVATE muslin::muslin)
+
+add_subdirectory(gpu)
