@@ -1,0 +1,54 @@
+"""Starts the drivers."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import muslin
+
+
+class CannotRunError(Exception):
+    """A solver is not installed, or it failed. The message says why."""
+
+
+@dataclass
+class Driver:
+    name: str
+    #: Of the package `drivers`.
+    module: str
+    python: str = sys.executable
+    #: Known once it has run.
+    version: str = ""
+
+    def run(self, jobs: Sequence[object]) -> list[list[Any]]:
+        """For each job, its tracks."""
+        packages = [Path(__file__).resolve().parents[1], Path(muslin.__file__).resolve().parents[1]]
+        environment = {
+            **os.environ,
+            "PYTHONPATH": os.pathsep.join(map(str, packages)),
+            # NumPy's idle threads would spin beside the solver.
+            "OPENBLAS_NUM_THREADS": "1",
+        }
+        with tempfile.TemporaryDirectory() as scratch:
+            question, answer = Path(scratch, "jobs"), Path(scratch, "tracks")
+            question.write_bytes(pickle.dumps(list(jobs)))
+            command = [self.python, "-m", f"compare.drivers.{self.module}", str(question), str(answer)]
+            try:
+                done = subprocess.run(
+                    command, cwd=scratch, env=environment, capture_output=True, text=True, check=False
+                )
+            except OSError as error:
+                raise CannotRunError(f"{self.python} cannot be started: {error.strerror}") from error
+            if done.returncode != 0:
+                lines = done.stderr.strip().splitlines()
+                killed = done.returncode < 0 or not lines
+                raise CannotRunError(f"it ended with status {done.returncode}" if killed else lines[-1])
+            tracks: list[list[Any]]
+            self.version, tracks = pickle.loads(answer.read_bytes())
+        return tracks

@@ -1,0 +1,19 @@
+"""Each row is a function from the suite to the cases that it adds to the table."""
+
+from collections.abc import Callable
+
+from ..results import Case
+from ..suite import Suite
+from . import ball, fold, hanging, scaling, still, strip
+
+ROWS: dict[str, Callable[[Suite], list[Case]]] = {
+    "hanger": hanging.shirt,
+    "garment": hanging.garment,
+    "fold": fold.fold,
+    "ball": ball.ball,
+    "still": still.still,
+    "threads": scaling.threads,
+    "size": scaling.size,
+    "load": scaling.load,
+    "strip": strip.sweep,
+}
