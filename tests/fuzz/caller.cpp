@@ -206,6 +206,7 @@ class Caller {
     def.bending_springs = static_cast<muslin_switch>(choices_.below(3));
     def.energy_cap = choices_.below(2) * choices_.number(0, 1e-3);
     def.contact_model = static_cast<muslin_contact_model>(choices_.below(2));
+    def.sleep = static_cast<muslin_switch>(choices_.below(3));
     return muslin_world_set_solver(world_, &def);
   }
 
