@@ -335,8 +335,8 @@ struct alignas(64) PairWork {
   Float4 trial_image[kBlock];  ///< Its stiffness times LinearSystem::trial.
 
   // Only in packs with a body. The stages that push pairs apart have their own use for `force`.
-  Float4 force[kBlock];  ///< On the first side [N].
-  Float4 arm[kBlock];    ///< From the body's origin.
+  Float4 force[kBlock];   ///< On the first side [N].
+  Float4 arm[kBlock];     ///< From the body's origin.
   float load[6][kBlock];  ///< Not yet added to the body's load.
 };
 
@@ -371,7 +371,17 @@ inline constexpr int kBeforeSolve = -1;
 /// Cloth that has been calm for this long is asleep [s].
 inline constexpr float kTimeToSleep = 0.25F;
 
-enum Signal : int { kStrayed, kBlownUp, kTooClose, kNoRoom, kOverstretched, kOutOfBounds, kStirred, kBodyMoves, kSignalCount };
+enum Signal : int {
+  kStrayed,
+  kBlownUp,
+  kTooClose,
+  kNoRoom,
+  kOverstretched,
+  kOutOfBounds,
+  kStirred,
+  kBodyMoves,
+  kSignalCount
+};
 
 /// What the separation stage had to resort to, then what the corrective step and the cheap contact left
 /// undone.

@@ -16,6 +16,8 @@ constexpr double kShortestSubstep = 1e-7;
 constexpr double kErrorWanted = 0.3;
 /// Soft fabrics would allow longer substeps, but contacts would then give way visibly [s].
 constexpr double kLongestVbdSubstep = 1.0 / 1200;
+/// Under VBD. At the longest substep, three layers of cloth then sink into each other by less than 0.1 mm.
+constexpr double kCushionTimeInSubsteps = 0.6;
 /// Shorter substeps do not make the cushion harder, so that a fabric's stiffness does not change it [s].
 constexpr double kShortestCushionTime = 1.0 / 3000;
 constexpr int kMostChosenSweeps = 8;
@@ -105,7 +107,7 @@ class Planner {
       for (best.iterations = 1; sweep_error(best.substep, best.iterations) > wanted;) ++best.iterations;
     }
     best.converges = sweep_error(best.substep, best.iterations) <= scalar::kMostErrorCarried;
-    best.cushion_time = std::max(best.substep, kShortestCushionTime);
+    best.cushion_time = std::max(kCushionTimeInSubsteps * best.substep, kShortestCushionTime);
     best.stop_time = best.substep;
     best.recovery = recovery_;
     return best;

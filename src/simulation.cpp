@@ -77,7 +77,8 @@ void Simulation::outdate_pairs() {
 
 void Simulation::wake() {
   float& calm = own_control().progress.calm;
-  if (std::exchange(calm, 0.0F) > 0) backend_.upload(&arrays_.job.state.control->progress.calm, &calm, sizeof calm);
+  if (std::exchange(calm, 0.0F) > 0)
+    backend_.upload(&arrays_.job.state.control->progress.calm, &calm, sizeof calm);
 }
 
 const Job& Simulation::plan_step(double seconds, int substeps, const muslin_environment& environment,
@@ -99,7 +100,8 @@ const Job& Simulation::plan_step(double seconds, int substeps, const muslin_envi
   plan_air(arrays_.job, environment, layout_->origin, layout_->epoch);
   command.velocity_kept =
       static_cast<float>(std::pow(plan.springs.velocity_kept, seconds / substeps / plan.substep));
-  command.may_sleep = plan.may_sleep && arrays_.job.model.rigid_body_count == 0 && command.air.gust_count == 0;
+  command.may_sleep =
+      plan.may_sleep && arrays_.job.model.rigid_body_count == 0 && command.air.gust_count == 0;
   command.resume = resume;
   return arrays_.job;
 }

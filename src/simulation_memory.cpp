@@ -17,7 +17,7 @@ constexpr std::array<NodeArray, 9> kNodeArrays = {{{&State::position, &NodeMemor
                                                    {&State::searched_at, &NodeMemory::searched_at},
                                                    {&State::travel, &NodeMemory::travel},
                                                    {&State::move, &NodeMemory::move},
-{&State::rested_at, &NodeMemory::rested_at}}};
+                                                   {&State::rested_at, &NodeMemory::rested_at}}};
 
 /// The host's copy of a model's trees, which finds features by name.
 class Leaves {
@@ -92,6 +92,7 @@ void Simulation::write_nodes(const Scene& scene, const SolverMemory& memory) {
   const State& state = arrays_.job.state;
   NodeMemory padding{};
   padding.searched_at.w = 1;
+  padding.rested_at.w = 1;
   std::vector<NodeMemory> nodes(layout.job.model.node_count, padding);
   for (size_t k = 0; k < layout.node_of.size(); ++k) {
     if (layout.node_of[k] == Numbering::kUnused) continue;
@@ -122,7 +123,8 @@ void Simulation::write_loads(const std::vector<std::array<long long, 6>>& loads)
   const Job& job = arrays_.job;
   for (int k = 0; k < std::ssize(loads); ++k) {
     const int grip = k - job.model.load_count;
-    backend_.upload(grip < 0 ? job.state.loads + k : &job.state.grips[grip].load, loads[k].data(), sizeof(BodyLoad));
+    backend_.upload(grip < 0 ? job.state.loads + k : &job.state.grips[grip].load, loads[k].data(),
+                    sizeof(BodyLoad));
   }
 }
 
@@ -167,7 +169,8 @@ void Simulation::write_pairs(const std::vector<PairMemory>& pairs) {
                       leaves.features[sets.targets][own.partner]);
     const float separation =
         scalar::pair_separation(model, sets, node, 0, scalar::pair_thickness<float>(host.state, node, 0));
-    scalar::write_pair(host, {search, query, pair - starts[sets.first_query + query], own.partner, separation});
+    scalar::write_pair(host,
+                       {search, query, pair - starts[sets.first_query + query], own.partner, separation});
   }
   for (int pair = count; pair < padded(count); ++pair) scalar::pad_pair(host.state, pair, count - 1);
 

@@ -12,8 +12,8 @@ namespace {
 bool is_same(const muslin_environment& a, const muslin_environment& b) {
   const auto values = [](const muslin_environment& e) {
     return std::tuple(std::to_array(e.gravity), std::to_array(e.wind), e.air_density, e.drag_coefficient,
-                      e.air_damping, e.lift_coefficient, e.skin_drag_coefficient, e.gust_strength, e.gust_size,
-                      e.gust_seed);
+                      e.air_damping, e.lift_coefficient, e.skin_drag_coefficient, e.gust_strength,
+                      e.gust_size, e.gust_seed);
   };
   return values(a) == values(b);
 }
@@ -49,7 +49,8 @@ muslin_world_def World::with_own_backend(muslin_world_def settings) const {
   return settings;
 }
 
-/// What follows from a step wakes nothing: the kernels know it, and steps that are enqueued have to give the same.
+/// What follows from a step wakes nothing: the kernels know it, and steps that are enqueued have to give the
+/// same.
 void World::mark(Stale stale) {
   stale_ = std::max(stale_, stale);
   if (simulation_ && !is_enqueued_) simulation_->wake();

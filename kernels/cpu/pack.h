@@ -85,7 +85,9 @@ template <class Record>
 MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   return _mm256_loadu2_m128(record(first + 4), record(first));
 }
-MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t stride, Batch all) { _mm256_storeu2_m128(&to[4 * stride].x, &to[0].x, all); }
+MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t stride, Batch all) {
+  _mm256_storeu2_m128(&to[4 * stride].x, &to[0].x, all);
+}
 #else
 MUSLIN_FN uint32_t lane_bits(PackMask mask) {
 #if defined(__SSE2__)

@@ -111,7 +111,8 @@ class Sieve {
     waiting_ = 0;
     if (bits == 0) return;
     // A turning plane's far parts are in no node's leeway.
-    const Real excess = search_.kind == PairKind::kPointPlane ? Real(-kFar) : least_distance() - L::load(reach_);
+    const Real excess =
+        search_.kind == PairKind::kPointPlane ? Real(-kFar) : least_distance() - L::load(reach_);
     bits &= lane_bits(excess < Real(0));
     if (bits == 0) return;
     const Real thickness = pair_thickness<Real>(state, node_, 0);

@@ -110,8 +110,8 @@ MUSLIN_FN uint32_t overlaps(const BoxBlock& block, const MovingBox<Real>& box) {
 
 /// Calls visit(slot), in rising order, for each feature from slot `first` on whose box meets `box`.
 template <class Real, class Visit>
-MUSLIN_FN void for_each_overlap(const BoxBlock* boxes, const Tree& tree, const MovingBox<Real>& box, int first,
-                                const Visit& visit) {
+MUSLIN_FN void for_each_overlap(const BoxBlock* boxes, const Tree& tree, const MovingBox<Real>& box,
+                                int first, const Visit& visit) {
   static_assert(kBlock == 16, "a level is four bits of a slot");
   uint32_t pending[kMaxTreeLevels];
   int level = tree.levels - 1;

@@ -58,7 +58,8 @@ MUSLIN_FN VertexTerm<Real> elastic_term(const Job& job, int vertex, const Centre
   const VertexTerm<Real> membrane = job.model.fan_fabrics != nullptr
                                         ? project_triangles<true>(job, vertex, centre)
                                         : project_triangles<false>(job, vertex, centre);
-  const Sym3<Real> stiffness = plus_identity(membrane.stiffness, Lanes<Real>::load(system.own_constant + vertex));
+  const Sym3<Real> stiffness =
+      plus_identity(membrane.stiffness, Lanes<Real>::load(system.own_constant + vertex));
   store6(kept, vertex % kBlock, stiffness);
   return {membrane.force, stiffness};
 }

@@ -90,41 +90,58 @@ MUSLIN_FN void distrust_stiffened(const Job& job, int vertex, Vec3<Real> swept) 
   L::store(job.state.acceleration + vertex, acceleration.xyz, min(acceleration.w, trusted_share(error)));
 }
 
-/// In a substep up to this long [s], triangles turn too little for a vertex's stiffness to change between
-/// sweeps, unless their threads have a strain limit.
-inline constexpr float kSubstepForOneStiffness = 1.0F / 1000;
+/// A correction up to this fast [m/s] turns a vertex's triangles too little for its stiffness to change.
+inline constexpr float kSpeedForOneStiffness = 0.1F;
 
 struct Sweep {
-  bool renews;  ///< It finds each vertex's stiffness anew.
+  bool renews;  ///< It finds the stiffness anew for every vertex, and not only for those that move far.
   bool is_last;
   bool moves;
 };
+
+template <class Real>
+struct Descent {
+  Vec3<Real> force;
+  Factors<Real> factors;
+};
+
+template <class Real>
+MUSLIN_FN Descent<Real> renew(const Job& job, int vertex, int substep, const Centre<Real>& centre,
+                              Sweep sweep) {
+  const bool general = job.model.fan_fabrics != nullptr;
+  const VertexTerm<Real> membrane =
+      general ? sum_membrane<true>(job, vertex, centre) : sum_membrane<false>(job, vertex, centre);
+  const VertexTerm<Real> other = other_term(job, vertex, substep, centre);
+  if (general && sweep.is_last) distrust_stiffened(job, vertex, membrane.stiffness.diagonal);
+  return {membrane.force + other.force,
+          factorise(other.stiffness + membrane.stiffness * Real(felt_share(job.command.iterations)))};
+}
 
 /// Returns force . correction.
 template <class Real>
 MUSLIN_FN Real descend(const Job& job, int vertex, int substep, Sweep sweep) {
   using L = Lanes<Real>;
-  const bool general = job.model.fan_fabrics != nullptr;
   const Centre<Real> centre(job.state, vertex);
   auto& kept = job.state.vertex_factors[vertex / kBlock].entry;
   const int lane = vertex % kBlock;
-  Vec3<Real> force;
-  Factors<Real> factors;
-  if (sweep.renews) {
-    const VertexTerm<Real> membrane =
-        general ? sum_membrane<true>(job, vertex, centre) : sum_membrane<false>(job, vertex, centre);
-    const VertexTerm<Real> other = other_term(job, vertex, substep, centre);
-    force = membrane.force + other.force;
-    factors = factorise(other.stiffness + membrane.stiffness * Real(felt_share(job.command.iterations)));
-    store3(kept, lane, factors.inverse_pivots);
-    store3(kept + 3, lane, factors.lower);
-    if (general && sweep.is_last) distrust_stiffened(job, vertex, membrane.stiffness.diagonal);
-  } else {
-    force = membrane_force<false>(job, vertex, centre) + other_term(job, vertex, substep, centre).force;
-    factors = {load3<Real>(kept, lane), load3<Real>(kept + 3, lane)};
-  }
   const auto free = L::load(job.state.mobility + vertex) > Real(0);
-  const Vec3<Real> correction = select(free, solve(factors, force), zero3<Real>());
+  Vec3<Real> force = zero3<Real>();
+  Vec3<Real> correction = zero3<Real>();
+  auto outdated = Real(0) == Real(0);
+  if (!sweep.renews) {
+    force = membrane_force<false>(job, vertex, centre) + other_term(job, vertex, substep, centre).force;
+    const Factors<Real> factors = {load3<Real>(kept, lane), load3<Real>(kept + 3, lane)};
+    correction = select(free, solve(factors, force), zero3<Real>());
+    const float far = kSpeedForOneStiffness * job.command.substep;
+    outdated = norm_squared(correction) > Real(far * far);
+  }
+  if (any(outdated)) {
+    const Descent<Real> fresh = renew(job, vertex, substep, centre, sweep);
+    store3(kept, lane, select(outdated, fresh.factors.inverse_pivots, load3<Real>(kept, lane)));
+    store3(kept + 3, lane, select(outdated, fresh.factors.lower, load3<Real>(kept + 3, lane)));
+    force = select(outdated, fresh.force, force);
+    correction = select(outdated && free, solve(fresh.factors, fresh.force), correction);
+  }
   if (sweep.moves) L::store(job.state.move + vertex, centre.move + correction);
   if (sweep.is_last) load_holders(job, vertex, substep, force);
   return dot(force, correction);
@@ -141,7 +158,7 @@ MUSLIN_FN void solve_by_descent(Executor& executor, const Job& job, Progress& pr
   executor.barrier();
   executor.lap(kAssembly);
 
-  const bool renews = model.fan_fabrics != nullptr || job.command.substep > kSubstepForOneStiffness;
+  const bool renews = model.fan_fabrics != nullptr;  // a thread may reach its strain limit in any sweep
   for (int done = 0; done < job.command.iterations; ++done) {
     const Sweep sweep = {renews || done == 0, done == job.command.iterations - 1, true};
     for (int colour = 0; colour < model.colour_count; ++colour) {

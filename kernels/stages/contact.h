@@ -172,11 +172,12 @@ MUSLIN_FN Real rolling_stiffness(const Gathered<Real>& x, Real force, Real radiu
   return Real(2) * force * radius / (norm_squared(edge) + Real(kTiny));
 }
 
-/// Sides that start this far apart across the normal of the end, as a share of the separation, need no closest
-/// points of the start: every test of the gap in physics/collision.h gives the same from there on.
+/// Sides that start this far apart across the normal of the end, as a share of the separation, need no
+/// closest points of the start: every test of the gap in physics/collision.h gives the same from there on.
 inline constexpr float kPlainGap = kLeastGap;
 
-/// Leaves the pairs' guards, and returns the points that their forces act on. `near` gets those that may push.
+/// Leaves the pairs' guards, and returns the points that their forces act on. `near` gets those that may
+/// push.
 template <class Real, class Mask>
 MUSLIN_FN Closest<Real> place_pairs(const State& state, int pair, const Quad<Real>& x,
                                     const Quad<Real>& moves, Mask& near) {

@@ -1,13 +1,14 @@
 // Cloth that lies still goes to sleep, all of a world's at once. Its vertices and pairs then stay exactly as
-// they are, and so do the loads on bodies and grippers. Bodies go on moving and are still searched for, and the
-// cloth wakes in the substep in which a moving one enters the list of pairs, before it can touch.
+// they are, and so do the loads on bodies and grippers. Bodies go on moving and are still searched for, and
+// the cloth wakes in the substep in which a moving one enters the list of pairs, before it can touch.
 #pragma once
 
 #include "kernels/stages/motion.h"
 
 namespace muslin::MUSLIN_TARGET {
 
-/// Cloth is calm while every vertex ends each step this close to where the calm began [m], and this slow [m/s].
+/// Cloth is calm while every vertex ends each step this close to where the calm began [m], and this slow
+/// [m/s].
 inline constexpr float kCalmDistance = 2e-5F;
 inline constexpr float kCalmSpeed = 5e-3F;
 

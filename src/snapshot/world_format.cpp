@@ -130,7 +130,8 @@ SolverMemory read_memory(Reader& archive, const Scene& scene) {
   memory.nodes.resize(nodes);
   memory_fields(archive, memory);
   check_schedule(memory.schedule);
-  const size_t loads = memory.calm < kTimeToSleep ? 0 : scene.bodies.size() + memory.shifts.size() + scene.grippers.size();
+  const size_t loads =
+      memory.calm < kTimeToSleep ? 0 : scene.bodies.size() + memory.shifts.size() + scene.grippers.size();
   if (memory.loads.size() != loads) reject("it has ", memory.loads.size(), " loads for ", loads, " things");
   require_range("the squared pin lag", memory.pin_lag, 0, kLargestValue);
   return memory;

@@ -121,7 +121,7 @@ MUSLIN_ON_MODELS(FullSpringContact, Quick, kSpringsFull, kLinksFull);
 
 TEST_P(FullSpringContact, LetsNothingCross) {
   const Heap heap(GetParam().def());
-  for (int frame = 0; frame < 40; ++frame) {
+  for (int frame = 0; frame < 60; ++frame) {  // its last folds topple until about 0.9 s
     heap.world.step(2 * kFrame);
     ASSERT_EQ(heap.world.crossing_count(), 0U) << "frame " << frame;
   }

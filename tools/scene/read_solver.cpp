@@ -40,7 +40,8 @@ void read_spring_settings(const JsonField& solver, muslin_world_def& world) {
 
 void read_solver(const JsonField& solver, bool method_overridden, muslin_world_def& world) {
   solver.allow_keys({"method", "substep", "fixed_substep", "iterations", "linear_iterations", "tolerance",
-                     "integrator", "springs", "energy_cap", "velocity_kept", "contact", "marble_radius", "sleep"});
+                     "integrator", "springs", "energy_cap", "velocity_kept", "contact", "marble_radius",
+                     "sleep"});
   if (const auto method = solver.find("method"); method && !method_overridden) {
     world.solver = solver_named(method->text(), method->place());
   }
@@ -51,7 +52,8 @@ void read_solver(const JsonField& solver, bool method_overridden, muslin_world_d
     world.linear_iterations = count->whole_number(1, kMaxIterations);
   }
   if (const auto tolerance = solver.find("tolerance")) world.tolerance = tolerance->positive_number();
-  if (const auto sleep = solver.find("sleep")) world.sleep = sleep->truth() ? MUSLIN_SWITCH_ON : MUSLIN_SWITCH_OFF;
+  if (const auto sleep = solver.find("sleep"))
+    world.sleep = sleep->truth() ? MUSLIN_SWITCH_ON : MUSLIN_SWITCH_OFF;
   read_spring_settings(solver, world);
 }
 

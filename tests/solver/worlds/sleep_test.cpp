@@ -162,7 +162,8 @@ TEST_P(Sleep, SurvivesASnapshotAtAnyStage) {
     ASSERT_EQ(bed.is_asleep(), stop == 70);
     const World restored(world_def(MUSLIN_BACKEND_CPU));
     check(muslin_world_restore(restored.handle(), snapshot_of(bed.world.handle()).get()));
-    for (muslin_world* world : {bed.world.handle(), restored.handle()}) check(muslin_world_step(world, kFrame));
+    for (muslin_world* world : {bed.world.handle(), restored.handle()})
+      check(muslin_world_step(world, kFrame));
     EXPECT_EQ(bits_of(restored.handle()), bits_of(bed.world.handle()));
     EXPECT_EQ(go_on(bed, restored.handle(), stop + 1), expected);
   }
