@@ -70,7 +70,7 @@ struct alignas(16) Feature {
   int node[3];
   float depth;  ///< How far a solid reaches behind this face [m]; 0 for a surface with two sides.
   int key[3];   ///< Features that share a key are neighbours and never touch. Stitched nodes share one.
-  float reach;  ///< The most that its nodes' radius, half thickness and leeway add up to [m].
+  float reach;  ///< The most that its nodes' radius and half thickness add up to [m].
   int owner;    ///< Its shape or cloth. Bodies are numbered first, then shapes, then cloths.
   float share;  ///< Of Search::stiffness: a mesh finer than the cloth must not be harder than a coarse one.
   int index;    ///< Among its owner's features of this set.
@@ -361,6 +361,7 @@ struct Progress {
   int list_valid;
   float horizon;        ///< The time for which the last search looked ahead [s].
   float age;            ///< The time since that search [s].
+  float leeway_share;   ///< How much of their leeway that search gave the nodes.
   uint32_t tick;        ///< Counts the phases that can raise a signal.
   int last_iterations;  ///< In the last substep.
   float residual;       ///< Of the last substep [m/s^2].
@@ -368,6 +369,7 @@ struct Progress {
   long long steps, searches, iterations, linear_iterations;  ///< Since the host last looked.
 };
 inline constexpr int kBeforeSolve = -1;
+inline constexpr float kLeastLeewayShare = 1.0F / 16;
 /// Cloth that has been calm for this long is asleep [s].
 inline constexpr float kTimeToSleep = 0.25F;
 

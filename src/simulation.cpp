@@ -38,6 +38,7 @@ Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemor
   control.progress.list_valid = memory.list_valid ? 1 : 0;
   control.progress.horizon = memory.horizon;
   control.progress.age = memory.age;
+  control.progress.leeway_share = memory.leeway_share;
   control.progress.calm = memory.calm;
   control.pin_lag = std::bit_cast<uint32_t>(memory.pin_lag);
   backend_.upload(arrays_.job.state.control, &control, sizeof control);

@@ -40,8 +40,8 @@ struct SolverMemory {
 
   /// Those whose features are gone are passed over.
   std::vector<PairMemory> pairs;
-  bool list_valid = false;  ///< These three are as in Progress.
-  float horizon = 0, age = 0;
+  bool list_valid = false;  ///< These four are as in Progress.
+  float horizon = 0, age = 0, leeway_share = 1;
 
   float calm = 0;  ///< As in Progress.
   /// What a world that sleeps goes on reporting: State::loads and then each gripper's, and Control::pin_lag.

@@ -134,12 +134,13 @@ class Sieve {
   [[nodiscard]] MUSLIN_FN int count(int lane) const { return counts_[lane]; }
 
  private:
+  /// On the assumed ways, less the leeway of both sides.
   [[nodiscard]] MUSLIN_FN Real least_distance() const {
     const Real kind = static_cast<float>(search_.kind);
-    const Quad<Real> x = gather_nodes<Real>(job_.state.position, node_, 0).xyz;
+    const auto [x, leeway] = gather_nodes<Real>(job_.state.searched_at, node_, 0);
     const Quad<Real> end = moved(x, gather_nodes<Real>(job_.state.travel, node_, 0).xyz, Real(1));
     const Vec3<Real> normal = closest(x, kind, Lanes<Real>::load(depth_)).normal;
-    return min(slab_width(x, normal, kind), slab_width(end, normal, kind));
+    return min(slab_width(x, normal, kind), slab_width(end, normal, kind)) - (leeway.xyz.x + leeway.w);
   }
 
   const Job& job_;

@@ -31,12 +31,27 @@ MUSLIN_FN float prepare_search(Executor& executor, const Job& job, const Progres
   return max(h, min(min(h * kLongestTravel / leeways_per_substep, kLongestHorizon), 1.5F * progress.age + h));
 }
 
+/// Less leeway makes the list shorter, and searches more frequent. It does not change how the cloth moves.
+/// The search is kept between two shares of the pairs' cost. A query or a find costs about as much as a pair does
+/// in kSubstepsPerSearch substeps.
+MUSLIN_FN float next_leeway_share(const Job& job, const Progress& progress) {
+  constexpr float kLeastSearching = 0.2F;
+  constexpr float kMostSearching = 0.4F;
+  constexpr float kSubstepsPerSearch = 2.5F;
+  if (progress.age == 0) return 1;
+  const auto pairs = static_cast<float>(progress.pair_count);
+  const float search = kSubstepsPerSearch * (static_cast<float>(job.model.query_count) + pairs);
+  const float use = pairs * progress.age / job.command.substep;
+  const float factor = search < kLeastSearching * use ? 0.7F : search > kMostSearching * use ? 1.5F : 1;
+  return min(max(progress.leeway_share * factor, kLeastLeewayShare), 1.0F);
+}
+
 template <class Executor>
-MUSLIN_FN void refit_trees(Executor& executor, const Job& job, float horizon) {
+MUSLIN_FN void refit_trees(Executor& executor, const Job& job, float horizon, float leeway_share) {
   const State& state = job.state;
   const float substeps = horizon / job.command.substep;
   executor.each(job.model.node_count, [&](int node) {
-    Scalar::store(state.searched_at + node, spread<float>(state.position[node]), state.surfaces[node].leeway);
+    Scalar::store(state.searched_at + node, spread<float>(state.position[node]), state.surfaces[node].leeway * leeway_share);
     Scalar::store(state.travel + node, spread<float>(state.move[node]) * substeps);
   });
   executor.barrier();
@@ -62,7 +77,8 @@ MUSLIN_FN bool search_pairs(Executor& executor, const Job& job, Progress& progre
   const State& state = job.state;
   progress.list_valid = 0;
   const float horizon = prepare_search(executor, job, progress);
-  refit_trees(executor, job, horizon);
+  const float leeway_share = next_leeway_share(job, progress);
+  refit_trees(executor, job, horizon, leeway_share);
 
   for (int index = 0; index < model.search_count; ++index) {
     executor.each_pack(model.trees[model.searches[index].queries].count,
@@ -89,6 +105,7 @@ MUSLIN_FN bool search_pairs(Executor& executor, const Job& job, Progress& progre
   progress.pair_count = count;
   progress.list_valid = 1;
   progress.horizon = horizon;
+  progress.leeway_share = leeway_share;
   progress.age = 0;
   ++progress.searches;
   return true;

@@ -53,14 +53,14 @@ MUSLIN_FN MovingBox<float> box_around(const BoxBlock& block, int lane) {
   return {{at[0].low, at[1].low}, {at[0].high, at[1].high}};
 }
 
-/// The space within a feature's reach, when its nodes have gone this share of their travel.
+/// The space within a feature's reach and leeway, when its nodes have gone this share of their travel.
 MUSLIN_FN Box box_of(const State& state, const Feature& feature, float share) {
   if (feature.depth >= kFar) return {{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
   Vec3<float> corners[3];
   Box box;
   for (int k = 0; k < 3; ++k) {
     corners[k] =
-        spread<float>(state.position[feature.node[k]]) + spread<float>(state.travel[feature.node[k]]) * share;
+        spread<float>(state.searched_at[feature.node[k]]) + spread<float>(state.travel[feature.node[k]]) * share;
     box.add(corners[k], corners[k]);
   }
   if (feature.depth > 0) {
@@ -68,7 +68,8 @@ MUSLIN_FN Box box_of(const State& state, const Feature& feature, float share) {
     const Vec3<float> inwards = face * (-feature.depth / norm(face));
     box.add(box.low + inwards, box.high + inwards);
   }
-  const Vec3<float> reach = {feature.reach, feature.reach, feature.reach};
+  const float margin = feature.reach + state.searched_at[feature.node[0]].w;
+  const Vec3<float> reach = {margin, margin, margin};
   return {box.low - reach, box.high + reach};
 }
 

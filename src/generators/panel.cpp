@@ -44,7 +44,7 @@ bool well_inside(const std::vector<Segment>& edges, const Point2& point, double 
 /// Lattice points inside the outline. Columns and rows are fitted to its bounding box, so that straight
 /// sides along the warp need no irregular triangles. Coarse sublattices come first: added in that order,
 /// each point disturbs only a few triangles.
-Polyline lattice_inside(const Polyline& outline, double cell) {
+Polyline lattice_inside(const Polyline& outline, double cell, bool shifted) {
   Eigen::AlignedBox2d box;
   for (const Point2& point : outline) box.extend(point);
   const uint32_t columns = edge_count({box.min(), {box.max().x(), box.min().y()}}, kColumnSpacing * cell);
@@ -56,7 +56,7 @@ Polyline lattice_inside(const Polyline& outline, double cell) {
     const double x = box.min().x() + spacing.x() * column;
     const std::vector<Segment> edges = edges_near(outline, x, kMargin * cell);
     for (uint32_t row = 0; row <= rows; ++row) {
-      const Point2 point(x, box.min().y() + spacing.y() * (row + (column % 2 == 0 ? 0.0 : 0.5)));
+      const Point2 point(x, box.min().y() + spacing.y() * (row + ((column % 2 == 0) != shifted ? 0.0 : 0.5)));
       if (well_inside(edges, point, kMargin * cell)) levels[std::countr_zero(column | row)].push_back(point);
     }
   }
@@ -84,9 +84,9 @@ Point2 better_place(const Triangulation& mesh, uint32_t vertex, double cell) {
 
 }  // namespace
 
-Panel fill_panel(const Polyline& outline, double cell) {
+Panel fill_panel(const Polyline& outline, double cell, bool shifted) {
   Triangulation mesh(outline);
-  for (const Point2& point : lattice_inside(outline, cell)) mesh.insert(point);
+  for (const Point2& point : lattice_inside(outline, cell, shifted)) mesh.insert(point);
   for (int round = 0; round < kSmoothingRounds; ++round) {
     for (auto vertex = static_cast<uint32_t>(outline.size()); vertex < mesh.points().size(); ++vertex) {
       mesh.try_move(vertex, better_place(mesh, vertex, cell));

@@ -79,7 +79,7 @@ Feature& Features::add_feature(FeatureSet set, const std::array<int, 3>& nodes, 
   for (int k = 0; k < 3; ++k) {
     const Surface& surface = surfaces[nodes[k]];
     feature.node[k] = feature.key[k] = nodes[k];
-    feature.reach = std::max(feature.reach, surface.radius + surface.half_thickness + surface.leeway);
+    feature.reach = std::max(feature.reach, surface.radius + surface.half_thickness);
   }
   return feature;
 }
@@ -145,7 +145,7 @@ void Features::keep_marbles(const Scene& scene, const Numbering& numbering, doub
     numbering.for_each_node(cloth, [&](size_t, int node) { rest_normal[node].w = static_cast<float>(own); });
   }
   for (Feature& point : sets[kClothPoints])
-    point.reach = std::max(point.reach, rest_normal[point.node[0]].w + surfaces[point.node[0]].leeway);
+    point.reach = std::max(point.reach, rest_normal[point.node[0]].w);
   sets[kClothEdges].clear();
   sets[kClothTriangles].clear();
 }

@@ -107,6 +107,7 @@ void memory_fields(Archive& archive, Memory& memory) {
   archive.value("pairs/valid", memory.list_valid);
   archive.value("pairs/horizon", memory.horizon);
   archive.value("pairs/age", memory.age);
+  if (archive.has("pairs/leeway_share")) archive.value("pairs/leeway_share", memory.leeway_share);
   if (!archive.has("sleep/calm")) return;
   archive.value("sleep/calm", memory.calm);
   archive.column("sleep/rested_at", memory.nodes, &NodeMemory::rested_at);
@@ -133,6 +134,7 @@ SolverMemory read_memory(Reader& archive, const Scene& scene) {
   const size_t loads =
       memory.calm < kTimeToSleep ? 0 : scene.bodies.size() + memory.shifts.size() + scene.grippers.size();
   if (memory.loads.size() != loads) reject("it has ", memory.loads.size(), " loads for ", loads, " things");
+  require_range("the share of leeway", memory.leeway_share, kLeastLeewayShare, 1);
   require_range("the squared pin lag", memory.pin_lag, 0, kLargestValue);
   return memory;
 }
