@@ -236,7 +236,8 @@ class StepProgram {
     executor_.each_pack(job_.model.node_count, [&](int node) {
       if (any(has_strayed<Real>(state, node, covered, 1.0F))) signals.raise(kStrayed);
       const Real length_squared = norm_squared(Lanes<Real>::load(state.move + node).xyz);
-      const Real absurd = Lanes<Real>::load(state.searched_at + node).w * Real(kAbsurdMove / progress_.leeway_share);
+      const Real absurd =
+          Lanes<Real>::load(state.searched_at + node).w * Real(kAbsurdMove / progress_.leeway_share);
       if (any(!(length_squared < absurd * absurd))) signals.raise(kBlownUp);
     });
     executor_.barrier();

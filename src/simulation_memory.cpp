@@ -231,7 +231,7 @@ SolverMemory Simulation::read_memory() const {
                          progress.list_valid != 0,
                          progress.horizon,
                          progress.age,
-progress.leeway_share,
+                         progress.leeway_share,
                          progress.calm,
                          {},
                          0};

@@ -32,11 +32,11 @@ MUSLIN_FN float prepare_search(Executor& executor, const Job& job, const Progres
 }
 
 /// Less leeway makes the list shorter, and searches more frequent. It does not change how the cloth moves.
-/// The search is kept between two shares of the pairs' cost. A query or a find costs about as much as a pair does
-/// in kSubstepsPerSearch substeps.
+/// The search is kept between two shares of the pairs' cost. A query or a find costs about as much as a pair
+/// does in kSubstepsPerSearch substeps.
 MUSLIN_FN float next_leeway_share(const Job& job, const Progress& progress) {
-  constexpr float kLeastSearching = 0.2F;
-  constexpr float kMostSearching = 0.4F;
+  constexpr float kLeastSearching = 0.3F;
+  constexpr float kMostSearching = 0.6F;
   constexpr float kSubstepsPerSearch = 2.5F;
   if (progress.age == 0) return 1;
   const auto pairs = static_cast<float>(progress.pair_count);
@@ -51,7 +51,8 @@ MUSLIN_FN void refit_trees(Executor& executor, const Job& job, float horizon, fl
   const State& state = job.state;
   const float substeps = horizon / job.command.substep;
   executor.each(job.model.node_count, [&](int node) {
-    Scalar::store(state.searched_at + node, spread<float>(state.position[node]), state.surfaces[node].leeway * leeway_share);
+    Scalar::store(state.searched_at + node, spread<float>(state.position[node]),
+                  state.surfaces[node].leeway * leeway_share);
     Scalar::store(state.travel + node, spread<float>(state.move[node]) * substeps);
   });
   executor.barrier();

@@ -59,8 +59,8 @@ MUSLIN_FN Box box_of(const State& state, const Feature& feature, float share) {
   Vec3<float> corners[3];
   Box box;
   for (int k = 0; k < 3; ++k) {
-    corners[k] =
-        spread<float>(state.searched_at[feature.node[k]]) + spread<float>(state.travel[feature.node[k]]) * share;
+    corners[k] = spread<float>(state.searched_at[feature.node[k]]) +
+                 spread<float>(state.travel[feature.node[k]]) * share;
     box.add(corners[k], corners[k]);
   }
   if (feature.depth > 0) {

@@ -41,13 +41,27 @@ MUSLIN_FN void for_each_active_pair(const State& state, int node, const Visit& v
 /// Calls visit(term, weight, entry) for each active pair that the vertex is part of, after evaluate_pairs.
 template <class Visit>
 MUSLIN_FN void for_each_pair_term(const State& state, int vertex, const Visit& visit) {
+  // A CPU cannot foresee which pairs are active, so it first picks them out of a run without a branch.
+#ifdef __CUDACC__
+  constexpr int kRun = 1;
+#else
+  constexpr int kRun = 64;
+#endif
   const int end = state.incidence_start[vertex + 1];
-  for (int at = state.incidence_start[vertex]; at < end; ++at) {
-    const auto entry = static_cast<uint32_t>(state.incidences[at]);
-    const PairWork& work = state.pair_work[entry / (4 * kBlock)];
-    const uint32_t lane = entry / 4 % kBlock;
-    if (bits_of(work.normal_stiffness[lane]) << 1U != 0)
-      visit(work.terms[lane], weight_of(work.terms[lane].weights, entry % 4), entry);
+  for (int at = state.incidence_start[vertex]; at < end;) {
+    uint32_t active[kRun];
+    int count = 0;
+    for (const int stop = end - at < kRun ? end : at + kRun; at < stop; ++at) {
+      const auto entry = active[kRun == 1 ? 0 : count] = static_cast<uint32_t>(state.incidences[at]);
+      count += bits_of(state.pair_work[entry / (4 * kBlock)].normal_stiffness[entry / 4 % kBlock]) << 1U != 0
+                   ? 1
+                   : 0;
+    }
+    for (int k = 0; k < count; ++k) {
+      const uint32_t entry = active[kRun == 1 ? 0 : k];
+      const PairTerm& term = state.pair_work[entry / (4 * kBlock)].terms[entry / 4 % kBlock];
+      visit(term, weight_of(term.weights, entry % 4), entry);
+    }
   }
 }
 

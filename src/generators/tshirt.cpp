@@ -107,7 +107,8 @@ uint32_t sew_upright(const TshirtDraft& draft, const Half& minus, const Half& pl
 }
 
 /// Adds the pieces in the plane Z = 0, and returns the vertex at the chest. The back's lattice is shifted:
-/// where a vertex lies on a vertex, 48 pairs of features touch at once, which is five times as many as elsewhere.
+/// where a vertex lies on a vertex, 48 pairs of features touch at once, which is five times as many as
+/// elsewhere.
 uint32_t sew_flat(const TshirtDraft& draft, const Half& minus, const Half& plus, uint32_t layers,
                   Sewing& sewing) {
   const double middle_y = (draft.hem().front().y() + draft.shoulder().back().y()) / 2;

@@ -144,8 +144,7 @@ void Features::keep_marbles(const Scene& scene, const Numbering& numbering, doub
     const double own = radius > 0 ? radius : kMarbleRadiusPerEdge * scene.cloths[cloth].rest->typical_edge;
     numbering.for_each_node(cloth, [&](size_t, int node) { rest_normal[node].w = static_cast<float>(own); });
   }
-  for (Feature& point : sets[kClothPoints])
-    point.reach = std::max(point.reach, rest_normal[point.node[0]].w);
+  for (Feature& point : sets[kClothPoints]) point.reach = std::max(point.reach, rest_normal[point.node[0]].w);
   sets[kClothEdges].clear();
   sets[kClothTriangles].clear();
 }
