@@ -3,6 +3,8 @@
 //
 // An Executor has a lane type `Real`, and
 //   each(n, f), each_pack(n, f)  calls f(i) for each element, or the first of each pack, in any order;
+//   each_node_pack(model, first, end, f)
+//                                the same for all vertices, all nodes or those of bodies;
 //   sum_packs(n, partials, f)    adds up f(i) over packs (see kSumStrands), and ends a phase;
 //   barrier()                    separates phases: loops in one phase must not depend on each other;
 //   leads()                      is true on exactly one thread;
@@ -121,6 +123,7 @@ class StepProgram {
     } else {
       if (!is_asleep() && !solve_and_separate()) return;
       progress_.age += job_.command.substep;
+      if (is_too_generous(job_, progress_)) progress_.list_valid = 0;
       progress_.round = kBeforeSolve;
       ++progress_.substep;
       if (!is_asleep()) move_holders(true);
@@ -196,8 +199,7 @@ class StepProgram {
     const bool more = substep < job.command.substeps;
     const float covered = horizon_covered();
     const Signals signals = next_signals(*job.state.control, progress_);
-    executor_.each_pack(end - first, [&](int k) {
-      const int node = first + k;
+    executor_.each_node_pack(job.model, first, end, [&](int node) {
       if (after_substep) commit<Real>(job, node);
       if (!more) return;
       if (job.command.grips_work) aim_tethers<Real>(job, node, substep);
@@ -233,7 +235,7 @@ class StepProgram {
   MUSLIN_FN bool finish_check(const Signals& signals) {
     const State& state = job_.state;
     const float covered = horizon_covered();
-    executor_.each_pack(job_.model.node_count, [&](int node) {
+    executor_.each_node_pack(job_.model, 0, job_.model.node_count, [&](int node) {
       if (any(has_strayed<Real>(state, node, covered, 1.0F))) signals.raise(kStrayed);
       const Real length_squared = norm_squared(Lanes<Real>::load(state.move + node).xyz);
       const Real absurd =

@@ -22,6 +22,16 @@ class CpuExecutor {
   void each_pack(int count, const Body& body) {
     share_out(pool_, count, &run_range<Lanes<Pack>::kWidth, Body>, &body);
   }
+  /// Gives each thread the same part of every colour, which is the part that it has in the sweeps.
+  template <class Body>
+  void each_node_pack(const Model& model, int first, int end, const Body& body) {
+    if (first != 0 || model.colour_count < 2) {
+      each_pack(end - first, [&](int k) { body(first + k); });
+      return;
+    }
+    const NodeLoop<Body> loop = {model, end, body};
+    share_out(pool_, end, &run_nodes<Body>, &loop);
+  }
   template <class Term>
   float sum_packs(int count, float* partials, const Term& term) {
     const auto sum_block = [&](int first) {
@@ -79,6 +89,26 @@ class CpuExecutor {
   __attribute__((flatten)) static void run_range(const void* context, int begin, int end) {
     const Body& body = *static_cast<const Body*>(context);
     for (int i = begin; i < end; i += kStride) body(i);
+  }
+
+  template <class Body>
+  struct NodeLoop {
+    const Model& model;
+    int count;
+    const Body& body;
+  };
+
+  /// Takes `begin` and `end` as shares of the count, in each colour and in the bodies' nodes after them.
+  template <class Body>
+  static void run_nodes(const void* context, int begin, int end) {
+    const auto& [model, count, body] = *static_cast<const NodeLoop<Body>*>(context);
+    for (int colour = 0; colour <= model.colour_count; ++colour) {
+      const int first = model.colour_start[colour];
+      const long long blocks =
+          ((colour < model.colour_count ? model.colour_start[colour + 1] : count) - first) / kBlock;
+      run_range<Lanes<Pack>::kWidth, Body>(&body, first + static_cast<int>(blocks * begin / count) * kBlock,
+                                           first + static_cast<int>(blocks * end / count) * kBlock);
+    }
   }
 
   ThreadPool& pool_;

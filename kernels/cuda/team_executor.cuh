@@ -96,6 +96,10 @@ class TeamExecutor {
   MUSLIN_FN void each_pack(int count, const Body& body) {
     each(count, body);
   }
+  template <class Body>
+  MUSLIN_FN void each_node_pack(const Model&, int first, int end, const Body& body) {
+    each(end - first, [&](int k) { body(first + k); });
+  }
   /// Every block adds up the partial sums for itself, which saves a second barrier.
   template <class Term>
   MUSLIN_FN float sum_packs(int count, float* partials, const Term& term) {

@@ -31,19 +31,29 @@ MUSLIN_FN float prepare_search(Executor& executor, const Job& job, const Progres
   return max(h, min(min(h * kLongestTravel / leeways_per_substep, kLongestHorizon), 1.5F * progress.age + h));
 }
 
-/// Less leeway makes the list shorter, and searches more frequent. It does not change how the cloth moves.
-/// The search is kept between two shares of the pairs' cost. A query or a find costs about as much as a pair
-/// does in kSubstepsPerSearch substeps.
-MUSLIN_FN float next_leeway_share(const Job& job, const Progress& progress) {
-  constexpr float kLeastSearching = 0.3F;
-  constexpr float kMostSearching = 0.6F;
-  constexpr float kSubstepsPerSearch = 2.5F;
-  if (progress.age == 0) return 1;
+/// The cost of the present list's pairs so far, over that of the search that found them.
+MUSLIN_FN float use_of_list(const Job& job, const Progress& progress) {
+  constexpr float kSubstepsPerFind = 2.5F;  // a query or a find costs what a pair does in so many
   const auto pairs = static_cast<float>(progress.pair_count);
-  const float search = kSubstepsPerSearch * (static_cast<float>(job.model.query_count) + pairs);
-  const float use = pairs * progress.age / job.command.substep;
-  const float factor = search < kLeastSearching * use ? 0.7F : search > kMostSearching * use ? 1.5F : 1;
+  return pairs * progress.age /
+         (job.command.substep * kSubstepsPerFind * (static_cast<float>(job.model.query_count) + pairs));
+}
+
+/// Less leeway makes the list shorter and searches more frequent, and does not change how the cloth moves.
+/// This keeps the use of a list near where their sum is least.
+MUSLIN_FN float next_leeway_share(const Job& job, const Progress& progress) {
+  constexpr float kLeastUse = 1.7F;
+  constexpr float kMostUse = 3.3F;
+  if (progress.age == 0) return 1;
+  const float use = use_of_list(job, progress);
+  const float factor = use > kMostUse ? 0.7F : use < kLeastUse ? 1.5F : 1;
   return min(max(progress.leeway_share * factor, kLeastLeewayShare), 1.0F);
+}
+
+/// Whether a list that still holds has cost so much that a shorter one would pay.
+MUSLIN_FN bool is_too_generous(const Job& job, const Progress& progress) {
+  constexpr float kUseForRenewal = 8;
+  return progress.leeway_share > kLeastLeewayShare && use_of_list(job, progress) > kUseForRenewal;
 }
 
 template <class Executor>

@@ -154,7 +154,7 @@ MUSLIN_FN void solve_by_descent(Executor& executor, const Job& job, Progress& pr
   const Model& model = job.model;
   const int substep = progress.substep;
 
-  executor.each_pack(model.vertex_count, [&](int vertex) { freeze_terms<Real>(job, vertex); });
+  executor.each_node_pack(model, 0, model.vertex_count, [&](int vertex) { freeze_terms<Real>(job, vertex); });
   executor.barrier();
   executor.lap(kAssembly);
 

@@ -44,7 +44,7 @@ bool well_inside(const std::vector<Segment>& edges, const Point2& point, double 
 /// Lattice points inside the outline. Columns and rows are fitted to its bounding box, so that straight
 /// sides along the warp need no irregular triangles. Coarse sublattices come first: added in that order,
 /// each point disturbs only a few triangles.
-Polyline lattice_inside(const Polyline& outline, double cell, bool shifted) {
+Polyline lattice_inside(const Polyline& outline, double cell) {
   Eigen::AlignedBox2d box;
   for (const Point2& point : outline) box.extend(point);
   const uint32_t columns = edge_count({box.min(), {box.max().x(), box.min().y()}}, kColumnSpacing * cell);
@@ -56,7 +56,7 @@ Polyline lattice_inside(const Polyline& outline, double cell, bool shifted) {
     const double x = box.min().x() + spacing.x() * column;
     const std::vector<Segment> edges = edges_near(outline, x, kMargin * cell);
     for (uint32_t row = 0; row <= rows; ++row) {
-      const Point2 point(x, box.min().y() + spacing.y() * (row + ((column % 2 == 0) != shifted ? 0.0 : 0.5)));
+      const Point2 point(x, box.min().y() + spacing.y() * (row + (column % 2 == 0 ? 0.0 : 0.5)));
       if (well_inside(edges, point, kMargin * cell)) levels[std::countr_zero(column | row)].push_back(point);
     }
   }
@@ -82,17 +82,36 @@ Point2 better_place(const Triangulation& mesh, uint32_t vertex, double cell) {
   return point + kSmoothingStep * push / total_stiffness;
 }
 
+/// The shift starts gently, so that triangles on the outline still slope as those of an unshifted panel do.
+void shift_inside(Triangulation& mesh, size_t outline_size, double cell) {
+  constexpr std::array kShiftOfRing = {0.0, 0.08, 0.22, 0.36, 0.5};  // in cells
+  constexpr int kDeepest = kShiftOfRing.size() - 1;
+  std::vector<int> ring(mesh.points().size(), kDeepest);
+  std::fill_n(ring.begin(), outline_size, 0);
+  for (int pass = 1; pass < kDeepest; ++pass) {
+    for (const Triangle& triangle : mesh.triangles()) {
+      const int next = std::min({ring[triangle[0]], ring[triangle[1]], ring[triangle[2]]}) + 1;
+      for (const uint32_t vertex : triangle) ring[vertex] = std::min(ring[vertex], next);
+    }
+  }
+  for (uint32_t vertex = 0; vertex < ring.size(); ++vertex) {
+    if (ring[vertex] > 0)
+      mesh.try_move(vertex, mesh.points()[vertex] + Point2(0, kShiftOfRing[ring[vertex]] * cell));
+  }
+}
+
 }  // namespace
 
 Panel fill_panel(const Polyline& outline, double cell, bool shifted) {
   Triangulation mesh(outline);
-  for (const Point2& point : lattice_inside(outline, cell, shifted)) mesh.insert(point);
+  for (const Point2& point : lattice_inside(outline, cell)) mesh.insert(point);
   for (int round = 0; round < kSmoothingRounds; ++round) {
     for (auto vertex = static_cast<uint32_t>(outline.size()); vertex < mesh.points().size(); ++vertex) {
       mesh.try_move(vertex, better_place(mesh, vertex, cell));
     }
     mesh.restore_delaunay();
   }
+  if (shifted) shift_inside(mesh, outline.size(), cell);
   return {mesh.points(), mesh.triangles()};
 }
 
