@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/search/pair_list.h"
+#include "kernels/stages/settling.h"
 
 namespace muslin::MUSLIN_TARGET {
 

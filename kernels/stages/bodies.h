@@ -8,7 +8,7 @@
 #pragma once
 
 #include "kernels/physics/rigid_body.h"
-#include "kernels/stages/contact.h"
+#include "kernels/stages/settling.h"
 
 namespace muslin::MUSLIN_TARGET {
 

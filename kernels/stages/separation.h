@@ -10,7 +10,7 @@
 //   5. whatever is still in trouble stands still, at least one more node in each round.
 #pragma once
 
-#include "kernels/stages/contact.h"
+#include "kernels/stages/settling.h"
 
 namespace muslin::MUSLIN_TARGET {
 
