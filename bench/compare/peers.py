@@ -49,6 +49,6 @@ class Driver:
                 lines = done.stderr.strip().splitlines()
                 killed = done.returncode < 0 or not lines
                 raise CannotRunError(f"it ended with status {done.returncode}" if killed else lines[-1])
-            tracks: list[list[Any]]
-            self.version, tracks = pickle.loads(answer.read_bytes())
-        return tracks
+            reply: tuple[str, list[list[Any]]] = pickle.loads(answer.read_bytes())
+        self.version = reply[0]
+        return reply[1]

@@ -42,7 +42,7 @@ class Suite:
     newton: Driver
     mujoco: Driver
     botrail: Driver
-    _shakes: dict[tuple[str, int], Timed] = field(default_factory=dict)
+    _shakes: dict[tuple[str, int], Timed] = field(default_factory=dict, init=False)
 
     @functools.cached_property
     def shirt_scene(self) -> Scene:

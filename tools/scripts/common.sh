@@ -10,6 +10,8 @@ build_packages=(
   libtinygltf-dev libassimp-dev zlib1g-dev libglfw3-dev libimgui-dev
   libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
 )
+# shellcheck disable=SC2034
+lint_packages=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
 
 # CMake options with which packages can reuse the objects of build/. The base makes ccache's paths relative.
 # shellcheck disable=SC2034

@@ -10,7 +10,7 @@ from ..results import Case, Line, Target
 from ..suite import Suite, announce, name_of, size_of
 from .strip import MUJOCO_ITERATIONS
 
-#: Contact model and steps in a second. With far fewer iterations, the long steps throw the sheet off the ball.
+#: Contact model and steps in a second. With far fewer iterations, long steps throw the sheet off the ball.
 MUJOCO_SETTINGS = [("soft", 50), ("soft", 100), ("soft", 200), ("soft", 400), ("ipc", 100)]
 #: Steps in a second of each solver's reference run.
 REFERENCE_RATE = 2000
@@ -77,9 +77,9 @@ def ball(suite: Suite) -> list[Case]:
         rival.target = Target(1)
     note = (
         "Both have the same mesh and fabric. `stretch` is how far the sheet's RMS edge strain is, over time, "
-        f"from that in the same program's run with steps of 1/{REFERENCE_RATE} s, as a share of it. `sunk` is "
-        "the deepest that a vertex gets into the ball or the floor. The ratio is MuJoCo's time over Muslin's "
-        "on two threads. The target is set against MuJoCo's fastest run that is as accurate as Muslin's, or "
-        "else its most accurate one."
+        f"from that in the same program's run with steps of 1/{REFERENCE_RATE} s, as a share of it. `sunk` "
+        "is the deepest that a vertex gets into the ball or the floor. The ratio is MuJoCo's time over "
+        "Muslin's on two threads. The target is set against MuJoCo's fastest run that is as accurate as "
+        "Muslin's, or else its most accurate one."
     )
     return [Case(f"Sheet over a ball, {size_of(timed)}, {duration:g} s", lines + peers, note)]

@@ -31,7 +31,7 @@ def still(suite: Suite) -> list[Case]:
     if not suite.quick:
         lines.append(_line(timed, "pushed by a ball", end, scene["duration"]))
     note = (
-        "A T-shirt is dropped on a floor. `moved` is the furthest that a vertex gets in that span, and `load` "
-        "the error of the force on the floor against the weight. The ratio is lying over falling."
+        "A T-shirt is dropped on a floor. `moved` is the furthest that a vertex gets in that span, and "
+        "`load` the error of the force on the floor against the weight. The ratio is lying over falling."
     )
     return [Case(f"Cloth lying still, {size_of(timed)}", lines, note)]
