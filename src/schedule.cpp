@@ -41,6 +41,8 @@ constexpr double kSubstepForLightBodies = 1.0 / 3600;
 
 /// See ContactTimes::recovery. A body with mass would ring on a stop that mends faster than it is damped.
 constexpr double kRecovery = 0.05;
+/// Under VBD, a stop that mends faster than this keeps the tight folds of a pile rocking.
+constexpr double kRecoveryUnderVbd = 0.015;
 constexpr double kRecoveryUnderBodies = 0.004;
 
 // Costs of a substep's parts, in VBD sweeps, as measured on the CPU.
@@ -109,7 +111,7 @@ class Planner {
     best.converges = sweep_error(best.substep, best.iterations) <= scalar::kMostErrorCarried;
     best.cushion_time = std::max(kCushionTimeInSubsteps * best.substep, kShortestCushionTime);
     best.stop_time = best.substep;
-    best.recovery = recovery_;
+    best.recovery = std::min(recovery_, kRecoveryUnderVbd);
     return best;
   }
 
