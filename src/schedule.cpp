@@ -40,10 +40,9 @@ constexpr double kBodyStiffness = 5e4;
 constexpr double kSubstepForLightBodies = 1.0 / 3600;
 
 /// See ContactTimes::recovery. A body with mass would ring on a stop that mends faster than it is damped.
+/// So would the tight folds of a pile under VBD.
 constexpr double kRecovery = 0.05;
-/// Under VBD, a stop that mends faster than this keeps the tight folds of a pile rocking.
-constexpr double kRecoveryUnderVbd = 0.015;
-constexpr double kRecoveryUnderBodies = 0.004;
+constexpr double kSlowRecovery = 0.004;
 
 // Costs of a substep's parts, in VBD sweeps, as measured on the CPU.
 constexpr double kVbdOverhead = 3;
@@ -83,7 +82,7 @@ class Planner {
     if (settings.max_substep > 0) longest_ = settings.max_substep;
     for (const Body& body : scene.bodies) {
       if (!body.dynamics) continue;
-      recovery_ = kRecoveryUnderBodies;
+      recovery_ = kSlowRecovery;
       const double resolves = std::sqrt(kMostCoupling * body.dynamics->mass / kBodyStiffness);
       longest_ = std::min(longest_, std::max(resolves, kSubstepForLightBodies));
     }
@@ -111,7 +110,7 @@ class Planner {
     best.converges = sweep_error(best.substep, best.iterations) <= scalar::kMostErrorCarried;
     best.cushion_time = std::max(kCushionTimeInSubsteps * best.substep, kShortestCushionTime);
     best.stop_time = best.substep;
-    best.recovery = std::min(recovery_, kRecoveryUnderVbd);
+    best.recovery = kSlowRecovery;
     return best;
   }
 

@@ -82,27 +82,9 @@ Point2 better_place(const Triangulation& mesh, uint32_t vertex, double cell) {
   return point + kSmoothingStep * push / total_stiffness;
 }
 
-/// The shift starts gently, so that triangles on the outline still slope as those of an unshifted panel do.
-void shift_inside(Triangulation& mesh, size_t outline_size, double cell) {
-  constexpr std::array kShiftOfRing = {0.0, 0.08, 0.22, 0.36, 0.5};  // in cells
-  constexpr int kDeepest = kShiftOfRing.size() - 1;
-  std::vector<int> ring(mesh.points().size(), kDeepest);
-  std::fill_n(ring.begin(), outline_size, 0);
-  for (int pass = 1; pass < kDeepest; ++pass) {
-    for (const Triangle& triangle : mesh.triangles()) {
-      const int next = std::min({ring[triangle[0]], ring[triangle[1]], ring[triangle[2]]}) + 1;
-      for (const uint32_t vertex : triangle) ring[vertex] = std::min(ring[vertex], next);
-    }
-  }
-  for (uint32_t vertex = 0; vertex < ring.size(); ++vertex) {
-    if (ring[vertex] > 0)
-      mesh.try_move(vertex, mesh.points()[vertex] + Point2(0, kShiftOfRing[ring[vertex]] * cell));
-  }
-}
-
 }  // namespace
 
-Panel fill_panel(const Polyline& outline, double cell, bool shifted) {
+Panel fill_panel(const Polyline& outline, double cell) {
   Triangulation mesh(outline);
   for (const Point2& point : lattice_inside(outline, cell)) mesh.insert(point);
   for (int round = 0; round < kSmoothingRounds; ++round) {
@@ -111,7 +93,6 @@ Panel fill_panel(const Polyline& outline, double cell, bool shifted) {
     }
     mesh.restore_delaunay();
   }
-  if (shifted) shift_inside(mesh, outline.size(), cell);
   return {mesh.points(), mesh.triangles()};
 }
 

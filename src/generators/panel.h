@@ -12,8 +12,7 @@ struct Panel {
 
 /// `outline` is a simple anticlockwise polygon whose edges are about `cell` long. They are kept, so two
 /// panels whose outlines were divided alike can be sewn. Away from the outline the mesh is a regular
-/// lattice with one family of edges along the warp (y), where hanging cloth folds. `shifted` moves that
-/// lattice along the warp by half a cell.
-Panel fill_panel(const Polyline& outline, double cell, bool shifted = false);
+/// lattice with one family of edges along the warp (y), where hanging cloth folds.
+Panel fill_panel(const Polyline& outline, double cell);
 
 }  // namespace muslin::generators

@@ -45,7 +45,7 @@ void Sewing::add_panel(const Cut& cut) {
     outline.insert(outline.end(), points.begin(), points.end() - 1);
     vertices.insert(vertices.end(), side.seam.begin(), side.seam.end() - 1);
   }
-  const Panel panel = fill_panel(outline, cell_, cut.shifted);
+  const Panel panel = fill_panel(outline, cell_);
   while (vertices.size() < panel.points.size()) vertices.push_back(add_corner());
   for (size_t i = 0; i < vertices.size(); ++i) positions_[vertices[i]] = cut.place(panel.points[i]);
 

@@ -32,7 +32,6 @@ struct Cut {
   std::vector<Side> sides;
   Placement place;
   bool turned_over = false;
-  bool shifted = false;  ///< See fill_panel.
 };
 
 class Sewing {

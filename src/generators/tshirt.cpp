@@ -106,15 +106,14 @@ uint32_t sew_upright(const TshirtDraft& draft, const Half& minus, const Half& pl
   return chest;
 }
 
-/// Adds the pieces in the plane Z = 0, and returns the vertex at the chest. The back's lattice is shifted:
-/// where a vertex lies on a vertex, 48 pairs of features touch at once, which is five times as many as
-/// elsewhere.
+/// Adds the pieces in the plane Z = 0, and returns the vertex at the chest. Both layers are meshed from the
+/// same drawing, so their triangles lie on each other except near the neck.
 uint32_t sew_flat(const TshirtDraft& draft, const Half& minus, const Half& plus, uint32_t layers,
                   Sewing& sewing) {
   const double middle_y = (draft.hem().front().y() + draft.shoulder().back().y()) / 2;
   const auto on_table = [&](const Point2& p) { return Point3(p.x(), p.y() - middle_y, 0); };
   const auto add_body = [&](size_t face) {
-    sewing.add_piece({{outline(minus.body[face], plus.body[face]), on_table, face == kBack, face == kBack}});
+    sewing.add_piece({{outline(minus.body[face], plus.body[face]), on_table, face == kBack}});
   };
   // A sleeve is creased along its top line, so each half is meshed up to a row of edges there.
   const auto add_sleeve = [&](const Half& half, double x_sign) {
@@ -122,7 +121,7 @@ uint32_t sew_flat(const TshirtDraft& draft, const Half& minus, const Half& plus,
     const auto place = [&](const Point2& p) { return reflected(on_table(draft.lay_sleeve(p)), x_sign, 1); };
     std::vector<Cut> cuts;
     for (size_t face = 0; face < layers; ++face) {
-      cuts.push_back({half.sleeve[face], place, (face == kFront) == (x_sign > 0), face == kBack});
+      cuts.push_back({half.sleeve[face], place, (face == kFront) == (x_sign > 0)});
       cuts.back().sides.push_back(crease);
     }
     sewing.add_piece(cuts);
