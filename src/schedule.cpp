@@ -16,9 +16,9 @@ constexpr double kShortestSubstep = 1e-7;
 constexpr double kErrorWanted = 0.3;
 /// Soft fabrics would allow longer substeps, but contacts would then give way visibly [s].
 constexpr double kLongestVbdSubstep = 1.0 / 1200;
-/// Under VBD. At the longest substep, layers then sink into each other as little as under projective
-/// dynamics.
-constexpr double kCushionTimeInSubsteps = 0.5;
+/// Under VBD. From 0.7 on, piled layers sink into each other by over a tenth of their thickness. At 0.5,
+/// cloth chatters on a plane and no longer slides as it should.
+constexpr double kCushionTimeInSubsteps = 0.61;
 /// Shorter substeps do not make the cushion harder, so that a fabric's stiffness does not change it [s].
 constexpr double kShortestCushionTime = 1.0 / 3000;
 constexpr int kMostChosenSweeps = 8;
