@@ -55,7 +55,7 @@ MUSLIN_FN uint32_t doubtful_lanes(const PairBlock& block, int lane, const Vec4<R
 }
 
 /// Tells the nodes of pairs that are squeezed this thin, as a share of the separation, not to catch up.
-inline constexpr float kPressedGap = 0.4F;
+inline constexpr float kPressedGap = 0.55F;
 
 MUSLIN_FN void mark_pressed(const State& state, const PairBlock& block, int lane) {
   for (const auto& nodes : block.node) {
