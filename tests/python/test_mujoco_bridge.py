@@ -148,7 +148,7 @@ def test_a_free_box_comes_to_rest_in_a_hammock(world):
 
 def test_a_light_finger_that_is_not_compliant_is_warned_of(world):
     with pytest.raises(CouplingWarning, match=r"finger.*compliant"):
-        press(world, 0.005, [])
+        press(world, 0.002, [])
 
 
 def test_geoms_can_be_chosen_and_bad_names_leave_the_world_alone(world):
