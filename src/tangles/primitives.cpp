@@ -24,7 +24,7 @@ std::optional<Vector3> piercing(const Vector3& a, const Vector3& b, const Corner
   if (above_a * above_b >= 0) return std::nullopt;
   const double noise = normal.norm() * std::max(rounding_at(a), rounding_at(triangle[0]));
   if (std::min(std::abs(above_a), std::abs(above_b)) <= noise) return std::nullopt;
-  const Vector3 place = a + above_a / (above_a - above_b) * (b - a);
+  Vector3 place = a + above_a / (above_a - above_b) * (b - a);
   if (scaled_weights(place, triangle, normal).minCoeff() <= noise * std::sqrt(normal.norm()))
     return std::nullopt;
   return place;

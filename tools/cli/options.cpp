@@ -75,7 +75,7 @@ NamedFabric read_fabric_option(const CommandLine& line) {
 }
 
 std::filesystem::path read_folder_option(const CommandLine& line, const std::string& fallback) {
-  const std::string folder = line.find("out").value_or(fallback);
+  std::string folder = line.find("out").value_or(fallback);
   if (folder.empty() || folder.starts_with("--")) throw InputError("--out needs a folder, as in --out DIR");
   return folder;
 }

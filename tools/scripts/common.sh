@@ -10,8 +10,6 @@ build_packages=(
   libtinygltf-dev libassimp-dev zlib1g-dev libglfw3-dev libimgui-dev
   libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
 )
-# shellcheck disable=SC2034
-lint_packages=(git:git clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck)
 
 # CMake options with which packages can reuse the objects of build/. The base makes ccache's paths relative.
 # shellcheck disable=SC2034
@@ -56,6 +54,12 @@ install_missing() {
   "${as_root[@]}" apt-get update -qq || echo "apt-get update failed; trying the package lists as they are" >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends -o DPkg::Lock::Timeout=300 "${missing[@]}"
+}
+
+# From version 22 on, clang-tidy passes over system headers, and so takes half the time.
+install_linters() {
+  install_missing "${build_packages[@]}" git:git clang-format:clang-format shellcheck:shellcheck
+  install_missing clang-tidy-22:clang-tidy-22 || install_missing clang-tidy:clang-tidy
 }
 
 # Configures build/ with the given CMake options. One that exists keeps its generator and settings.
