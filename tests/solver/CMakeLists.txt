@@ -1,9 +1,7 @@
-add_library(
-  solver_support OBJECT
-  support/clearance.cpp support/mesh.cpp support/sweep.cpp support/world.cpp
-  ../generators/proximity.cpp ../generators/surface.cpp worlds/workshop.cpp)
-target_include_directories(solver_support PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(solver_support PUBLIC Eigen3::Eigen GTest::gtest_main Threads::Threads)
+muslin_add_judge(solver_support support/clearance.cpp support/mesh.cpp support/sweep.cpp support/world.cpp
+                 worlds/workshop.cpp)
+target_link_libraries(solver_support PUBLIC $<TARGET_OBJECTS:surface_judge> Threads::Threads)
+add_dependencies(solver_support surface_judge)
 
 add_executable(
   solver_tests
