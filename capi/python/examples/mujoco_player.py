@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import threading
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -44,7 +45,9 @@ def play(description: str | None, bridge: Bridge, cloth: muslin.Cloth, script: S
 
     from mujoco.viewer import launch_passive
 
+    others = set(threading.enumerate())
     with launch_passive(bridge.model, bridge.data) as viewer:
+        drawing = set(threading.enumerate()) - others
         shown, due = -math.inf, time.monotonic()
         for _ in script:
             if bridge.data.time >= shown + FRAME and viewer.is_running():
@@ -53,3 +56,6 @@ def play(description: str | None, bridge: Bridge, cloth: muslin.Cloth, script: S
                 viewer.sync()
                 time.sleep(max(0, due - time.monotonic()))
                 shown, due = bridge.data.time, time.monotonic() + FRAME
+    # The viewer closes in its own thread, and crashes if Python ends first.
+    for thread in drawing:
+        thread.join()
