@@ -5,6 +5,11 @@
 namespace muslin::tools {
 namespace {
 
+/// How far from a contact's place its triangle may be, in thicknesses. The place on the other side is a
+/// guess.
+constexpr double kOwnSlack = 0.05;
+constexpr double kOtherSlack = 0.25;
+
 std::vector<muslin_contact> contacts_in(muslin_world* world) {
   uint32_t count = 0;
   check(muslin_world_get_contacts(world, nullptr, sizeof(muslin_contact), 0, &count));
@@ -26,21 +31,22 @@ std::vector<float> gather_contact_forces(const Scene& scene, const SceneWorld& w
   const auto thickness_of = [&](muslin_cloth_id id) {
     return scene.cloths.at(std::ranges::find(world.cloths(), id) - world.cloths().begin()).fabric.thickness;
   };
-  Foot foot;
-  const auto press_at = [&](Vec3 point, double force) {
-    foot = tree.nearest(point, foot.triangle);
+  const auto press_at = [&](Foot& foot, Vec3 point, double near_enough, double force) {
+    foot = tree.nearest(point, foot.triangle, near_enough);
     const std::array weights{foot.weights.x, foot.weights.y, foot.weights.z};
     for (size_t k = 0; k < 3; ++k)
       forces[frame.topology->parents[mesh.triangles[foot.triangle][k]]] +=
           static_cast<float>(weights[k] * force);
   };
+  // Contacts that follow each other lie close together, so each side starts from its last triangle.
+  Foot own, other;
   for (const muslin_contact& contact : contacts) {
     const Vec3 point = load_vec3(contact.position);
     const double force = norm(load_vec3(contact.force));
-    press_at(point, force);
+    press_at(own, point, kOwnSlack * thickness_of(contact.cloth), force);
     if (contact.other_cloth == 0) continue;
     const double gap = (thickness_of(contact.cloth) + thickness_of(contact.other_cloth)) / 2;
-    press_at(point - load_vec3(contact.normal) * gap, force);
+    press_at(other, point - load_vec3(contact.normal) * gap, kOtherSlack * gap, force);
   }
   return forces;
 }

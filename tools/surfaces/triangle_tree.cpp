@@ -78,14 +78,15 @@ void TriangleTree::find_near(const Bounds& box, double reach, std::vector<uint32
   }
 }
 
-Foot TriangleTree::nearest(Vec3 point, uint32_t guess) const {
+Foot TriangleTree::nearest(Vec3 point, uint32_t guess, double near_enough) const {
   Foot best = foot_on(mesh_->corners(mesh_->triangles.at(guess)), point);
   best.triangle = guess;
-  search(0, point, best);
+  search(0, point, near_enough * near_enough, best);
   return best;
 }
 
-void TriangleTree::search(uint32_t node, Vec3 point, Foot& best) const {
+void TriangleTree::search(uint32_t node, Vec3 point, double enough_squared, Foot& best) const {
+  if (dot(best.offset, best.offset) <= enough_squared) return;
   if (nodes_[node].end == node + 1) {
     const Foot foot = foot_on(mesh_->corners(mesh_->triangles[nodes_[node].triangle]), point);
     if (dot(foot.offset, foot.offset) < dot(best.offset, best.offset))
@@ -98,7 +99,7 @@ void TriangleTree::search(uint32_t node, Vec3 point, Foot& best) const {
   std::array children{child(node + 1), child(nodes_[node + 1].end)};
   if (children[1] < children[0]) std::swap(children[0], children[1]);
   for (const auto& [gap, index] : children) {
-    if (gap < dot(best.offset, best.offset)) search(index, point, best);
+    if (gap < dot(best.offset, best.offset)) search(index, point, enough_squared, best);
   }
 }
 

@@ -29,8 +29,9 @@ class TriangleTree {
   /// Appends the triangles whose boxes come within `reach` of `box`.
   void find_near(const Bounds& box, double reach, std::vector<uint32_t>& found) const;
 
-  /// The search starts from the triangle `guess`, and is quicker the nearer that is.
-  [[nodiscard]] Foot nearest(Vec3 point, uint32_t guess = 0) const;
+  /// The search starts from the triangle `guess`, and is quicker the nearer that is. It stops at any triangle
+  /// within `near_enough`.
+  [[nodiscard]] Foot nearest(Vec3 point, uint32_t guess = 0, double near_enough = 0) const;
 
  private:
   /// The first child follows its parent. A leaf is one triangle.
@@ -41,7 +42,7 @@ class TriangleTree {
   };
 
   void add_nodes(std::span<Node> leaves);
-  void search(uint32_t node, Vec3 point, Foot& best) const;
+  void search(uint32_t node, Vec3 point, double enough_squared, Foot& best) const;
 
   const Mesh* mesh_;
   std::vector<Node> nodes_;
