@@ -98,7 +98,7 @@ class StepProgram {
   MUSLIN_FN void clear_workspace() {
     const Model& model = job_.model;
     const State& state = job_.state;
-    executor_.each(whole_blocks(progress_.pair_count), [&](int pair) { clear_load(state, pair); });
+    executor_.each_pack(whole_blocks(progress_.pair_count), [&](int pair) { clear_load<Real>(state, pair); });
     if (model.method == Method::kProjective) {
       executor_.each(model.node_count - model.vertex_count,
                      [&](int node) { state.system.trial[model.vertex_count + node] = {}; });

@@ -62,6 +62,8 @@ MUSLIN_FN size_t lend_workspace(Job& job, char* memory) {
   carver.take(state.query_start, model.query_count + 1);
   carver.take(state.kept, pairs);
   carver.take(state.pair_work, pairs / kBlock);
+  carver.take(state.pair_terms, pairs);
+  carver.take(state.pair_slots, pairs);
   carver.take(state.sort_scratch, 8 * pairs);
   return carver.size();
 }

@@ -95,6 +95,8 @@ struct State {
   int* query_start;  ///< Like kept_start, of the search that is under way.
   KeptPair* kept;
   PairWork* pair_work;
+  PairTerm* pair_terms;
+  float* pair_slots;  ///< For each pair: bit k is set if its force acts on its node k.
   /// Twice as long as `incidences`. A search also stages its finds here, and between searches the linear
   /// solve lists the active incidences.
   int* sort_scratch;

@@ -64,6 +64,8 @@ MUSLIN_FN Pack sqrt(Pack a) { return Pack(xsimd::sqrt(a.lanes)); }
 MUSLIN_FN uint32_t lane_bits(PackMask mask) { return static_cast<__mmask16>(mask.bits); }
 MUSLIN_FN Batch zip_low(Batch a, Batch b) { return _mm512_maskz_unpacklo_ps(0xFFFF, a, b); }
 MUSLIN_FN Batch zip_high(Batch a, Batch b) { return _mm512_maskz_unpackhi_ps(0xFFFF, a, b); }
+MUSLIN_FN Batch low_halves(Batch a, Batch b) { return _mm512_maskz_shuffle_f32x4(0xFFFF, a, b, 0x44); }
+MUSLIN_FN Batch high_halves(Batch a, Batch b) { return _mm512_maskz_shuffle_f32x4(0xFFFF, a, b, 0xEE); }
 template <class Record>
 MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   __m512 all = _mm512_castps128_ps512(_mm_load_ps(record(first)));
@@ -113,14 +115,38 @@ struct Lanes<Pack> {
 
   MUSLIN_FN static Pack load(const float* from) { return Pack(Batch::load_unaligned(from)); }
   MUSLIN_FN static void store(float* to, Pack value) { value.lanes.store_unaligned(to); }
+#if defined(__AVX512F__)
+  // Consecutive records go through whole registers, in a quarter of the loads and stores.
+  MUSLIN_FN static Vec4<Pack> load(const Float4* from) {
+    const __m512i xy = _mm512_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28, 1, 5, 9, 13, 17, 21, 25, 29);
+    const __m512i zw = _mm512_setr_epi32(2, 6, 10, 14, 18, 22, 26, 30, 3, 7, 11, 15, 19, 23, 27, 31);
+    const auto eight = [from](int first, __m512i parts) {
+      return _mm512_permutex2var_ps(_mm512_loadu_ps(from + first), parts, _mm512_loadu_ps(from + first + 4));
+    };
+    return {{Pack(low_halves(eight(0, xy), eight(8, xy))), Pack(high_halves(eight(0, xy), eight(8, xy))),
+             Pack(low_halves(eight(0, zw), eight(8, zw)))},
+            Pack(high_halves(eight(0, zw), eight(8, zw)))};
+  }
+  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) {
+    const __m512i low = _mm512_setr_epi32(0, 8, 16, 24, 1, 9, 17, 25, 2, 10, 18, 26, 3, 11, 19, 27);
+    const __m512i high = _mm512_setr_epi32(4, 12, 20, 28, 5, 13, 21, 29, 6, 14, 22, 30, 7, 15, 23, 31);
+    const auto eight = [&](Float4* first, Batch xy, Batch zw) {
+      _mm512_storeu_ps(first, _mm512_permutex2var_ps(xy, low, zw));
+      _mm512_storeu_ps(first + 4, _mm512_permutex2var_ps(xy, high, zw));
+    };
+    eight(to, low_halves(v.x.lanes, v.y.lanes), low_halves(v.z.lanes, w.lanes));
+    eight(to + 8, high_halves(v.x.lanes, v.y.lanes), high_halves(v.z.lanes, w.lanes));
+  }
+#else
   MUSLIN_FN static Vec4<Pack> load(const Float4* from) {
     return load_records([from](int lane) { return &from[lane].x; });
   }
+  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) { scatter(to, 1, v, w); }
+#endif
   /// 16-byte loads and a transpose are faster than the gather instructions.
   MUSLIN_FN static Vec4<Pack> gather(const Float4* records, const int* indices) {
     return load_records([=](int lane) { return &records[static_cast<uint32_t>(indices[lane])].x; });
   }
-  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) { scatter(to, 1, v, w); }
   MUSLIN_FN static void scatter(Float4* to, ptrdiff_t stride, Vec3<Pack> v, Pack w) {
     const Vec4<Pack> rows = transpose(v.x.lanes, v.y.lanes, v.z.lanes, w.lanes);
     store_quarters(to, stride, rows.xyz.x.lanes);

@@ -105,7 +105,7 @@ MUSLIN_FN bool search_pairs(Executor& executor, const Job& job, Progress& progre
   executor.each(count, [&](int find) { write_pair(job, staged_finds(state)[find]); });
   executor.barrier();
 
-  executor.each(whole_blocks(count), [&](int pair) { clear_load(state, pair); });
+  executor.each_pack(whole_blocks(count), [&](int pair) { clear_load<Real>(state, pair); });
   executor.each(whole_blocks(count) - count, [&](int k) { pad_pair(state, count + k, count - 1); });
   executor.each(model.query_count + 1,
                 [&](int query) { state.kept_start[query] = state.query_start[query]; });

@@ -15,7 +15,6 @@ MUSLIN_FN ContactRecords list_contacts(const State& state, int vertex) {
   int count = 0;
   int* listed = state.sort_scratch + state.incidence_start[vertex];
   for_each_pair_term(state, vertex, [&](const PairTerm& term, float weight, uint32_t entry) {
-    if (weight == 0) return;
     force.add(term.force, weight);
     diagonal.add(term.diagonal, weight * weight);
     off.add(term.off, weight * weight);

@@ -38,7 +38,7 @@ MUSLIN_FN void for_each_active_pair(const State& state, int node, const Visit& v
   }
 }
 
-/// Calls visit(term, weight, entry) for each active pair that the vertex is part of, after evaluate_pairs.
+/// Calls visit(term, weight, entry) for each pair whose force acts on the vertex, after evaluate_pairs.
 template <class Visit>
 MUSLIN_FN void for_each_pair_term(const State& state, int vertex, const Visit& visit) {
   // A CPU cannot foresee which pairs are active, so it first picks them out of a run without a branch.
@@ -53,13 +53,11 @@ MUSLIN_FN void for_each_pair_term(const State& state, int vertex, const Visit& v
     int count = 0;
     for (const int stop = end - at < kRun ? end : at + kRun; at < stop; ++at) {
       const auto entry = active[kRun == 1 ? 0 : count] = static_cast<uint32_t>(state.incidences[at]);
-      count += bits_of(state.pair_work[entry / (4 * kBlock)].normal_stiffness[entry / 4 % kBlock]) << 1U != 0
-                   ? 1
-                   : 0;
+      count += static_cast<int>(bits_of(state.pair_slots[entry / 4]) >> entry % 4 & 1U);
     }
     for (int k = 0; k < count; ++k) {
       const uint32_t entry = active[kRun == 1 ? 0 : k];
-      const PairTerm& term = state.pair_work[entry / (4 * kBlock)].terms[entry / 4 % kBlock];
+      const PairTerm& term = state.pair_terms[entry / 4];
       visit(term, weight_of(term.weights, entry % 4), entry);
     }
   }
@@ -226,6 +224,15 @@ MUSLIN_FN Closest<Real> place_pairs(const State& state, int pair, const Quad<Rea
   return acting_points(state, block, lane, start, end, unclear);
 }
 
+/// A float whose bit k is set where weight k is not zero. Most closest points lie on a rim.
+template <class Real>
+MUSLIN_FN Real slots_of(const Vec4<Real>& weights) {
+  constexpr float kLastBitIsOne = 0x1p23F;
+  const auto bit = [](Real weight, float value) { return select(weight == Real(0), Real(0), Real(value)); };
+  return Real(kLastBitIsOne) + bit(weights.xyz.x, 1) + bit(weights.xyz.y, 2) + bit(weights.xyz.z, 4) +
+         bit(weights.w, 8);
+}
+
 /// Finds how the pairs start the substep, and their forces at the present displacements.
 template <class Real>
 MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
@@ -241,6 +248,7 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   const Closest<Real> nearest = place_pairs(state, pair, x.xyz, moves, near);
   if (!any(near)) {
     L::store(work.normal_stiffness + lane, Real(0));
+    L::store(state.pair_slots + pair, Real(0));
     return;
   }
 
@@ -273,7 +281,8 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   }
   constexpr int kStride = sizeof(PairTerm) / sizeof(Float4);
   const Sym3<Real> stiffness = pair_stiffness(nearest.normal, along, across);
-  PairTerm& term = work.terms[lane];
+  L::store(state.pair_slots + pair, select(along == Real(0), Real(0), slots_of(nearest.weights)));
+  PairTerm& term = state.pair_terms[pair];
   L::scatter(&term.weights, kStride, nearest.weights.xyz, nearest.weights.w);
   L::scatter(&term.force, kStride, force, pressure);
   L::scatter(&term.diagonal, kStride, stiffness.diagonal,

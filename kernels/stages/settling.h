@@ -26,8 +26,9 @@ MUSLIN_FN void account_loads(const Job& job, const PairBlock& block, PairWork& w
   store3(work.load + 3, lane, load3<Real>(work.load + 3, lane) + cross(L::load(work.arm + lane).xyz, mean));
 }
 
+template <class Real>
 MUSLIN_FN void clear_load(const State& state, int pair) {
-  for (auto& part : state.pair_work[pair / kBlock].load) part[pair % kBlock] = 0;
+  for (auto& part : state.pair_work[pair / kBlock].load) Lanes<Real>::store(part + pair % kBlock, Real(0));
 }
 
 /// Moves what a pair has added up to its shape's load.
@@ -39,7 +40,7 @@ MUSLIN_FN void flush_load(const State& state, int pair) {
   const Vec3<float> force = load3<float>(work.load, lane);
   if (norm_squared(force) == 0) return;
   add_load(state.loads[block.owner[lane]], force, load3<float>(work.load + 3, lane));
-  clear_load(state, pair);
+  clear_load<float>(state, pair);
 }
 
 /// The lanes whose sides are not plainly apart throughout the substep. `guard` and `clearance` are as in
