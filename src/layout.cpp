@@ -88,6 +88,7 @@ void Layout::write_elements(const Scene& scene) {
   model.fan_row_count = static_cast<int>(fans.triangles.rows.size());
   model.fan_start = share(fans.triangles.start);
   model.fans = share(fans.triangles.rows);
+  model.limits_strain = materials.limit_strain;
   if (materials.general) model.fan_fabrics = share(fans.fabrics);
 
   if (model.has_particles) return write_springs(scene);

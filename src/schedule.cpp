@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kernels/physics/convergence.h"
+#include "kernels/physics/membrane.h"
 #include "src/model/rest_springs.h"
 
 namespace muslin {
@@ -53,6 +54,9 @@ constexpr double kPdIterationCost = 1.2;
 /// A cloth's stiffnesses over mass [1/s^2], and its damping time.
 struct Demand {
   double membrane, bending, damping;
+  /// With strain limits at their steepest. Sweeps must converge even then: the error that they leave acts as
+  /// a mass, and one that comes and goes with a thread's strain feeds the cloth energy.
+  double hardest_membrane;
 
   /// Turns a stiffness into a multiple of the inertia in one substep.
   [[nodiscard]] double scale(double substep) const { return substep * (substep + damping); }
@@ -71,9 +75,13 @@ double quantile(const Cloth& cloth, const Value& value) {
 }
 
 Demand demand_of(const Cloth& cloth) {
-  return {quantile(cloth, [](const VertexMaterial& v) { return (v.membrane + v.limited) / v.mass; }),
-          quantile(cloth, [](const VertexMaterial& v) { return v.bending / v.mass; }),
-          quantile(cloth, [](const VertexMaterial& v) { return v.damping; })};
+  const auto membrane = [&](double steepness) {
+    return quantile(cloth,
+                    [=](const VertexMaterial& v) { return (v.membrane + steepness * v.limited) / v.mass; });
+  };
+  return {membrane(1), quantile(cloth, [](const VertexMaterial& v) { return v.bending / v.mass; }),
+          quantile(cloth, [](const VertexMaterial& v) { return v.damping; }),
+          membrane(std::pow(1.0 - scalar::kSteepestShareOfBand, -2))};
 }
 
 class Planner {
@@ -169,7 +177,7 @@ class Planner {
   [[nodiscard]] double sweep_error(double substep, int sweeps) const {
     double worst = 0;
     for (const Demand& demand : demands_) {
-      worst = std::max(worst, scalar::error_left(demand.membrane * demand.scale(substep),
+      worst = std::max(worst, scalar::error_left(demand.hardest_membrane * demand.scale(substep),
                                                  demand.bending * demand.scale(substep), sweeps));
     }
     return worst;

@@ -131,9 +131,10 @@ struct Model {
   Method method;
   bool has_particles;  ///< The method is one of solvers/particles.h, and there are no hinges.
   bool cheap_contact;
-  int vertex_count;  ///< Each colour is padded to whole blocks.
-  int node_count;    ///< Padded to whole blocks.
-  int hinge_count;   ///< Padded to whole blocks.
+  bool limits_strain;  ///< Some fabric does.
+  int vertex_count;    ///< Each colour is padded to whole blocks.
+  int node_count;      ///< Padded to whole blocks.
+  int hinge_count;     ///< Padded to whole blocks.
   int colour_count;
   int fan_row_count;
   int box_count;

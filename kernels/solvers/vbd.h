@@ -117,6 +117,22 @@ MUSLIN_FN Descent<Real> renew(const Job& job, int vertex, int substep, const Cen
           factorise(other.stiffness + membrane.stiffness * Real(felt_share(job.command.iterations)))};
 }
 
+/// A correction that runs into a strain limit meets far more stiffness than it was found with, and would feed
+/// the cloth energy. If the force at its end pulls back harder than over-relaxation explains, it is cut back
+/// to where the chord between the two forces is zero. For a thread that stiffens, that is short of the
+/// balance.
+template <class Real>
+MUSLIN_FN Vec3<Real> cut_back(const Job& job, int vertex, int substep, Centre<Real> centre, Vec3<Real> force,
+                              Vec3<Real> correction) {
+  constexpr float kMostOvershoot = 0.7F;  // see felt_share
+  centre.move = centre.move + correction;
+  const Real before = dot(force, correction);
+  const Real after = dot(
+      membrane_force<true>(job, vertex, centre) + other_term(job, vertex, substep, centre).force, correction);
+  const auto too_far = before > Real(0) && after < before * Real(-kMostOvershoot);
+  return correction * select(too_far, before / (before - after), Real(1));
+}
+
 /// Returns force . correction.
 template <class Real>
 MUSLIN_FN Real descend(const Job& job, int vertex, int substep, Sweep sweep) {
@@ -142,6 +158,8 @@ MUSLIN_FN Real descend(const Job& job, int vertex, int substep, Sweep sweep) {
     force = select(outdated, fresh.force, force);
     correction = select(outdated && free, solve(fresh.factors, fresh.force), correction);
   }
+  if (sweep.moves && job.model.limits_strain)
+    correction = cut_back(job, vertex, substep, centre, force, correction);
   if (sweep.moves) L::store(job.state.move + vertex, centre.move + correction);
   if (sweep.is_last) load_holders(job, vertex, substep, force);
   return dot(force, correction);

@@ -54,7 +54,8 @@ Materials::Materials(const std::vector<Cloth>& cloths, const Numbering& numberin
       moduli.push_back(record({fabric.weft, fabric.warp, fabric.coupling}, fabric.shear));
       limits.push_back(
           record({fabric.limit_start, fabric.limit_band, fabric.limit_stiffness}, fabric.damping));
-      general |= cloth.fabrics.size() > 1 || fabric.limit_stiffness > 0;
+      limit_strain |= fabric.limit_stiffness > 0;
+      general |= cloth.fabrics.size() > 1 || limit_strain;
     }
   }
 }

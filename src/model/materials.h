@@ -16,6 +16,7 @@ struct Materials {
   Rows<StitchRow> stitches;
   double mass = 0;
 
+  bool limit_strain = false;
   bool general = false;  ///< Whether the kernels need Model::fan_fabrics.
 };
 

@@ -141,6 +141,29 @@ TEST_P(Limit, StopsAStripThatWouldStretchFurtherEvenAsItDrops) {
   EXPECT_GT(peak, 0.75 * 0.05);
 }
 
+TEST_P(Limit, HoldsEvenWhereAVertexCrossesItsWholeBandInASubstep) {
+  for (const double limit : {0.005, 0.01, 0.02}) {
+    const double peak = peak_strain(def(), limit, 0);
+    EXPECT_LE(peak, limit);
+    EXPECT_GT(peak, 0.75 * limit);
+  }
+}
+
+TEST_P(Limit, GivesNoEnergyToASheetThatSwingsFromACorner) {
+  const Mesh flat = sheet(0.3, 0.3, 0.0375);
+  muslin_fabric fabric = plain_fabric(10);
+  fabric.strain_limit = 0.005;
+  World world(def());
+  const Cloth cloth = world.add_cloth(flat, {.fabric = fabric});
+  cloth.pin({0});
+  for (int i = 0; i < 24; ++i) {
+    world.step(1.0 / 30);
+    Points squares = cloth.velocities();
+    for (Vector& v : squares) v = kX * dot(v, v);
+    ASSERT_LT(flat.mean(squares).x / 2 + kGravity * cloth.centre().z, 0.01) << "J/kg, in step " << i;
+  }
+}
+
 TEST_P(Limit, ChangesNothingWellBelowIt) {
   for (const double limit : {0.0, 0.5}) {  // the air damps the first mode about critically
     EXPECT_NEAR(peak_strain(def(), limit, 42), kUnlimitedStrain, 0.02 * kUnlimitedStrain)
