@@ -40,6 +40,7 @@ MUSLIN_FN size_t lend_workspace(Job& job, char* memory) {
     LinearSystem& system = state.system;
     carver.take(system.matrix, model.fan_row_count);
     carver.take(system.blocks, blocks);
+    carver.take(system.pair_images, pairs);
     carver.take(system.trial, model.node_count);
     carver.take(system.block_stiffness, kMaxCoarseLevels * blocks);
     carver.take(system.patch_stiffness, system.level_start[kMaxCoarseLevels]);

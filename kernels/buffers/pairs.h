@@ -50,8 +50,7 @@ struct alignas(64) PairWork {
   Float4 normal[kBlock];           ///< w is the gap that the substep starts with, along this normal.
   Float4 weights[kBlock];          ///< Closest points: positive on the first side, negative on the second.
   float tangential_stiffness[kBlock];
-  float share[kBlock];         ///< Of `stiffness`, that is in use.
-  Float4 trial_image[kBlock];  ///< Its stiffness times LinearSystem::trial.
+  float share[kBlock];  ///< Of `stiffness`, that is in use.
 
   // Only in packs with a body. The stages that push pairs apart have their own use for `force`.
   Float4 force[kBlock];   ///< On the first side [N].

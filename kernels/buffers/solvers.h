@@ -44,7 +44,8 @@ struct LinearSystem {
 
   MatrixRow* matrix;  ///< For each fan row: the block that couples a vertex to that neighbour.
   SystemBlock* blocks;
-  Float4* trial;  ///< For each node: the preconditioned residual.
+  Float4* pair_images;  ///< For each pair: its stiffness times `trial`.
+  Float4* trial;        ///< For each node: the preconditioned residual.
 
   /// A patch on coarse level l is 4^l blocks of vertices.
   int levels;

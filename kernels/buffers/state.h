@@ -98,7 +98,7 @@ struct State {
   PairTerm* pair_terms;
   float* pair_slots;  ///< For each pair: bit k is set if its force acts on its node k.
   /// Twice as long as `incidences`. A search also stages its finds here, and between searches the linear
-  /// solve lists the active incidences.
+  /// solve lists the active incidences with their weights.
   int* sort_scratch;
 };
 

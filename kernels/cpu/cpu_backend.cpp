@@ -1,8 +1,10 @@
 // The CPU backend: host memory, a pool of threads, and the step program for the processor at hand.
 #include <sched.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <numeric>
 #include <system_error>
@@ -16,6 +18,13 @@
 
 namespace muslin {
 namespace {
+
+/// They spare a large world up to a tenth of its time. If the system refuses, nothing else changes.
+void ask_for_huge_pages(void* memory, size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20U;
+  if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
+    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
 
 /// With fewer, a thread spends more time handing over than working.
 constexpr int kLeastVerticesPerThread = 600;
@@ -69,7 +78,11 @@ class CpuBackend final : public Backend {
   [[nodiscard]] int device_index() const override { return -1; }
   [[nodiscard]] int thread_count() const override { return pool_ ? pool_->size() : threads_; }
 
-  void* allocate(size_t bytes) override { return std::memset(operator new(bytes, kAlignment), 0, bytes); }
+  void* allocate(size_t bytes) override {
+    void* memory = operator new(bytes, kAlignment);
+    ask_for_huge_pages(memory, bytes);
+    return std::memset(memory, 0, bytes);
+  }
   void release(void* memory) noexcept override { operator delete(memory, kAlignment); }
   void* allocate_staging(size_t bytes) override { return allocate(bytes); }
   void release_staging(void* memory) noexcept override { release(memory); }

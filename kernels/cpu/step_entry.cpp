@@ -98,16 +98,21 @@ class CpuExecutor {
     const Body& body;
   };
 
-  /// Takes `begin` and `end` as shares of the count, in each colour and in the bodies' nodes after them.
+  /// Takes `begin` and `end` as shares of the count, in each colour and in the bodies' nodes after them. It
+  /// goes patch by patch, so that what neighbours have in common is still in the cache.
   template <class Body>
   static void run_nodes(const void* context, int begin, int end) {
+    constexpr int kPatch = 32 * kBlock;
     const auto& [model, count, body] = *static_cast<const NodeLoop<Body>*>(context);
-    for (int colour = 0; colour <= model.colour_count; ++colour) {
-      const int first = model.colour_start[colour];
-      const long long blocks =
-          ((colour < model.colour_count ? model.colour_start[colour + 1] : count) - first) / kBlock;
-      run_range<Lanes<Pack>::kWidth, Body>(&body, first + static_cast<int>(blocks * begin / count) * kBlock,
-                                           first + static_cast<int>(blocks * end / count) * kBlock);
+    for (int from = begin; from < end; from += kPatch) {
+      const int to = end - from < kPatch ? end : from + kPatch;
+      for (int colour = 0; colour <= model.colour_count; ++colour) {
+        const int first = model.colour_start[colour];
+        const long long blocks =
+            ((colour < model.colour_count ? model.colour_start[colour + 1] : count) - first) / kBlock;
+        run_range<Lanes<Pack>::kWidth, Body>(&body, first + static_cast<int>(blocks * from / count) * kBlock,
+                                             first + static_cast<int>(blocks * to / count) * kBlock);
+      }
     }
   }
 

@@ -79,6 +79,17 @@ MUSLIN_FN Real saturate(Real a) {
 
 MUSLIN_FN int whole_blocks(int count) { return (count + kBlock - 1) / kBlock * kBlock; }
 
+/// Has a CPU fetch the members from `first` up to `end`, not of `element` but of one further on in its array.
+/// By itself it does not foresee a walk over parts of large structs. Past the array's end, nothing happens.
+template <int kAhead = 1, class Element>
+MUSLIN_FN void fetch_ahead([[maybe_unused]] const Element& element, [[maybe_unused]] const void* first,
+                           [[maybe_unused]] const void* end) {
+#ifndef __CUDACC__
+  for (const char* at = static_cast<const char*>(first); at < end; at += 64)
+    __builtin_prefetch(at + kAhead * sizeof element);
+#endif
+}
+
 /// A sum of multiples of records, which the CPU keeps in one register.
 class RecordSum {
  public:

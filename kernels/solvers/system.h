@@ -5,6 +5,15 @@
 
 namespace muslin::MUSLIN_TARGET {
 
+struct ListedPair {
+  uint32_t pair;
+  float weight;
+};
+
+MUSLIN_FN ListedPair* listed_pairs(const State& state, int vertex) {
+  return reinterpret_cast<ListedPair*>(state.sort_scratch) + state.incidence_start[vertex];
+}
+
 /// Also lists the vertex's active pairs for the products to come, counts them in `first`, and adds up their
 /// rolling stiffness in `second`.
 MUSLIN_FN ContactRecords list_contacts(const State& state, int vertex) {
@@ -13,13 +22,13 @@ MUSLIN_FN ContactRecords list_contacts(const State& state, int vertex) {
   RecordSum off;
   float rolling = 0;
   int count = 0;
-  int* listed = state.sort_scratch + state.incidence_start[vertex];
+  ListedPair* listed = listed_pairs(state, vertex);
   for_each_pair_term(state, vertex, [&](const PairTerm& term, float weight, uint32_t entry) {
     force.add(term.force, weight);
     diagonal.add(term.diagonal, weight * weight);
     off.add(term.off, weight * weight);
     rolling += abs(weight) < 1 ? term.diagonal.w : 0;
-    listed[count++] = static_cast<int>(entry);
+    listed[count++] = {entry / 4, weight};
   });
   return {force.total(), with_w(diagonal.total(), static_cast<float>(count)), with_w(off.total(), rolling)};
 }
@@ -97,15 +106,20 @@ template <class Real>
 MUSLIN_FN void multiply_pairs(const State& state, int pair) {
   using L = Lanes<Real>;
   const PairBlock& block = state.pairs[pair / kBlock];
-  PairWork& work = state.pair_work[pair / kBlock];
+  const PairWork& work = state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
+  if (lane == 0) {
+    fetch_ahead<4>(block, block.node, block.partner);
+    fetch_ahead<4>(work, work.normal_stiffness, work.share);
+  }
   const Real along = L::load(work.normal_stiffness + lane);
   if (!any(along > Real(0))) return;
   const Vec3<Real> shift =
       combine(L::load(work.weights + lane), gather_nodes<Real>(state.system.trial, block.node, lane).xyz);
   const Vec3<Real> normal = L::load(work.normal + lane).xyz;
   const Real across = L::load(work.tangential_stiffness + lane);
-  L::store(work.trial_image + lane, shift * across + normal * ((along - across) * dot(normal, shift)));
+  L::store(state.system.pair_images + pair,
+           shift * across + normal * ((along - across) * dot(normal, shift)));
 }
 
 template <class Real>
@@ -114,14 +128,10 @@ MUSLIN_FN Vec3<Real> sum_pair_images(const State& state, int vertex, const float
   if (!any(L::load(counts) > Real(0))) return zero3<Real>();
   Float4 images[L::kWidth];
   for (int k = 0; k < L::kWidth; ++k) {
-    const int* listed = state.sort_scratch + state.incidence_start[vertex + k];
+    const ListedPair* listed = listed_pairs(state, vertex + k);
     RecordSum sum;
-    for (int n = 0; n < static_cast<int>(counts[k]); ++n) {
-      const auto entry = static_cast<uint32_t>(listed[n]);
-      const PairWork& work = state.pair_work[entry / (4 * kBlock)];
-      const uint32_t lane = entry / 4 % kBlock;
-      sum.add(work.trial_image[lane], weight_of(work.weights[lane], entry % 4));
-    }
+    for (int n = 0; n < static_cast<int>(counts[k]); ++n)
+      sum.add(state.system.pair_images[listed[n].pair], listed[n].weight);
     images[k] = sum.total();
   }
   return L::load(images).xyz;

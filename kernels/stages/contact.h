@@ -224,6 +224,11 @@ MUSLIN_FN Closest<Real> place_pairs(const State& state, int pair, const Quad<Rea
   return acting_points(state, block, lane, start, end, unclear);
 }
 
+MUSLIN_FN void fetch_next_pairs(const PairBlock& block, const PairWork& work) {
+  fetch_ahead(block, &block, &block + 1);
+  fetch_ahead(work, &work, work.force);
+}
+
 /// A float whose bit k is set where weight k is not zero. Most closest points lie on a rim.
 template <class Real>
 MUSLIN_FN Real slots_of(const Vec4<Real>& weights) {
@@ -242,6 +247,7 @@ MUSLIN_FN void evaluate_pairs(const Job& job, int pair, int substep) {
   PairWork& work = state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
 
+  if (lane == 0) fetch_next_pairs(block, work);
   const Gathered<Real> x = gather_nodes<Real>(state.position, block.node, lane);
   const Quad<Real> moves = gather_nodes<Real>(state.move, block.node, lane).xyz;
   decltype(Real(0) < Real(0)) near{};

@@ -71,6 +71,7 @@ MUSLIN_FN uint32_t settle_pairs(const Job& job, int pair) {
   PairBlock& block = job.state.pairs[pair / kBlock];
   PairWork& work = job.state.pair_work[pair / kBlock];
   const int lane = pair % kBlock;
+  if (lane == 0) fetch_next_pairs(block, work);
   const Quad<Real> moves = gather_nodes<Real>(job.state.move, block.node, lane).xyz;
 
   const Real normal_stiffness = L::load(work.normal_stiffness + lane);
