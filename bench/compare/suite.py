@@ -26,8 +26,9 @@ def announce(text: str) -> None:
 
 @dataclass(frozen=True)
 class Garment:
-    """The large garment: all of it on two threads, and a `span` of it on one, from the same checkpoint."""
+    """The large garment: all of it on two threads, and a `span` of it on one, both from the run `before`."""
 
+    before: Timed
     one: Timed
     two: Timed
     span: tuple[float, float]
@@ -63,7 +64,7 @@ class Suite:
         start, end = (1 / 30, 2 / 30) if self.quick else (0.5, 1)
         common = self.command.run(scene, 2, [start])
         two = self.command.branch(common, 2, [end] if self.quick else [end, scene["duration"]])
-        return Garment(self.command.branch(common, 1, [end]), two, (start, end))
+        return Garment(common, self.command.branch(common, 1, [end]), two, (start, end))
 
     def median_run(self, scene: Scene, threads: int, duration: float) -> Timed:
         """For runs so short that a single timing is mostly noise: the middle one of three."""
