@@ -23,6 +23,9 @@ inline constexpr float kMostReduction = 0.02F;
 inline constexpr float kCalmingTime = 0.04F;
 inline constexpr float kShareAtRest = 0.1F;
 
+/// A first guess that is this far off [m/s^2] has met an impact, in which a solve may turn triangles far.
+inline constexpr float kImpactResidual = 100;
+
 /// The residual that a linear solve aims at.
 template <class Executor>
 MUSLIN_FN float linear_tolerance(Executor& executor, const Job& job) {
@@ -109,7 +112,7 @@ MUSLIN_FN void solve_projectively(Executor& executor, const Job& job, Progress& 
   for (;; ++done) {
     evaluate_elements(executor, job, progress);
     // Most substeps end at the first check, and the rest have seldom turned their triangles by then.
-    const bool renews = done != 1 || job.model.fan_fabrics != nullptr;
+    const bool renews = done != 1 || job.model.fan_fabrics != nullptr || progress.residual > kImpactResidual;
     executor.each_pack(job.model.vertex_count,
                        [&](int vertex) { build_system<Real>(job, vertex, substep, renews); });
     executor.barrier();

@@ -209,6 +209,11 @@ TEST_P(Throw, NothingCrosses) {
   EXPECT_GE(hits, count * 3 / 4);
 }
 
+TEST_P(Throw, ImpactsThatTurnTrianglesFarDoNotBlowUp) {
+  for (const uint32_t seed : {103, 126, 129, 145})
+    EXPECT_EQ(RandomScene(with_fixed_substep(def()), seed).run(), "") << "seed " << seed;
+}
+
 TEST_P(Throw, TheCheckerCatchesEachTypeOfShapeWhenItIsIgnored) {
   for (uint32_t seed = 0; seed < 6; ++seed) {
     RandomScene scene(with_fixed_substep(def()), seed);
