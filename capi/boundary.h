@@ -8,7 +8,7 @@
 #include <exception>
 #include <new>
 
-#include "src/error.h"
+#include "src/geometry/error.h"
 
 namespace muslin::capi {
 

@@ -3,12 +3,18 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(Threads REQUIRED)
 find_package(xsimd REQUIRED)
 
+# Host geometry. Whatever links this target gets its own copy of the objects, since libmuslin does not export them.
+file(GLOB geometry_sources CONFIGURE_DEPENDS src/geometry/*.cpp)
+add_library(muslin_geometry OBJECT ${geometry_sources})
+target_include_directories(muslin_geometry PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(muslin_geometry PUBLIC Eigen3::Eigen)
+
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp capi/*.cpp)
+list(REMOVE_ITEM host_sources ${geometry_sources})
 add_library(muslin_objects OBJECT ${host_sources} kernels/cpu/cpu_backend.cpp kernels/cpu/thread_pool.cpp)
-target_include_directories(muslin_objects PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_compile_definitions(muslin_objects PRIVATE MUSLIN_VERSION_TEXT="${PROJECT_VERSION}")
-target_link_libraries(muslin_objects PUBLIC Eigen3::Eigen)
-set(library_objects $<TARGET_OBJECTS:muslin_objects>)
+target_link_libraries(muslin_objects PUBLIC muslin_geometry)
+set(library_objects $<TARGET_OBJECTS:muslin_objects> $<TARGET_OBJECTS:muslin_geometry>)
 set(library_dependencies Threads::Threads)
 
 # The CPU step program, once for each instruction set. It is optimised in every build type: left

@@ -114,7 +114,7 @@ void coast(Body& body, const muslin_environment& environment, double seconds, in
   body.dynamics->least_inertia.setZero();
   place_rigid_body(body, origin);
   RigidBody rigid = rigid_body_of(body);
-  rigid.command = scalar::motion_between(body.command.plain(), body.target.plain(), origin.data());
+  rigid.command = scalar::motion_between(record(body.command), record(body.target), origin.data());
   for (int done = 1; done <= substeps; ++done) {
     scalar::plan_rigid_motion(rigid, command, static_cast<float>(done) / static_cast<float>(substeps));
     scalar::commit_rigid_motion(rigid, command.substep);

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "src/geometry.h"
+#include "src/records.h"
 
 namespace muslin {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/geometry.h"
+#include "src/geometry/checks.h"
 
 namespace muslin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "src/error.h"
+#include "src/geometry/error.h"
 
 namespace muslin {
 namespace {

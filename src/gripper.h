@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "src/geometry.h"
+#include "src/records.h"
 
 namespace muslin {
 

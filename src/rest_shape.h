@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "src/geometry.h"
+#include "src/records.h"
 
 namespace muslin {
 

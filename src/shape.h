@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "src/geometry.h"
+#include "src/records.h"
 
 namespace muslin {
 

@@ -24,7 +24,7 @@ Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemor
       summary_(arrays_.job.state.summary_size / sizeof(SummaryLine)) {
   std::vector<WorldPose> commands;
   commands.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies) commands.push_back(body.command.plain());
+  for (const Body& body : scene.bodies) commands.push_back(record(body.command));
   upload(backend_, arrays_.job.state.commands, commands);
   write_anchors(scene);
   write_holders(scene);

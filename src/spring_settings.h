@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "src/geometry.h"
+#include "src/records.h"
 
 namespace muslin {
 

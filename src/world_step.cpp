@@ -137,8 +137,8 @@ Job World::plan_rest() {
 void World::write_targets(WorldPose* row) const {
   const bool follows_another = is_enqueued_ && !turn_.open;
   for (const Body& body : scene_.bodies) {
-    *row++ = !follows_another    ? body.target.plain()
-             : body.later_target ? body.later_target->plain()
+    *row++ = !follows_another    ? record(body.target)
+             : body.later_target ? record(*body.later_target)
                                  : WorldPose{};
   }
 }
@@ -158,7 +158,7 @@ void World::open_turn(const Backlog& backlog) {
     }
   }
   for (Body& body : scene_.bodies) {
-    if (scalar::is_given(*targets)) body.target = Pose(*targets);
+    if (scalar::is_given(*targets)) body.target = pose_of(*targets);
     ++targets;
   }
   const double seconds = backlog.seconds[turn_.step];
@@ -268,7 +268,7 @@ void World::end_backlog(const Backlog& backlog) noexcept {
   for (size_t step = turn_.step; is_enqueued_ && step < backlog.seconds.size(); ++step) {
     const WorldPose* target = backlog.targets + step * backlog.stride;
     for (Body& body : scene_.bodies) {
-      if (scalar::is_given(*target) && target->position[0] <= kLargestValue) body.target = Pose(*target);
+      if (scalar::is_given(*target) && target->position[0] <= kLargestValue) body.target = pose_of(*target);
       ++target;
     }
   }

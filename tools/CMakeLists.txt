@@ -36,7 +36,7 @@ add_library(muslin_tools STATIC ${sources})
 target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(muslin_tools SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(muslin_tools
-  PUBLIC muslin::muslin nlohmann_json::nlohmann_json ${STB_LIBRARY}
+  PUBLIC muslin::muslin muslin_geometry nlohmann_json::nlohmann_json ${STB_LIBRARY}
   PRIVATE tinyobjloader::tinyobjloader_double TinyGLTF::TinyGLTF assimp::assimp)
 
 add_subdirectory(fabric)

@@ -1,6 +1,6 @@
 #include "src/generators/grid.h"
 
-#include "src/error.h"
+#include "src/geometry/error.h"
 
 namespace muslin::generators {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "src/error.h"
+#include "src/geometry/error.h"
 
 namespace muslin::generators {
 namespace {

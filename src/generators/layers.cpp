@@ -71,7 +71,7 @@ void part_layers(Mesh& mesh, double gap, double cell) {
   std::vector<uint8_t> layers(mesh.positions.size() / 3);
   for (size_t first = 0; first < mesh.triangles.size(); first += 3) {
     const Triangle triangle{mesh.triangles[first], mesh.triangles[first + 1], mesh.triangles[first + 2]};
-    const bool faces_up = tangles::area_normal(corners(mesh, triangle)).z() > 0;
+    const bool faces_up = area_normal(corners(mesh, triangle)).z() > 0;
     (faces_up ? upper : lower).push_back(triangle);
     for (const uint32_t vertex : triangle) layers[vertex] |= faces_up ? kUpper : kLower;
   }

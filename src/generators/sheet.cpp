@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "src/error.h"
 #include "src/generators/grid.h"
 #include "src/generators/sewing.h"
+#include "src/geometry/error.h"
 
 namespace muslin::generators {
 namespace {

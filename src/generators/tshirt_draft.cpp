@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "src/error.h"
 #include "src/generators/hanger.h"
+#include "src/geometry/error.h"
 
 namespace muslin::generators {
 namespace {

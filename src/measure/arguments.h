@@ -1,7 +1,7 @@
 // Points and directions that a caller gives as three doubles behind a pointer.
 #pragma once
 
-#include "src/geometry.h"
+#include "src/geometry/checks.h"
 
 namespace muslin::measure {
 

@@ -27,7 +27,7 @@ struct Nearest {
 template <class Visit>
 void for_each_vertex(const TangleScene& cloth, const Visit& visit) {
   std::vector<char> seen(cloth.points.size());
-  for (const Triangle& triangle : cloth.cloth) {
+  for (const tangles::Triangle& triangle : cloth.cloth) {
     for (const int vertex : triangle.points) {
       if (std::exchange(seen[vertex], 1) == 0) visit(cloth.points[vertex]);
     }
@@ -43,7 +43,7 @@ Nearest nearest_to(const TangleScene& cloth, const TangleScene::HalfSpace& half)
 Nearest nearest_to(const TangleScene& cloth, const TangleScene::Round& round) {
   const Box axis = Box(round.a).extend(round.b);
   Nearest best;
-  for (const Triangle& triangle : cloth.cloth) {
+  for (const tangles::Triangle& triangle : cloth.cloth) {
     const Corners corners = corners_of(cloth, triangle);
     if (box_of(corners).squaredExteriorDistance(axis) >= best.gap * best.gap) continue;
     const NearestToSegment nearest = nearest_to_segment(round.a, round.b, corners);
@@ -160,7 +160,8 @@ uint32_t cap_crossings(const TangleScene& cap, const Shape& shape, const Pose& p
   // Both kinds list the ends of their axis last.
   const Vector3 a = nudged.to_world(shape.points.end()[-2]), b = nudged.to_world(shape.points.back());
   uint32_t count = 0;
-  for (const Triangle& triangle : cap.cloth) count += piercing(a, b, corners_of(cap, triangle)) ? 1 : 0;
+  for (const tangles::Triangle& triangle : cap.cloth)
+    count += piercing(a, b, corners_of(cap, triangle)) ? 1 : 0;
   return count;
 }
 

@@ -47,7 +47,7 @@ muslin_extent Gauge::extent() const {
   for (size_t t = 0; t < cloth_.cloth.size(); ++t) {
     const tangles::Corners corners = tangles::corners_of(cloth_, cloth_.cloth[t]);
     box.extend(tangles::box_of(corners));
-    const bool anticlockwise = tangles::area_normal(corners).z() > 0;
+    const bool anticlockwise = area_normal(corners).z() > 0;
     for (int k = 0; k < 3; ++k) {
       const auto [from, to] = tangles::side_of(cloth_.cloth[t], k);
       layers_to_left[edge_of_side_[3 * t + k]] += anticlockwise == (from < to) ? 1 : -1;

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "src/geometry.h"
+#include "src/geometry/checks.h"
 
 namespace muslin::measure {
 

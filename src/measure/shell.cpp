@@ -205,7 +205,7 @@ Shell::Shell(const TangleScene& cloth) {
   // Wind each piece like its first face, with its caps, and then turn over those whose volume is negative.
   std::vector<double> volume(faces_.size());
   const auto add_volume = [&](int piece, const Corners& corners) {
-    volume[piece] += tangles::area_normal(corners).dot(corners[0] - points[faces_[piece][0]]);
+    volume[piece] += area_normal(corners).dot(corners[0] - points[faces_[piece][0]]);
   };
   for (size_t f = 0; f < faces_.size(); ++f) {
     if (orientation.flipped[f]) std::swap(faces_[f][1], faces_[f][2]);

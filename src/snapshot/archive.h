@@ -11,7 +11,7 @@
 #include <span>
 #include <string>
 
-#include "src/geometry.h"
+#include "src/records.h"
 
 namespace muslin::snapshot {
 

@@ -3,15 +3,11 @@
 
 #include <vector>
 
-#include "src/geometry.h"
+#include "src/geometry/algebra.h"
 
 namespace muslin::tangles {
 
 using Box = Eigen::AlignedBox3d;
-
-inline Box grown(const Box& box, double margin) {
-  return {box.min() - Vector3::Constant(margin), box.max() + Vector3::Constant(margin)};
-}
 
 class BoxTree {
  public:

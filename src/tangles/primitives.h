@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "src/geometry/mesh.h"
 #include "src/tangles/box_tree.h"
 
 namespace muslin::tangles {
@@ -11,7 +12,6 @@ namespace muslin::tangles {
 using Corners = std::array<Vector3, 3>;
 
 inline Box box_of(const Corners& t) { return Box(t[0]).extend(t[1]).extend(t[2]); }
-inline Vector3 area_normal(const Corners& t) { return (t[1] - t[0]).cross(t[2] - t[0]); }
 inline Vector3 point_at(const Corners& t, const Vector3& weights) {
   return weights[0] * t[0] + weights[1] * t[1] + weights[2] * t[2];
 }

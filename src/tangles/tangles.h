@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "src/geometry.h"
+#include "src/geometry/algebra.h"
 
 namespace muslin {
 

@@ -55,12 +55,12 @@ double strip_strain(const muslin_fabric& fabric, double angle, double tension) {
   const double c = std::cos(angle);
   const double s = std::sin(angle);
   const auto energy = [&](const std::array<double, 3>& f) {
-    const Vec3 warp{f[0] * c + f[2] * s, f[1] * s};
-    const Vec3 weft{-f[0] * s + f[2] * c, f[1] * c};
-    const double a = (norm(warp) - 1) * std::sqrt(fabric.stretch_warp);
-    const double b = (norm(weft) - 1) * std::sqrt(fabric.stretch_weft);
+    const Vector3 warp{f[0] * c + f[2] * s, f[1] * s, 0};
+    const Vector3 weft{-f[0] * s + f[2] * c, f[1] * c, 0};
+    const double a = (warp.norm() - 1) * std::sqrt(fabric.stretch_warp);
+    const double b = (weft.norm() - 1) * std::sqrt(fabric.stretch_weft);
     const double threads = (a * a + b * b + 2 * fabric.poisson * a * b) / (1 - std::pow(fabric.poisson, 2));
-    return (threads + fabric.shear * std::pow(dot(warp, weft), 2)) / 2 - tension * f[0];
+    return (threads + fabric.shear * std::pow(warp.dot(weft), 2)) / 2 - tension * f[0];
   };
   std::array<double, 3> f{1, 1, 0};
   for (size_t move = 0; move < 30000; ++move) {

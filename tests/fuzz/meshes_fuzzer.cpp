@@ -22,7 +22,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
   options.limits.vertices = options.limits.triangles = 20'000;
   try {
     Warnings warnings;
-    const Mesh mesh = to_scene_axes(read_mesh_content(content, name_for(content), options, warnings));
+    const muslin::Mesh mesh = to_scene_axes(read_mesh_content(content, name_for(content), options, warnings));
     require(!mesh.triangles.empty(), "a mesh has a triangle");
     for (const auto& triangle : mesh.triangles) {
       for (const uint32_t vertex : triangle) {

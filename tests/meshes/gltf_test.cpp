@@ -7,7 +7,7 @@ namespace {
 const std::string kSquareBytes =
     packed<float>({0, 0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 2, 0, 1, -1, 0, 2, 0, 0, -1}) +
     packed<uint16_t>({0, 1, 2, 0, 2, 3, 3, 0}) + packed<float>({-1, 3, 0});
-const std::vector<Vec3> kSquare{{0, 0, 0}, {1, 0, 0}, {1, 2, 0}, {0, 2, 0}};
+const std::vector<Vector3> kSquare{{0, 0, 0}, {1, 0, 0}, {1, 2, 0}, {0, 2, 0}};
 const std::string kSquareGltf = R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}],
   "nodes": [{"name": "cloth", "mesh": 0}],
   "meshes": [{"name": "square", "primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "indices": 2, "material": 0}]}],
@@ -69,8 +69,8 @@ TEST_F(Gltf, NodesPlaceTheirMeshesAndANameChoosesAmongThem) {
       R"([{"name": "root", "translation": [10, 0, 0], "rotation": [0, 0, 1, 1], "scale": [2, 1, 1], "children": [2, 1]},
           {"name": "back", "mesh": 0, "matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 1,0,5,1]}, {"name": "front", "mesh": 0}])");
   // x is doubled, a quarter turn takes (x, y) to (-y, x), and then x grows by 10.
-  const std::vector<Vec3> back{{10, 2, 5}, {10, 4, 5}, {8, 4, 5}, {8, 2, 5}};
-  std::vector<Vec3> both{{10, 0, 0}, {10, 2, 0}, {8, 2, 0}, {8, 0, 0}};
+  const std::vector<Vector3> back{{10, 2, 5}, {10, 4, 5}, {8, 4, 5}, {8, 2, 5}};
+  std::vector<Vector3> both{{10, 0, 0}, {10, 2, 0}, {8, 2, 0}, {8, 0, 0}};
   both.insert(both.end(), back.begin(), back.end());
   EXPECT_TRUE(are_near(load("a.glb", content).mesh.positions, both));
   EXPECT_TRUE(mentions(warnings.at(0), {"2 meshes", "prim", R"("front", "back")"}));

@@ -4,7 +4,7 @@ namespace muslin::tools {
 namespace {
 
 /// A quad and a triangle, after a vertex that neither uses.
-const std::vector<Vec3> kHouse{{9, 9, 9}, {0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0.5, 1.5, -0.25}};
+const std::vector<Vector3> kHouse{{9, 9, 9}, {0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0.5, 1.5, -0.25}};
 const std::vector<Triangle> kHouseTriangles{{1, 2, 3}, {1, 3, 4}, {4, 3, 5}};
 const std::string kHousePly =
     "ply\nformat ascii 1.0\ncomment a house\nelement vertex 6\nproperty float x\nproperty float y\nproperty "
@@ -22,7 +22,7 @@ std::string binary_house(std::endian order) {
              "property list uchar uint vertex_index\r\nproperty uchar flags\r\nelement edge 1\r\nproperty "
              "int a\r\nend_header\r\n");
   bytes += '\n' + std::string(20, '\r');
-  for (const Vec3& p : kHouse) bytes += packed({p.x}, order) + '\n' + packed({p.z, p.y}, order);
+  for (const Vector3& p : kHouse) bytes += packed({p.x()}, order) + '\n' + packed({p.z(), p.y()}, order);
   return bytes + '\4' + packed({1, 2, 3, 4}, order) + "!\3" + packed({4, 3, 5}, order) + '!' +
          packed({7}, order);
 }
@@ -82,7 +82,7 @@ TEST_F(Ply, MistakesAreNamed) {
   expect_damage_is_survived("a.ply", binary_house(std::endian::little));
 }
 
-const std::vector<Vec3> kTetrahedron{{0, 0, 0}, {0, 2, 0}, {1, 0, 0}, {0, 0, 0.5}};
+const std::vector<Vector3> kTetrahedron{{0, 0, 0}, {0, 2, 0}, {1, 0, 0}, {0, 0, 0.5}};
 const std::vector<Triangle> kTetrahedronFaces{{0, 1, 2}, {0, 2, 3}, {0, 3, 1}, {2, 1, 3}};
 
 std::string text_stl() {
@@ -90,8 +90,8 @@ std::string text_stl() {
   for (const Triangle& triangle : kTetrahedronFaces) {
     text += "  facet normal nan 0 0\n    outer loop\n";
     for (const uint32_t vertex : triangle) {
-      const Vec3 p = kTetrahedron[vertex];
-      text += concat("      vertex ", p.x, ' ', p.y, ' ', p.z, '\n');
+      const Vector3 p = kTetrahedron[vertex];
+      text += concat("      vertex ", p.x(), ' ', p.y(), ' ', p.z(), '\n');
     }
     text += "    endloop\n  endfacet\n";
   }
@@ -103,8 +103,8 @@ std::string binary_stl(const std::string& title) {
   for (const Triangle& triangle : kTetrahedronFaces) {
     bytes += packed<float>({0, 0, 0});
     for (const uint32_t vertex : triangle) {
-      const Vec3 p = kTetrahedron[vertex];
-      bytes += packed({static_cast<float>(p.x), static_cast<float>(p.y), static_cast<float>(p.z)});
+      const Vector3 p = kTetrahedron[vertex];
+      bytes += packed({static_cast<float>(p.x()), static_cast<float>(p.y()), static_cast<float>(p.z())});
     }
     bytes += packed<uint16_t>({0});
   }

@@ -12,7 +12,8 @@ TEST_F(Repairs, SplitSeamsAreWeldedDespiteRounding) {
   const Mesh clean = grid(4, 0.05);
   Mesh split = clean;
   const std::vector<uint32_t> originals = split_off(split, 8, 16);
-  for (size_t copy = 25; copy < split.positions.size(); ++copy) split.positions[copy] += {1e-6, -1e-6, 1e-6};
+  for (size_t copy = 25; copy < split.positions.size(); ++copy)
+    split.positions[copy] += Vector3{1e-6, -1e-6, 1e-6};
   const MeshFile file = load("a.obj", as_obj(split));
   EXPECT_TRUE(are_near(file.mesh.positions, split.positions));
   EXPECT_EQ(file.mesh.triangles, clean.triangles);
@@ -35,7 +36,7 @@ TEST_F(Repairs, NearLayersUnusedVerticesAndStitchedOnesStayApart) {
   Mesh mesh = grid(1, 1);
   mesh.triangles.push_back({0, 1, 2});
   split_off(mesh, 2, 3);
-  mesh.positions[6].y = 5e-5;
+  mesh.positions[6].y() = 5e-5;
   mesh.positions.push_back({0, 0, 0});
   options.stitched = {{5, 1}};
   EXPECT_EQ(load("a.obj", as_obj(mesh)).welded_to, (std::vector<uint32_t>{0, 1, 2, 3, 0, 5, 6, 7}));
@@ -52,8 +53,8 @@ TEST_F(Repairs, CollapsedFacesAlongASideLeaveNoSlit) {
   ASSERT_EQ(find_openings(mesh).size(), 1);
   EXPECT_EQ(find_openings(mesh)[0].size(), 4);
   for (size_t t = 0; t < 6; ++t) {
-    const std::array<Vec3, 3> corners = mesh.corners(mesh.triangles[t]);
-    EXPECT_DOUBLE_EQ(area_normal(corners).z, 2);
+    const std::array<Vector3, 3> corners = mesh.corners(mesh.triangles[t]);
+    EXPECT_DOUBLE_EQ(area_normal(corners).z(), 2);
     EXPECT_TRUE(are_near({mesh.uv.at(t).begin(), mesh.uv[t].end()}, {corners.begin(), corners.end()}));
   }
   EXPECT_TRUE(mentions(warnings.at(1), {"slit", "2 collapsed faces", "line 14"}));

@@ -44,8 +44,8 @@ inline std::vector<uint32_t> split_off(Mesh& mesh, size_t first, size_t end) {
 
 inline std::string as_obj(const Mesh& mesh) {
   std::string text;
-  for (const Vec3& p : mesh.positions)
-    text += concat(std::setprecision(9), "v ", p.x, ' ', p.y, ' ', p.z, '\n');
+  for (const Vector3& p : mesh.positions)
+    text += concat(std::setprecision(9), "v ", p.x(), ' ', p.y(), ' ', p.z(), '\n');
   for (const auto& [a, b, c] : mesh.triangles) text += concat("f ", a + 1, ' ', b + 1, ' ', c + 1, '\n');
   return text;
 }
@@ -67,11 +67,11 @@ inline std::string with(std::string text, std::string_view from, std::string_vie
   return text;
 }
 
-inline testing::AssertionResult are_near(const std::vector<Vec3>& found, const std::vector<Vec3>& expected,
-                                         double tolerance = 1e-7) {
+inline testing::AssertionResult are_near(const std::vector<Vector3>& found,
+                                         const std::vector<Vector3>& expected, double tolerance = 1e-7) {
   if (found.size() != expected.size()) return testing::AssertionFailure() << found.size() << " vertices";
   for (size_t i = 0; i < found.size(); ++i) {
-    const double distance = norm(found[i] - expected[i]);
+    const double distance = (found[i] - expected[i]).norm();
     if (!(distance <= tolerance))
       return testing::AssertionFailure() << "vertex " << i << " is off by " << distance;
   }

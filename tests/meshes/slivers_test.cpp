@@ -18,7 +18,7 @@ constexpr std::array kSlantedGravity{2.0, 3.0, -9.81};
 Mesh with_short_edge(Mesh mesh, uint32_t from, uint32_t to) {
   const auto added = static_cast<uint32_t>(mesh.positions.size());
   mesh.positions.push_back(mesh.positions[from] +
-                           normalized(mesh.positions[to] - mesh.positions[from]) * kShortEdge);
+                           direction_of(mesh.positions[to] - mesh.positions[from]) * kShortEdge);
   for (size_t t = 0, count = mesh.triangles.size(); t < count; ++t) {
     Triangle rest = mesh.triangles[t];
     if (std::ranges::count(rest, from) + std::ranges::count(rest, to) < 2) continue;
@@ -30,7 +30,7 @@ Mesh with_short_edge(Mesh mesh, uint32_t from, uint32_t to) {
 }
 
 struct Hang {
-  std::vector<std::vector<Vec3>> frames;  ///< Of the clean sheet's vertices.
+  std::vector<std::vector<Vector3>> frames;  ///< Of the clean sheet's vertices.
   double substeps, iterations, linear_iterations;
 
   void add_frame(std::span<const float> xyz) {
@@ -40,7 +40,7 @@ struct Hang {
 
 void expect_alike(const Hang& found, const Hang& clean) {
   ASSERT_EQ(found.frames.size(), kFrames);
-  EXPECT_GT(clean.frames[2].back().y, 0.03);  // it did swing
+  EXPECT_GT(clean.frames[2].back().y(), 0.03);  // it did swing
   for (int frame = 0; frame < kFrames; ++frame) {
     EXPECT_TRUE(are_near(found.frames[frame], clean.frames[frame], 1e-3)) << "frame " << frame;
   }

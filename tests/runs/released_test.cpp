@@ -25,7 +25,7 @@ TEST_F(FirstRelease, RunFolderOpensWhole) {
 
   // The hand lifts the corner at 0.1 m/s.
   const Frame frame = recording.at(0.15);
-  EXPECT_NEAR(frame.poses.at(0).position.z, 0.015, 1e-9);
+  EXPECT_NEAR(frame.poses.at(0).position.z(), 0.015, 1e-9);
   EXPECT_NEAR(frame.positions.at(2), 0.015, 1e-5);
   EXPECT_EQ(held_by(frame, 0, contents.cloths[0]), std::vector<uint32_t>{0});
   EXPECT_EQ(frame.topology->parents.size(), contents.vertex_count);

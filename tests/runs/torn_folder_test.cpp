@@ -32,9 +32,9 @@ class TornFolder : public Command {
       for (uint32_t vertex = 0; vertex < topology->parents.size(); ++vertex) {
         const size_t parent = topology->parents[vertex];
         const Cloth& cloth = scene.cloths[parent / 4];
-        const Vec3 p = cloth.pose.to_world(load_vec3(&cloth.mesh.positions[3 * (parent % 4)]));
+        const Vector3 p = cloth.pose.to_world(load_vector(&cloth.mesh.positions[3 * (parent % 4)]));
         const double z = vertex >= 7 && vertex <= 9 ? 0.1 * frame.time : 0;
-        for (const double value : {p.x, p.y, z}) frame.positions.push_back(static_cast<float>(value));
+        for (const double value : {p.x(), p.y(), z}) frame.positions.push_back(static_cast<float>(value));
         frame.held.push_back(vertex == 9 ? 0 : -1);
       }
       folder.append(frame);
@@ -73,7 +73,7 @@ TEST_F(TornFolder, BetweenFramesNewVerticesLeaveFromTheirCorners) {
   const Frame frame = Recording(path("out")).at(0.5);
   EXPECT_EQ(frame.topology->triangles, frames[1].topology->triangles);
   ASSERT_EQ(frame.held.size(), 10);
-  EXPECT_LT(norm(load_vec3(&frame.positions.at(3 * 9)) - Vec3{0.3, 0.1, 0.05}), 1e-7);
+  EXPECT_LT((load_vector(&frame.positions.at(3 * 9)) - Vector3{0.3, 0.1, 0.05}).norm(), 1e-7);
 }
 
 TEST_F(TornFolder, RowsOfAFrameThatAKillCutShortDoNotCount) {

@@ -70,10 +70,10 @@ TEST_F(Command, WritesTheRunFolder) {
   EXPECT_EQ(array<double>("wrenches").shape, (Shape{3, 1, 6}));
   const NpyArray<float> positions = array<float>("positions");
   ASSERT_EQ(positions.shape, (Shape{3, 9, 3}));
-  const auto last = [&](size_t vertex) { return load_vec3(&positions.values[3 * (18 + vertex)]); };
-  EXPECT_LT(norm(last(4) - Vec3{7, 8, 9}), 1e-5);
+  const auto last = [&](size_t vertex) { return load_vector(&positions.values[3 * (18 + vertex)]); };
+  EXPECT_LT((last(4) - Vector3{7, 8, 9}).norm(), 1e-5);
   // Implicit steps of 1 ms fall g t h / 2 = 1 mm too far.
-  EXPECT_LT(norm(last(5) - Vec3{1, 0, -9.81 * 0.2 * 0.2 / 2}), 2e-3);
+  EXPECT_LT((last(5) - Vector3{1, 0, -9.81 * 0.2 * 0.2 / 2}).norm(), 2e-3);
 
   const nlohmann::json json = report();
   EXPECT_EQ(json["format"], 1);
@@ -160,12 +160,12 @@ TEST_F(Command, BodyCarriesPinnedClothAlongItsMotion) {
       run(R"({"duration": 0.3, "fps": 10, "bodies": [{"name": "hand", "motion": "path.csv"}],
       "cloths": [{"mesh": "square.obj", "pins": [{"vertices": [0, 1], "body": "hand"}]}]})");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  const std::vector<Vec3> expected{{0, 0, 0}, {0.02, 0, 0}, {0.026, 0.014, 0}, {0.026, 0.034, 0}};
+  const std::vector<Vector3> expected{{0, 0, 0}, {0.02, 0, 0}, {0.026, 0.014, 0}, {0.026, 0.034, 0}};
   const NpyArray<double> poses = array<double>("poses");
   const NpyArray<float> positions = array<float>("positions");
   for (size_t frame = 0; frame < expected.size(); ++frame) {
-    EXPECT_LT(norm(load_vec3(&poses.values.at(7 * frame)) - expected[frame] - Vec3{0, 0, 1}), 1e-6);
-    EXPECT_LT(norm(load_vec3(&positions.values.at(12 * frame)) - expected[frame]), 1e-5);
+    EXPECT_LT((load_vector(&poses.values.at(7 * frame)) - expected[frame] - Vector3{0, 0, 1}).norm(), 1e-6);
+    EXPECT_LT((load_vector(&positions.values.at(12 * frame)) - expected[frame]).norm(), 1e-5);
   }
 }
 

@@ -27,7 +27,7 @@ std::string utf16(std::u16string_view text, bool big_endian) {
 
 double area(const Mesh& mesh) {
   double sum = 0;
-  for (const Triangle& triangle : mesh.triangles) sum += norm(area_normal(mesh.corners(triangle))) / 2;
+  for (const Triangle& triangle : mesh.triangles) sum += area_normal(mesh.corners(triangle)).norm() / 2;
   return sum;
 }
 
@@ -59,7 +59,7 @@ class Obj : public Scratch {
 
 TEST_F(Obj, OtherSpellingsGiveTheSameMesh) {
   const std::string points = "v 0 0 0\nv 0.1 0 0\nv 0.1 0.1 0\nv 0 0.1 0\n";
-  const std::vector<Vec3> expected{{0, 0, 0}, {0.1, 0, 0}, {0.1, 0.1, 0}, {0, 0.1, 0}};
+  const std::vector<Vector3> expected{{0, 0, 0}, {0.1, 0, 0}, {0.1, 0.1, 0}, {0, 0.1, 0}};
   for (const std::string& text : {
            points + "f 1 2 3 4",
            points + "f -4 -3 -2 -1 # a quad\n",
@@ -76,7 +76,7 @@ TEST_F(Obj, OtherSpellingsGiveTheSameMesh) {
     SCOPED_TRACE(text);
     const Mesh mesh = load(text).mesh;
     ASSERT_EQ(mesh.positions.size(), expected.size());
-    for (size_t i = 0; i < expected.size(); ++i) EXPECT_LT(norm(mesh.positions[i] - expected[i]), 1e-15);
+    for (size_t i = 0; i < expected.size(); ++i) EXPECT_LT((mesh.positions[i] - expected[i]).norm(), 1e-15);
     EXPECT_EQ(mesh.triangles, (std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}}));
   }
   EXPECT_EQ(warnings, Warnings());
@@ -119,8 +119,8 @@ TEST_F(Obj, TextureCoordinatesBelongToCornersAndMustBeComplete) {
   const std::string text = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 5 6\nvt 7 8\nvt 9 3\nf 1/3 2/1 3/-2\n";
   const Mesh mesh = load(text).mesh;
   ASSERT_EQ(mesh.uv.size(), 1);
-  EXPECT_EQ(mesh.uv[0][0].x, 9);
-  EXPECT_EQ(mesh.uv[0][2].y, 8);
+  EXPECT_EQ(mesh.uv[0][0].x(), 9);
+  EXPECT_EQ(mesh.uv[0][2].y(), 8);
   EXPECT_TRUE(load(text + "f 1/1 3/2 4/44\n").mesh.uv.empty());
   ASSERT_EQ(warnings.size(), 1);
   EXPECT_TRUE(mentions(warnings[0], {"texture coordinates", "line 9"}));
@@ -166,16 +166,17 @@ TEST_F(MotionCsv, OtherSpellingsGiveTheSameMotion) {
     const Motion motion = load(text);
     ASSERT_EQ(motion.keys.size(), 2);
     EXPECT_DOUBLE_EQ(motion.keys[1].time, 0.5);
-    EXPECT_LT(norm(motion.keys[1].pose.position - Vec3{1.25, -2, 3}), 1e-15);
+    EXPECT_LT((motion.keys[1].pose.position - Vector3{1.25, -2, 3}).norm(), 1e-15);
   }
 }
 
 TEST_F(MotionCsv, InterpolatesTheShorterTurnAndHoldsTheEnds) {
   // A quarter turn about Z, written with the opposite sign and not of unit length.
   const Motion motion = load("t,x,y,z,qx,qy,qz,qw\n1,0,0,0,0,0,0,1\n4,6,0,0,0,0,-0.7,-0.7\n");
-  EXPECT_LT(norm(motion.pose_at(0).to_world({1, 0, 0}) - Vec3{1, 0, 0}), 1e-12);
-  EXPECT_LT(norm(motion.pose_at(2).to_world({1, 0, 0}) - Vec3{2 + std::numbers::sqrt3 / 2, 0.5, 0}), 1e-12);
-  EXPECT_LT(norm(motion.pose_at(9).to_world({1, 0, 0}) - Vec3{6, 1, 0}), 1e-12);
+  EXPECT_LT((motion.pose_at(0).to_world({1, 0, 0}) - Vector3{1, 0, 0}).norm(), 1e-12);
+  EXPECT_LT((motion.pose_at(2).to_world({1, 0, 0}) - Vector3{2 + std::numbers::sqrt3 / 2, 0.5, 0}).norm(),
+            1e-12);
+  EXPECT_LT((motion.pose_at(9).to_world({1, 0, 0}) - Vector3{6, 1, 0}).norm(), 1e-12);
 }
 
 TEST_F(MotionCsv, ColumnsThatMayBeARotationAreNotIgnoredSilently) {

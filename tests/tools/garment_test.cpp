@@ -33,9 +33,9 @@ Mesh skirt(double waist_radius, double hem_radius) {
   constexpr uint32_t kAround = 24;
   Mesh mesh;
   for (uint32_t k = 0; k < kAround; ++k) {
-    const Vec3 outwards{std::cos(2 * pi * k / kAround), std::sin(2 * pi * k / kAround), 0};
+    const Vector3 outwards{std::cos(2 * pi * k / kAround), std::sin(2 * pi * k / kAround), 0};
     mesh.positions.push_back(outwards * hem_radius);
-    mesh.positions.push_back(outwards * waist_radius + Vec3{0, 0, 0.6});
+    mesh.positions.push_back(outwards * waist_radius + Vector3{0, 0, 0.6});
     const uint32_t next = 2 * ((k + 1) % kAround);
     mesh.triangles.push_back({2 * k, next, next + 1});
     mesh.triangles.push_back({2 * k, next + 1, 2 * k + 1});
@@ -46,14 +46,14 @@ Mesh skirt(double waist_radius, double hem_radius) {
 std::string obj_text(const Mesh& mesh, double scale = 1, double uv_scale = 1) {
   std::ostringstream text;
   text << std::setprecision(9);
-  for (const Vec3& p : mesh.positions)
-    text << "v " << scale * p.x << ' ' << scale * p.y << ' ' << scale * p.z << '\n';
+  for (const Vector3& p : mesh.positions)
+    text << "v " << scale * p.x() << ' ' << scale * p.y() << ' ' << scale * p.z() << '\n';
   for (size_t t = 0; t < mesh.triangles.size(); ++t) {
     std::string face = "f";
     for (size_t k = 0; k < 3; ++k) {
       face += concat(' ', mesh.triangles[t][k] + 1);
       if (mesh.uv.empty()) continue;
-      text << "vt " << uv_scale * mesh.uv[t][k].x << ' ' << uv_scale * mesh.uv[t][k].y << '\n';
+      text << "vt " << uv_scale * mesh.uv[t][k].x() << ' ' << uv_scale * mesh.uv[t][k].y() << '\n';
       face += concat('/', 3 * t + k + 1);
     }
     text << face << '\n';
@@ -64,18 +64,18 @@ std::string obj_text(const Mesh& mesh, double scale = 1, double uv_scale = 1) {
 /// From the axes of the hanger's shapes to a fine grid of points on each triangle, less their radii.
 double least_gap(const Mesh& mesh, const HangerFit& fit) {
   constexpr int kSteps = 10;
-  double least = Bounds::kFar;
+  double least = kInfinity;
   for (const muslin_shape_def& shape : hanger_shapes(fit.def, "")) {
     const bool is_pad = shape.type == MUSLIN_SHAPE_SPHERE;
-    const Vec3 start = fit.position + load_vec3(is_pad ? shape.center : shape.a);
-    const Vec3 axis = is_pad ? Vec3{1e-9, 0, 0} : load_vec3(shape.b) - load_vec3(shape.a);
+    const Vector3 start = fit.position + load_vector(is_pad ? shape.center : shape.a);
+    const Vector3 axis = is_pad ? Vector3{1e-9, 0, 0} : load_vector(shape.b) - load_vector(shape.a);
     for (const Triangle& triangle : mesh.triangles) {
       const auto [a, b, c] = mesh.corners(triangle);
       for (int i = 0; i <= kSteps; ++i) {
         for (int j = 0; i + j <= kSteps; ++j) {
-          const Vec3 p = a + ((b - a) * i + (c - a) * j) * (1.0 / kSteps) - start;
+          const Vector3 p = a + ((b - a) * i + (c - a) * j) * (1.0 / kSteps) - start;
           least = std::min(
-              least, norm(p - axis * std::clamp(dot(p, axis) / dot(axis, axis), 0.0, 1.0)) - shape.radius);
+              least, (p - axis * std::clamp(p.dot(axis) / axis.dot(axis), 0.0, 1.0)).norm() - shape.radius);
         }
       }
     }
@@ -89,7 +89,7 @@ TEST(Topology, OpeningsAreFoundWhateverTheWindingAndWhereTheyTouch) {
   const std::vector<Loop> rims = find_openings(tube);
   ASSERT_EQ(rims.size(), 2);
   EXPECT_NEAR(perimeter(tube, rims[0]), 48 * 0.2 * std::sin(pi / 24), 1e-12);
-  EXPECT_LT(norm(centre(tube, rims[1]) - Vec3{0, 0, 0.6}), 1e-12);
+  EXPECT_LT((centre(tube, rims[1]) - Vector3{0, 0, 0.6}).norm(), 1e-12);
   EXPECT_EQ(survey_edges(tube).miswound, 2);
 
   const Mesh bow_tie{{{0, 0, 0}, {1, 1, 0}, {1, -1, 0}, {-1, 1, 0}, {-1, -1, 0}}, {{1, 0, 2}, {0, 3, 4}}, {}};
@@ -102,7 +102,7 @@ TEST(PatternPicture, IslandsFarApartStillFillIt) {
   const Partition islands = find_islands(mesh);
   ASSERT_EQ(islands.count, 4);  // front, back and sleeves
   for (size_t t = 0; t < mesh.uv.size(); ++t) {
-    for (Vec3& corner : mesh.uv[t]) corner.x += 100 * islands.of_triangle[t];
+    for (Vector3& corner : mesh.uv[t]) corner.x() += 100 * islands.of_triangle[t];
   }
   const Image image = draw_pattern(mesh);
   double coloured = 0;
@@ -120,29 +120,29 @@ class Hanging : public Scratch {
 
 TEST_F(Hanging, ShirtIsStoodUpAndFittedInAnyAxesAndUnit) {
   const Mesh upright = tshirt();
-  const Quaternion y_up = turn_about({1, 0, 0}, -pi / 2);
-  const std::vector<std::pair<Quaternion, double>> files{{{}, 1},
+  const Quaternion y_up = rotation_about({1, 0, 0}, -pi / 2);
+  const std::vector<std::pair<Quaternion, double>> files{{Quaternion::Identity(), 1},
                                                          {y_up, 100},
-                                                         {y_up * turn_about({0, 0, 1}, 0.7), 1000},
-                                                         {turn_about({1, 0, 0}, pi), 10},
-                                                         {turn_about({0, 1, 0}, pi / 2), 1}};
+                                                         {y_up * rotation_about({0, 0, 1}, 0.7), 1000},
+                                                         {rotation_about({1, 0, 0}, pi), 10},
+                                                         {rotation_about({0, 1, 0}, pi / 2), 1}};
   for (const auto& [turn, scale] : files) {
     SCOPED_TRACE(scale);
     const Garment garment = load(turned(upright, turn), scale);
     ASSERT_TRUE(garment.shoulders);
     EXPECT_DOUBLE_EQ(garment.unit, 1 / scale);
-    EXPECT_LT(norm(garment.mesh.bounds().size() - upright.bounds().size()), 0.01);
-    EXPECT_NEAR(garment.shoulders->neck.high.z, upright.bounds().high.z, 1e-6);
+    EXPECT_LT((garment.mesh.bounds().sizes() - upright.bounds().sizes()).norm(), 0.01);
+    EXPECT_NEAR(garment.shoulders->neck.max().z(), upright.bounds().max().z(), 1e-6);
 
     const std::optional<HangerFit> fit = fit_hanger(garment.mesh, *garment.shoulders, 0.004);
     ASSERT_TRUE(fit);
     // It is lowered in steps of 2 mm, and the grid's points miss the nearest one by less.
     EXPECT_NEAR(least_gap(garment.mesh, *fit), 0.006, 0.002);
     EXPECT_GT(fit->def.reach, defaults(muslin_tshirt_def_init).neck_width);
-    EXPECT_GT(fit->position.z + fit->def.stem_length, garment.mesh.bounds().high.z);
+    EXPECT_GT(fit->position.z() + fit->def.stem_length, garment.mesh.bounds().max().z());
     EXPECT_TRUE(is_on_hanger(garment.mesh, fit->def, fit->position));
-    EXPECT_FALSE(is_on_hanger(garment.mesh, fit->def, fit->position + Vec3{0, 0, 0.2}));
-    EXPECT_FALSE(is_on_hanger(garment.mesh, fit->def, fit->position + Vec3{0.4, 0, 0}));
+    EXPECT_FALSE(is_on_hanger(garment.mesh, fit->def, fit->position + Vector3{0, 0, 0.2}));
+    EXPECT_FALSE(is_on_hanger(garment.mesh, fit->def, fit->position + Vector3{0.4, 0, 0}));
   }
 }
 
@@ -185,7 +185,8 @@ TEST_F(Command, InspectTellsAnAtlasFromAPattern) {
 
 TEST_F(Command, HangRunsAShirtFromItsFile) {
   write("my shirt.obj",
-        obj_text(turned(tshirt(0.05), turn_about({1, 0, 0}, -pi / 2) * turn_about({0, 0, 1}, 1)), 100, 1000));
+        obj_text(turned(tshirt(0.05), rotation_about({1, 0, 0}, -pi / 2) * rotation_about({0, 0, 1}, 1)), 100,
+                 1000));
   const Outcome outcome = invoke(
       {"hang", "my shirt.obj", "--out", "out", "--duration", "0.3", "--backend", "cpu", "--threads", "1"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
@@ -206,7 +207,7 @@ TEST_F(Command, HangWritesASceneAndKeepsAnEditedOne) {
   EXPECT_EQ(scene.duration, 6);
   const Motion& motion = scene.bodies.at(0).motion;
   const auto travel = [&](double time) {
-    return norm(motion.pose_at(time).position - motion.pose_at(0).position);
+    return (motion.pose_at(time).position - motion.pose_at(0).position).norm();
   };
   double greatest = 0;
   for (const Motion::Key& key : motion.keys) greatest = std::max(greatest, travel(key.time));
@@ -220,7 +221,7 @@ TEST_F(Command, HangWritesASceneAndKeepsAnEditedOne) {
 
 TEST_F(Command, HangSaysWhyNot) {
   Mesh flat = tshirt();
-  for (Vec3& position : flat.positions) position.y *= 0.02;
+  for (Vector3& position : flat.positions) position.y() *= 0.02;
   for (const auto& [mesh, cause] :
        {std::pair(skirt(0.13, 0.25), "no neckline with shoulders"), {flat, "no room"}}) {
     write("garment.obj", obj_text(mesh));

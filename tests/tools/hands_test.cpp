@@ -37,13 +37,14 @@ class Hands : public Scratch {
   }
 };
 
-testing::AssertionResult is_at(Vec3 found, Vec3 expected, double tolerance = 1e-6) {
-  if (norm(found - expected) <= tolerance) return testing::AssertionSuccess();
-  return testing::AssertionFailure() << concat("at ", found.x, ", ", found.y, ", ", found.z, " and not ",
-                                               expected.x, ", ", expected.y, ", ", expected.z);
+testing::AssertionResult is_at(const Vector3& found, const Vector3& expected, double tolerance = 1e-6) {
+  if ((found - expected).norm() <= tolerance) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << concat("at ", found.x(), ", ", found.y(), ", ", found.z(),
+                                               " and not ", expected.x(), ", ", expected.y(), ", ",
+                                               expected.z());
 }
 
-Vec3 body_point(const Play& play, double time, Vec3 point = {}) {
+Vector3 body_point(const Play& play, double time, const Vector3& point = Vector3::Zero()) {
   return play.at(time).poses.at(0).to_world(point);
 }
 
@@ -121,7 +122,8 @@ TEST_F(Hands, AGripperCarriesWhatIsInReachAndHandsItOver) {
                    {"body": "b", "radius": 0.001, "closed": [[0.5, 2]]}])")));
   const Frame& start = play.at(0.1);
   for (size_t v = 0; v < start.held.size(); ++v) {
-    EXPECT_EQ(start.held[v], norm(load_vec3(&start.positions[3 * v]) - Vec3{0.05, 0.05, 0}) < 0.03 ? 0 : -1);
+    EXPECT_EQ(start.held[v],
+              (load_vector(&start.positions[3 * v]) - Vector3{0.05, 0.05, 0}).norm() < 0.03 ? 0 : -1);
   }
   EXPECT_EQ(count_held(play.at(0.05)), 0);
   EXPECT_EQ(play.at(0.5).held[play.vertex("corner_top_right")], 1);
@@ -158,8 +160,8 @@ TEST_F(Hands, SofteningSagsTenfoldAndEndsWithTheSpan) {
       "soften": {"interval": 0.5, "count": 1}}])",
                        R"(, "orientation": [1, 1, 0, 0])", 40));
   const double sag = 0.05 * 0.002 * kGravity;
-  EXPECT_NEAR(0.05 - play.where("edge_top", play.at(0.5)).z, sag, 0.05 * sag);
-  EXPECT_NEAR(0.05 - play.where("edge_top", play.at(0.95)).z, 10 * sag, 0.5 * sag);
+  EXPECT_NEAR(0.05 - play.where("edge_top", play.at(0.5)).z(), sag, 0.05 * sag);
+  EXPECT_NEAR(0.05 - play.where("edge_top", play.at(0.95)).z(), 10 * sag, 0.5 * sag);
   EXPECT_EQ(count_held(play.at(0.95)), 1);
   EXPECT_EQ(count_held(play.at(1)), 0);
 }
@@ -180,7 +182,7 @@ TEST_F(Hands, APadSparesTheHeldPatch) {
         "shapes": [{"name": "tip", "type": "sphere", "radius": 0.01}], "moves": [{"until": 0.5, "to": [0, 0, 0.005]}]}],
         "grippers": [{"radius": 1, "compliance": 1, "closed": [[0, 2]])",
                                 pad, "}]")));
-    return -play.where("center", play.at(1)).z;
+    return -play.where("center", play.at(1)).z();
   };
   EXPECT_GT(push(""), 0.002);
   EXPECT_NEAR(push(R"(, "pad": "tip")"), 0, 1e-6);
@@ -204,8 +206,8 @@ TEST_F(Hands, ABodyWithMassIsRecordedWhereItActuallyIs) {
 TEST_F(Hands, ShirtStylesReachTheGenerator) {
   const auto height = [](const Cloth& cloth) {
     Bounds box;
-    for (const Vec3& p : from_arrays(cloth.mesh.positions, cloth.mesh.triangles).positions) box.add(p);
-    return box.size().z;
+    for (const Vector3& p : from_arrays(cloth.mesh.positions, cloth.mesh.triangles).positions) box.extend(p);
+    return box.sizes().z();
   };
   const Cloth sewn = shirt(R"("cell": 0.04, "posture": "flat", "layer_gap": 0.004)");
   const Cloth single = shirt(R"("cell": 0.04, "posture": "flat", "layers": 1)");
@@ -221,7 +223,8 @@ TEST_F(Hands, ShirtStylesReachTheGenerator) {
 TEST_F(Hands, LandmarksFoundOnABareMeshAgreeWithTheGenerators) {
   const Cloth cloth = shirt(R"("cell": 0.02)");
   const Mesh mesh = from_arrays(cloth.mesh.positions, cloth.mesh.triangles);
-  for (const Quaternion& turn : {Quaternion{}, turn_about({0, 0, 1}, pi), turn_about({1, 0, 0}, -pi / 2)}) {
+  for (const Quaternion& turn :
+       {Quaternion::Identity(), rotation_about({0, 0, 1}, pi), rotation_about({1, 0, 0}, -pi / 2)}) {
     const std::vector<Landmark> found = find_shirt_landmarks(turned(mesh, turn));
     ASSERT_EQ(found.size(), cloth.landmarks.size());
     for (const Landmark& expected : cloth.landmarks) {

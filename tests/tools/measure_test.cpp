@@ -28,7 +28,7 @@ constexpr const char* kSheetAndBall = R"({"duration": 1,
 
 class Measuring : public Command {
  protected:
-  using Placement = std::function<Vec3(Vec3 at_rest, double time)>;
+  using Placement = std::function<Vector3(const Vector3& at_rest, double time)>;
 
   /// Writes a run at 10 frames a second. `finish` sets what the positions do not say.
   void record(const std::string& folder, const std::string& scene_text, int frames, const Placement& place,
@@ -45,8 +45,9 @@ class Measuring : public Command {
                   {}};
       for (const Cloth& cloth : scene.cloths) {
         for (size_t i = 0; i < cloth.mesh.positions.size(); i += 3) {
-          const Vec3 p = place(cloth.pose.to_world(load_vec3(&cloth.mesh.positions[i])), frame.time);
-          for (const double value : {p.x, p.y, p.z}) frame.positions.push_back(static_cast<float>(value));
+          const Vector3 p = place(cloth.pose.to_world(load_vector(&cloth.mesh.positions[i])), frame.time);
+          for (const double value : {p.x(), p.y(), p.z()})
+            frame.positions.push_back(static_cast<float>(value));
         }
       }
       frame.held.assign(frame.positions.size() / 3, -1);
@@ -61,8 +62,8 @@ class Measuring : public Command {
   void record_rising_sheet(const std::string& folder, double speed = 1) {
     record(
         folder, kSheetAndBall, 3,
-        [&](Vec3 p, double t) {
-          return p + Vec3{0, 0, 0.5 + speed * t};
+        [&](const Vector3& p, double t) -> Vector3 {
+          return p + Vector3{0, 0, 0.5 + speed * t};
         },
         [](Frame& frame) { frame.held[3] = frame.held[7] = frame.time > 0 ? 0 : -1; });
   }
@@ -108,8 +109,8 @@ TEST_F(Measuring, BlendsPositionsButNotHolds) {
 }
 
 TEST_F(Measuring, ASheetFoldedInHalfHasHalfItsFootprint) {
-  record("out", kSheetAndBall, 2, [](Vec3 p, double t) {
-    return t > 0 ? Vec3{std::abs(p.x), p.y, 0.5 + 0.1 * std::max(p.x, 0.0)} : p + Vec3{0, 0, 0.5};
+  record("out", kSheetAndBall, 2, [](const Vector3& p, double t) {
+    return t > 0 ? Vector3{std::abs(p.x()), p.y(), 0.5 + 0.1 * std::max(p.x(), 0.0)} : p + Vector3{0, 0, 0.5};
   });
   const ClothSurvey sheet = survey_run(path("out")).cloths.at(0);
   EXPECT_NEAR(topic(sheet.series, "footprint").values[0], 0.16, kRounding);
@@ -128,10 +129,10 @@ TEST_F(Measuring, AShakenShirtsTravelAndRangeAreThoseOfItsPath) {
   };
   record(
       "out", kHungShirt, 14,
-      [&](Vec3 p, double t) {
-        return p + Vec3{shirt_x(t), 0, 0};
+      [&](const Vector3& p, double t) -> Vector3 {
+        return p + Vector3{shirt_x(t), 0, 0};
       },
-      [&](Frame& frame) { frame.poses[0].position.x = hanger_x(frame.time); });
+      [&](Frame& frame) { frame.poses[0].position.x() = hanger_x(frame.time); });
   const Survey survey = survey_run(path("out"));
   ASSERT_TRUE(survey.motion);
   EXPECT_DOUBLE_EQ(survey.motion->from, 0.2);
@@ -146,10 +147,10 @@ TEST_F(Measuring, AShakenShirtsTravelAndRangeAreThoseOfItsPath) {
 }
 
 TEST_F(Measuring, TheHemsGapAndTheFoldsTurnWithTheShirt) {
-  const Quaternion turn = turn_about(normalized({1, 2, 3}), 1.1);
-  record("out", kHungShirt, 4, [&](Vec3 p, double t) {
-    if (t > 0.25) return rotate(turn, {p.x, p.y + p.x * p.x / 2, p.z});  // bent to a radius of 1 m
-    return t == 0 ? p : rotate(turn, {p.x, t > 0.15 ? p.y / 2 : p.y, p.z});
+  const Quaternion turn = rotation_about(direction_of({1, 2, 3}), 1.1);
+  record("out", kHungShirt, 4, [&](const Vector3& p, double t) {
+    if (t > 0.25) return rotate(turn, {p.x(), p.y() + p.x() * p.x() / 2, p.z()});  // bent to a radius of 1 m
+    return t == 0 ? p : rotate(turn, {p.x(), t > 0.15 ? p.y() / 2 : p.y(), p.z()});
   });
   const ClothSurvey shirt = survey_run(path("out")).cloths.at(0);
   const std::vector<double>& gap = topic(shirt.series, "hem_gap").values;
@@ -168,7 +169,7 @@ TEST_F(Measuring, CountsCrossingsBetweenCloths) {
   write("flat.obj", "v 0 0 0\nv 4 0 0\nv 0 4 0\nf 1 2 3\n");
   write("spike.obj", "v 1 1 1\nv 1 1 -1\nv 2 1 -1\nf 1 2 3\n");
   record("out", R"({"duration": 1, "cloths": [{"mesh": "flat.obj"}, {"mesh": "spike.obj"}]})", 1,
-         [](Vec3 p, double) { return p; });
+         [](const Vector3& p, double) { return p; });
   const ClothSurvey second = survey_run(path("out")).cloths.at(1);
   EXPECT_EQ(topic(second.series, "crossings/between_cloths").values[0], 2);
   EXPECT_EQ(topic(second.series, "crossings/self").values[0], 0);
@@ -208,7 +209,7 @@ TEST_F(Measuring, ComparesRowByRow) {
             "gap/stand.2, mm, 650.00, 800.00, 150.00, 500.00, 500.00, 700.00, 900.00");
   EXPECT_TRUE(mentions(read("comparison.svg"), {"Outline from above", ">A: 0.15 s<", ">B: 0.15 s<"}));
 
-  record("shirt", kHungShirt, 1, [](Vec3 p, double) { return p; });
+  record("shirt", kHungShirt, 1, [](const Vector3& p, double) { return p; });
   const Outcome unlike = invoke({"compare", "slow", "shirt"});
   EXPECT_EQ(table_row(unlike.out, "hem_gap").at(2), "-");
   EXPECT_EQ(table_row(unlike.out, "gap/stand.2").at(3), "-");
@@ -218,7 +219,7 @@ TEST_F(Measuring, NamesStayText) {
   const std::string folder = "<b>&\xff";
   record(folder, R"({"duration": 1, "cloths": [{"name": "=1,\"x\"\n", "mesh": "square.obj"}],
       "bodies": [{"name": "</text><i>é\u001b\uffff", "shapes": [{"type": "plane", "point": [0, 0, -1]}]}]})",
-         1, [](Vec3 p, double) { return p; });
+         1, [](const Vector3& p, double) { return p; });
   const Outcome outcome = invoke({"measure", folder, "--out", "made/here"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const std::string svg = read("made/here/measurements.svg");

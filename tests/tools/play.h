@@ -38,8 +38,8 @@ struct Play {
     throw std::out_of_range("no landmark " + landmark);
   }
 
-  [[nodiscard]] Vec3 where(const std::string& landmark, const Frame& frame) const {
-    return load_vec3(&frame.positions.at(size_t{3} * vertex(landmark)));
+  [[nodiscard]] Vector3 where(const std::string& landmark, const Frame& frame) const {
+    return load_vector(&frame.positions.at(size_t{3} * vertex(landmark)));
   }
 };
 

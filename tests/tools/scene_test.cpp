@@ -56,13 +56,13 @@ TEST_F(SceneFile, KeysReachTheLibrarysStructs) {
             (std::vector<double>{0.3, 10, 20, 1, 2, 3, 0.7, MUSLIN_DERIVED, 0}));
   EXPECT_EQ(f.thickness, defaults(muslin_fabric_init).thickness);
   EXPECT_EQ(cloth.rest_angles, MUSLIN_REST_AS_MESH);
-  EXPECT_EQ(norm(cloth.pose.to_world({1, 0, 0}) - Vec3{0, 2, 3}), 0);
-  EXPECT_EQ(cloth.velocity.y, 4);
+  EXPECT_EQ((cloth.pose.to_world({1, 0, 0}) - Vector3{0, 2, 3}).norm(), 0);
+  EXPECT_EQ(cloth.velocity.y(), 4);
   EXPECT_EQ(cloth.pins.at(0).body, 1);
 
   const Body& pole = scene.bodies.at(1);
   EXPECT_EQ(pole.def.friction, 0.2);
-  EXPECT_EQ(pole.motion.pose_at(0.5).position.z, 8);
+  EXPECT_EQ(pole.motion.pose_at(0.5).position.z(), 8);
   EXPECT_EQ(pole.shapes.at(0).def.center[1], 6);
 }
 
@@ -87,7 +87,7 @@ TEST_F(SceneFile, SolverAndShapeKeysReachTheLibrarysStructs) {
 
   const muslin_shape_def& mesh = scene.bodies.at(0).shapes.front().def;
   ASSERT_EQ(mesh.vertex_count, 4);
-  EXPECT_LT(norm(load_vec3(&mesh.vertices[6]) - Vec3{0.01, 0, 0.01}), 1e-8);
+  EXPECT_LT((load_vector(&mesh.vertices[6]) - Vector3{0.01, 0, 0.01}).norm(), 1e-8);
   EXPECT_EQ((std::vector{mesh.friction, mesh.margin}), (std::vector{0.9, 0.0}));
   const muslin_shape_def& hook = scene.bodies.at(0).shapes.back().def;
   EXPECT_EQ((std::vector{hook.friction, hook.margin}), (std::vector{MUSLIN_DERIVED, 0.002}));
@@ -119,13 +119,13 @@ TEST_F(SceneFile, PanelsAreChosenByGroupMaterialOrIsland) {
 TEST_F(SceneFile, MeshesBecomeMetresWithZUp) {
   const std::string obj = "v 100 200 300\nv 0 0 0\nv 100 0 0\nf 1 2 3\n";
   const auto first_vertex = [&](const std::string& text, const std::string& keys) {
-    return load_vec3(cloth_from(text, keys).mesh.positions.data());
+    return load_vector(cloth_from(text, keys).mesh.positions.data());
   };
   const std::string maya = "# This file uses centimeters as units for non-parametric coordinates.\n" + obj;
-  EXPECT_EQ(norm(first_vertex(obj, R"(, "unit": "cm", "up": "y")") - Vec3{1, -3, 2}), 0);
-  EXPECT_EQ(first_vertex(obj, R"(, "unit": "dm")").x, 10);
-  EXPECT_EQ(first_vertex(maya, "").x, 1);
-  EXPECT_EQ(first_vertex(maya, R"(, "unit": 0.5)").x, 50);
+  EXPECT_EQ((first_vertex(obj, R"(, "unit": "cm", "up": "y")") - Vector3{1, -3, 2}).norm(), 0);
+  EXPECT_EQ(first_vertex(obj, R"(, "unit": "dm")").x(), 10);
+  EXPECT_EQ(first_vertex(maya, "").x(), 1);
+  EXPECT_EQ(first_vertex(maya, R"(, "unit": 0.5)").x(), 50);
 }
 
 TEST_F(SceneFile, HugeMeshWithoutAUnitGetsAWarning) {
@@ -170,8 +170,8 @@ TEST_F(SceneFile, GeneratorsTakeTheirParameters) {
       "bodies": [{"shapes": [{"type": "hanger", "pads_per_arm": 4, "pad_radius": 0.03}]}]})");
   const MeshArrays& sheet = scene.cloths.at(0).mesh;
   Bounds box;
-  for (size_t i = 0; i < sheet.positions.size(); i += 3) box.add(load_vec3(&sheet.positions[i]));
-  EXPECT_LT(norm(box.size() - Vec3{0.4, 0.2, 0}), 1e-6);
+  for (size_t i = 0; i < sheet.positions.size(); i += 3) box.extend(load_vector(&sheet.positions[i]));
+  EXPECT_LT((box.sizes() - Vector3{0.4, 0.2, 0}).norm(), 1e-6);
   EXPECT_EQ(sheet.pattern.size(), 2 * sheet.triangles.size());
   EXPECT_GT(scene.cloths.at(2).mesh.vertex_count(), 3 * scene.cloths.at(1).mesh.vertex_count());
   EXPECT_EQ(std::ranges::count(scene.bodies.at(0).shapes, 0.03, [](const Shape& s) { return s.def.radius; }),
@@ -298,13 +298,14 @@ TEST_F(Picture, ShapesHaveTheirSizeAndPlace) {
       {"type": "box", "center": [1, 0, 0], "size": [1, 2, 3], "orientation": [1, 1, 0, 0]},
       {"type": "cylinder", "a": [0, 0, 0], "b": [2, 0, 0], "radius": 0.5},
       {"type": "mesh", "file": "sail.obj"})"));
-  const Pose quarter_turn{{0, 0, 5}, {std::sqrt(0.5), {0, 0, std::sqrt(0.5)}}};
-  const std::vector<Vec3> sizes{{1, 1, 1}, {1, 3, 1}, {3, 1, 2}, {1, 2, 1}, {4, 2, 2}};
+  const Pose quarter_turn{{0, 0, 5}, {std::sqrt(0.5), 0, 0, std::sqrt(0.5)}};
+  const std::vector<Vector3> sizes{{1, 1, 1}, {1, 3, 1}, {3, 1, 2}, {1, 2, 1}, {4, 2, 2}};
   for (size_t i = 0; i < sizes.size(); ++i) {
     const Bounds box =
-        shape_surface(scene.bodies[0].shapes[i].def, quarter_turn, {{}, {1, 1, 1}}).mesh.bounds();
-    EXPECT_LT(norm(box.size() - sizes[i]), 1e-9) << "shape " << i;
-    EXPECT_LT(norm(box.center() - Vec3{0, 1, 5}), 1e-9) << "shape " << i;
+        shape_surface(scene.bodies[0].shapes[i].def, quarter_turn, {Vector3::Zero(), Vector3::Ones()})
+            .mesh.bounds();
+    EXPECT_LT((box.sizes() - sizes[i]).norm(), 1e-9) << "shape " << i;
+    EXPECT_LT((box.center() - Vector3{0, 1, 5}).norm(), 1e-9) << "shape " << i;
   }
 }
 

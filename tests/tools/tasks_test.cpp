@@ -49,8 +49,8 @@ class Task : public Scratch, public testing::WithParamInterface<Variant> {
     return extent;
   }
 
-  [[nodiscard]] int32_t winding(Vec3 point) const {
-    const std::array xyz{point.x, point.y, point.z};
+  [[nodiscard]] int32_t winding(const Vector3& point) const {
+    const std::array xyz{point.x(), point.y(), point.z()};
     int32_t winding = 0;
     check(muslin_gauge_get_winding(gauge_.get(), xyz.data(), 1, &winding));
     return winding;
@@ -100,7 +100,7 @@ class OntoHanger : public Task {
     look_at(frame);
     const auto at_pad = [&](size_t index) {
       return winding(
-          frame.poses[kHanger].to_world(load_vec3(play.scene.bodies[kHanger].shapes.at(index).def.center)));
+          frame.poses[kHanger].to_world(load_vector(play.scene.bodies[kHanger].shapes.at(index).def.center)));
     };
     return {at_pad(2 * kPadsPerArm - 1), at_pad(kPadsPerArm - 1)};
   }
@@ -110,8 +110,8 @@ class OntoHanger : public Task {
     ASSERT_EQ(tips(play, frame), (Tips{1, 1}));
     ASSERT_EQ(std::ranges::max(frame.held), -1);
     for (const Shape& piece : std::span(play.scene.bodies[kHanger].shapes).subspan(kFirstOfHook)) {
-      ASSERT_EQ(winding(frame.poses[kHanger].to_world(load_vec3(piece.def.a))), 0);
-      ASSERT_EQ(winding(frame.poses[kHanger].to_world(load_vec3(piece.def.b))), 0);
+      ASSERT_EQ(winding(frame.poses[kHanger].to_world(load_vector(piece.def.a))), 0);
+      ASSERT_EQ(winding(frame.poses[kHanger].to_world(load_vector(piece.def.b))), 0);
     }
   }
 };
@@ -125,34 +125,34 @@ TEST_P(OntoHanger, GoesOnOneShoulderAtATimeAndStays) {
 
   const Frame& halfway = play.at(4 / play.scene.pace);
   EXPECT_EQ(tips(play, halfway), (Tips{1, 0}));
-  EXPECT_NEAR(play.where("pinch_inner", halfway).z, 0.16, 0.01);
+  EXPECT_NEAR(play.where("pinch_inner", halfway).z(), 0.16, 0.01);
 
   const double release = play.scene.grippers.at(0).events.back().time;
   const double risen = 9.7 / play.scene.pace;
-  double lowest = Bounds::kFar;
+  double lowest = kInfinity;
   Bounds sway;
   for (const Frame& frame : play.frames) {
     if (frame.time < release) continue;
     ASSERT_NO_FATAL_FAILURE(assert_hanging(play, frame));
     if (frame.time < risen) continue;
     lowest = std::min(lowest, extent().low[2]);
-    sway.add(frame.poses[kHanger].position);
+    sway.extend(frame.poses[kHanger].position);
   }
   EXPECT_GT(shown("height above the table, m", lowest), 0.05);
-  EXPECT_NEAR(shown("sway, m", sway.size().x / 2), 0.03, 0.005);
+  EXPECT_NEAR(shown("sway, m", sway.sizes().x() / 2), 0.03, 0.005);
 }
 
 class Fold : public Task {
  protected:
   /// From the outline of the shirt's body as it lay flat, negative inside.
-  static double from_body(const Play& play, Vec3 point) {
+  static double from_body(const Play& play, const Vector3& point) {
     std::vector<double> corners;
     for (const char* name :
          {"hem_left", "underarm_left", "shoulder_left", "shoulder_right", "underarm_right", "hem_right"}) {
-      const Vec3 corner = play.where(name, play.frames.front());
-      corners.insert(corners.end(), {corner.x, corner.y, corner.z});
+      const Vector3 corner = play.where(name, play.frames.front());
+      corners.insert(corners.end(), {corner.x(), corner.y(), corner.z()});
     }
-    const std::array xyz{point.x, point.y, point.z};
+    const std::array xyz{point.x(), point.y(), point.z()};
     double distance = 0;
     check(muslin_outline_get_distance(corners.data(), static_cast<uint32_t>(corners.size() / 3), xyz.data(),
                                       &distance));
@@ -171,11 +171,11 @@ TEST_P(Fold, TurnsTheSleevesInAndLaysTheHemOnTheShoulders) {
   for (const std::string side : {"_left", "_right"}) {
     EXPECT_GT(from_body(play, play.where("cuff" + side, play.frames.front())), 0.05);
     EXPECT_LT(shown("cuff from the body's outline, m", from_body(play, end("cuff" + side))), 0);
-    EXPECT_LT(shown("hem's corner from the shoulder, m", norm(end("hem" + side) - end("shoulder" + side))),
+    EXPECT_LT(shown("hem's corner from the shoulder, m", (end("hem" + side) - end("shoulder" + side)).norm()),
               0.03);
   }
-  const Vec3 between = (end("shoulder_left") + end("shoulder_right")) * 0.5;
-  EXPECT_LT(shown("hem's middle from between the shoulders, m", norm(end("hem_center") - between)), 0.03);
+  const Vector3 between = (end("shoulder_left") + end("shoulder_right")) * 0.5;
+  EXPECT_LT(shown("hem's middle from between the shoulders, m", (end("hem_center") - between).norm()), 0.03);
 
   look_at(play.frames.front());
   const double flat = extent().footprint;

@@ -28,28 +28,28 @@ class Export : public Runs {
     for (int index = 0; index < 5; ++index) {
       Frame& frame = frames_.emplace_back(start);
       frame.time = index / 10.0;
-      frame.poses[0] = {{0, 0, frame.time}, turn_about({0, 0, 1}, 0.5 * index)};
+      frame.poses[0] = {{0, 0, frame.time}, rotation_about({0, 0, 1}, 0.5 * index)};
       if (index >= 3) frame.topology = torn;
       frame.positions.clear();
       for (const size_t parent : frame.topology->parents) {
-        const Vec3 p = load_vec3(&start.positions[3 * parent]);
+        const Vector3 p = load_vector(&start.positions[3 * parent]);
         const double fall = frame.positions.size() < start.positions.size() ? 0 : frame.time;
-        for (const double value : {p.x + frame.time * std::sin(5 * p.z), p.y, p.z - fall})
+        for (const double value : {p.x() + frame.time * std::sin(5 * p.z()), p.y(), p.z() - fall})
           frame.positions.push_back(static_cast<float>(value));
       }
     }
     record("run", scene_, frames_);
   }
 
-  [[nodiscard]] Vec3 corner_position(size_t frame, size_t corner) const {
-    return load_vec3(&frames_[frame].positions[size_t{3} * frames_[frame].topology->triangles[corner]]);
+  [[nodiscard]] Vector3 corner_position(size_t frame, size_t corner) const {
+    return load_vector(&frames_[frame].positions[size_t{3} * frames_[frame].topology->triangles[corner]]);
   }
 
-  [[nodiscard]] Vec3 corner_pattern(size_t corner) const {
+  [[nodiscard]] Vector3 corner_pattern(size_t corner) const {
     return {scene_.cloths[0].mesh.pattern[2 * corner], scene_.cloths[0].mesh.pattern[2 * corner + 1], 0};
   }
 
-  [[nodiscard]] Vec3 box_center(size_t frame) const { return frames_[frame].poses[0].to_world({1, 0, 0}); }
+  [[nodiscard]] Vector3 box_center(size_t frame) const { return frames_[frame].poses[0].to_world({1, 0, 0}); }
 
   /// Null without OpenUSD.
   nlohmann::json through_usd(const std::string& name, Arguments options = {}) {
@@ -68,7 +68,7 @@ class Export : public Runs {
   std::vector<Frame> frames_;
 };
 
-Vec3 vector_of(const nlohmann::json& row) {
+Vector3 vector_of(const nlohmann::json& row) {
   return {row[0], row[1], row.size() > 2 ? row[2].get<double>() : 0};
 }
 
@@ -88,11 +88,11 @@ TEST_F(Export, UsdPassesTheCheckerAndHoldsTheRun) {
     EXPECT_EQ(positions, frames_[index].positions) << index;
     ASSERT_EQ(shirt["corners"], frames_[index].topology->triangles);
     for (size_t corner = 0; corner < shirt["corners"].size(); ++corner)
-      ASSERT_EQ(norm(vector_of(shirt["pattern"].at(corner)) - corner_pattern(corner)), 0);
+      ASSERT_EQ((vector_of(shirt["pattern"].at(corner)) - corner_pattern(corner)).norm(), 0);
     Bounds box;
     for (const nlohmann::json& point : usd["meshes"].at("/Run/Bodies/a_b/shapes")[index]["points"])
-      box.add(vector_of(point));
-    EXPECT_LT(norm(box.center() - box_center(index)), 1e-6);
+      box.extend(vector_of(point));
+    EXPECT_LT((box.center() - box_center(index)).norm(), 1e-6);
   }
 }
 
@@ -165,7 +165,7 @@ struct GltfPlayer {
     for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
       result.triangles.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});
       if (!source.HasTextureCoords(0)) continue;
-      const auto uv = [&](int k) { return load_vec3(&source.mTextureCoords[0][face.mIndices[k]].x); };
+      const auto uv = [&](int k) { return load_vector(&source.mTextureCoords[0][face.mIndices[k]].x); };
       result.uv.push_back({uv(0), uv(1), uv(2)});
     }
     return result;
@@ -188,13 +188,13 @@ TEST_F(Export, GltfPlaysTheRunInAnotherLibrary) {
       const Mesh shirt = player.mesh(*nodes[index < 3 ? 0 : 1]);
       ASSERT_EQ(shirt.uv.size(), scene_.cloths[0].mesh.triangle_count());
       for (size_t corner = 0; corner < 3 * shirt.triangles.size(); ++corner) {
-        ASSERT_LT(
-            norm(shirt.positions[shirt.triangles[corner / 3][corner % 3]] - corner_position(index, corner)),
-            1e-6)
+        ASSERT_LT((shirt.positions[shirt.triangles[corner / 3][corner % 3]] - corner_position(index, corner))
+                      .norm(),
+                  1e-6)
             << "corner " << corner;
-        ASSERT_LT(norm(shirt.uv[corner / 3][corner % 3] - corner_pattern(corner)), 1e-6);
+        ASSERT_LT((shirt.uv[corner / 3][corner % 3] - corner_pattern(corner)).norm(), 1e-6);
       }
-      EXPECT_LT(norm(player.mesh(*nodes[2]).bounds().center() - box_center(index)), 1e-6);
+      EXPECT_LT((player.mesh(*nodes[2]).bounds().center() - box_center(index)).norm(), 1e-6);
     }
   }
 }
@@ -210,13 +210,13 @@ TEST_F(Export, ObjFramesHoldTheRunAndNamesStayNames) {
     ASSERT_EQ(shirt.mNumFaces, scene_.cloths[0].mesh.triangle_count());
     for (size_t corner = 0; corner < size_t{3} * shirt.mNumFaces; ++corner) {
       const unsigned vertex = shirt.mFaces[corner / 3].mIndices[corner % 3];
-      ASSERT_LT(norm(load_vec3(&shirt.mVertices[vertex].x) - corner_position(index, corner)), 1e-6);
-      ASSERT_LT(norm(load_vec3(&shirt.mTextureCoords[0][vertex].x) - corner_pattern(corner)), 1e-6);
+      ASSERT_LT((load_vector(&shirt.mVertices[vertex].x) - corner_position(index, corner)).norm(), 1e-6);
+      ASSERT_LT((load_vector(&shirt.mTextureCoords[0][vertex].x) - corner_pattern(corner)).norm(), 1e-6);
     }
     Bounds bounds;
     for (const aiVector3D& point : std::span(box.mVertices, box.mNumVertices))
-      bounds.add(load_vec3(&point.x));
-    EXPECT_LT(norm(bounds.center() - box_center(index)), 1e-6);
+      bounds.extend(load_vector(&point.x));
+    EXPECT_LT((bounds.center() - box_center(index)).norm(), 1e-6);
   }
   expect_done({"export", "run", "--out", "last.obj"});
   EXPECT_EQ(read("last.obj"), read("frames/004.obj"));
@@ -230,7 +230,8 @@ TEST_F(Export, APieceThatTearsOffIsSubdividedOnItsOwn) {
   const aiMesh& shirt = *scene->mMeshes[0];
   ASSERT_EQ(shirt.mNumFaces, 4 * scene_.cloths[0].mesh.triangle_count());
   for (size_t k = 0; k < 3; ++k)
-    EXPECT_LT(norm(load_vec3(&shirt.mVertices[shirt.mFaces[k].mIndices[k]].x) - corner_position(4, k)), 1e-6);
+    EXPECT_LT((load_vector(&shirt.mVertices[shirt.mFaces[k].mIndices[k]].x) - corner_position(4, k)).norm(),
+              1e-6);
   expect_done({"render", "run", "--at", "0.2,0.25,0.4", "--style", "shaded,translucent,threads,stretch,force",
                "--draft", "--size", "100x100"});
 }

@@ -25,7 +25,7 @@ class Render : public Runs {
  protected:
   /// Of the start, from above at 1000 pixels a metre.
   static Image from_above(const Play& play, const Look& look, Effort effort = {true}) {
-    const Camera camera{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {}, 1000, 600, 600};
+    const Camera camera{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, Vector3::Zero(), 1000, 600, 600};
     return render(camera, arrange(Stage(contents_of(play.scene)), play.frames[0], look), effort);
   }
 
@@ -48,7 +48,7 @@ TEST_F(Render, StylesShowWhatTheyShould) {
   const Image shaded = from_above(play, {});
   EXPECT_NEAR(Blob(shaded, is_blue).count, 500 * 500, 500);
   EXPECT_EQ(Blob(shaded, is_brown).count + Blob(shaded, is_gold).count, 0);
-  EXPECT_LT(norm(Blob(shaded, is_scarlet).middle - Vec3{550, 50, 0}), 1);
+  EXPECT_LT((Blob(shaded, is_scarlet).middle - Vector3{550, 50, 0}).norm(), 1);
 
   const Image translucent = from_above(play, look_of(Style::kTranslucent));
   const Blob ball(translucent, [](int red, int green, int /*blue*/) { return red > green - 3 && red < 200; });
@@ -58,8 +58,8 @@ TEST_F(Render, StylesShowWhatTheyShould) {
 
   const Image threads = from_above(play, look_of(Style::kThreads));
   EXPECT_GT(Blob(threads, is_brown).count, 1e4);
-  const Vec3 pin = load_vec3(play.frames[0].positions.data()) * 1000;
-  EXPECT_LT(norm(Blob(threads, is_gold).middle - Vec3{300 + pin.x, 300 - pin.y, 0}), 1);
+  const Vector3 pin = load_vector(play.frames[0].positions.data()) * 1000;
+  EXPECT_LT((Blob(threads, is_gold).middle - Vector3{300 + pin.x(), 300 - pin.y(), 0}).norm(), 1);
 }
 
 TEST_F(Render, ATextureFollowsThePattern) {
@@ -74,11 +74,11 @@ TEST_F(Render, ATextureFollowsThePattern) {
   const Image image = from_above(play, look);
   const MeshArrays& mesh = play.scene.cloths[0].mesh;
   for (size_t t = 0; t < mesh.triangle_count(); ++t) {
-    const Vec3 middle = mean_position(mesh.positions, std::span(mesh.triangles).subspan(3 * t, 3)) * 1000;
+    const Vector3 middle = mean_position(mesh.positions, std::span(mesh.triangles).subspan(3 * t, 3)) * 1000;
     const double v = (mesh.pattern[6 * t + 1] + mesh.pattern[6 * t + 3] + mesh.pattern[6 * t + 5]) / 1.5;
     if (std::abs(std::remainder(v, 0.5)) < 0.05) continue;
     const uint8_t* rgb =
-        &image.rgb[3 * (600 * static_cast<size_t>(300 - middle.y) + static_cast<size_t>(300 + middle.x))];
+        &image.rgb[3 * (600 * static_cast<size_t>(300 - middle.y()) + static_cast<size_t>(300 + middle.x()))];
     ASSERT_EQ(rgb[0] > rgb[1], v - std::floor(v) > 0.5) << "triangle " << t;
   }
 }
@@ -86,12 +86,12 @@ TEST_F(Render, ATextureFollowsThePattern) {
 TEST_F(Render, StretchIsThatOfTheMostStretchedDirection) {
   const Play play(load(kHeldSheet));
   Frame frame = play.frames[0];
-  const Vec3 along{0.6, 0.8, 0}, across{-0.8, 0.6, 0};
+  const Vector3 along{0.6, 0.8, 0}, across{-0.8, 0.6, 0};
   for (size_t i = 0; i < frame.positions.size(); i += 3) {
-    const Vec3 p = load_vec3(&frame.positions[i]);
-    frame.positions[i] = static_cast<float>(0.9 * dot(p, across));
+    const Vector3 p = load_vector(&frame.positions[i]);
+    frame.positions[i] = static_cast<float>(0.9 * p.dot(across));
     frame.positions[i + 1] = 0;
-    frame.positions[i + 2] = static_cast<float>(1.07 * dot(p, along));
+    frame.positions[i + 2] = static_cast<float>(1.07 * p.dot(along));
   }
   const std::vector<double> stretch = quantity_at_vertices(Style::kStretch, contents_of(play.scene), frame);
   ASSERT_EQ(3 * stretch.size(), frame.positions.size());
@@ -145,7 +145,7 @@ TEST_F(Render, PanelsShareOneCamera) {
   const Image both = draw({"small", "large", "--elevation", "90", "--azimuth", "0", "--no-labels"});
   ASSERT_EQ(both.width, 320);
   // Areas of 1 and 4, around x = 80 and x = 240.
-  EXPECT_NEAR(Blob(both, is_blue).middle.x, (80 + 4 * 240) / 5.0, 1.5);
+  EXPECT_NEAR(Blob(both, is_blue).middle.x(), (80 + 4 * 240) / 5.0, 1.5);
   const Image grid = draw({"small", "large", "--style", "shaded,threads,stretch"});
   EXPECT_EQ(std::pair(grid.width, grid.height), std::pair(480, 240));
 }
@@ -154,8 +154,8 @@ TEST_F(Render, NumberedPicturesAreTheRunsFrames) {
   record("run", kHeldSheet);
   expect_done({"render", "run", "--out", "new/f-##.png", "--size", "160x120", "--draft", "--fps", "20"});
   EXPECT_FALSE(std::filesystem::exists(path("new/f-05.png")));
-  EXPECT_GT(Blob(read_image("new/f-04.png"), is_blue).middle.y,
-            Blob(read_image("new/f-00.png"), is_blue).middle.y + 5);
+  EXPECT_GT(Blob(read_image("new/f-04.png"), is_blue).middle.y(),
+            Blob(read_image("new/f-00.png"), is_blue).middle.y() + 5);
 }
 
 TEST_F(Render, VideosHaveEveryFrameWhateverTheirName) {

@@ -11,7 +11,7 @@ namespace muslin::tools {
 /// The pixels of a picture that pass a test on their red, green and blue.
 struct Blob {
   double count = 0;
-  Vec3 middle;
+  Vector3 middle = Vector3::Zero();
 
   template <class Test>
   Blob(const Image& image, const Test& test) {
@@ -19,7 +19,7 @@ struct Blob {
     for (int y = 0; y < image.height; ++y) {
       for (int x = 0; x < image.width; ++x, rgb += 3) {
         if (!test(rgb[0], rgb[1], rgb[2])) continue;
-        middle += Vec3{x + 0.5, y + 0.5, 0};
+        middle += Vector3{x + 0.5, y + 0.5, 0};
         ++count;
       }
     }

@@ -16,7 +16,7 @@ constexpr double kPi = std::numbers::pi;
 
 /// A flat ring of vertices around vertex 0.
 Mesh fan(uint32_t valence) {
-  Mesh mesh{{{}}, {}, {}};
+  Mesh mesh{{Vector3::Zero()}, {}, {}};
   for (uint32_t k = 0; k < valence; ++k) {
     mesh.positions.push_back({std::cos(2 * kPi * k / valence), std::sin(2 * kPi * k / valence), 0});
     mesh.triangles.push_back({0, 1 + k, 1 + (k + 1) % valence});
@@ -30,7 +30,7 @@ Skin square(double side, uint32_t cells) {
   for (uint32_t row = 0; row <= cells; ++row) {
     for (uint32_t column = 0; column <= cells; ++column) {
       const uint32_t here = row * (cells + 1) + column, above = here + cells + 1;
-      mesh.positions.push_back(Vec3{1.0 * column, 1.0 * row, 0} * (side / cells));
+      mesh.positions.push_back(Vector3{1.0 * column, 1.0 * row, 0} * (side / cells));
       if (row == cells || column == cells) continue;
       mesh.triangles.push_back({here, here + 1, above + 1});
       mesh.triangles.push_back({here, above + 1, above});
@@ -67,14 +67,14 @@ void expect_closed(const Mesh& mesh, double expected_volume, int handles = 0) {
   EXPECT_EQ(std::ssize(mesh.positions) - std::ssize(mesh.triangles) / 2, 2 - 2 * handles);
   double volume = 0;
   for (const auto& [a, b, c] : mesh.triangles)
-    volume += dot(mesh.positions[a], cross(mesh.positions[b], mesh.positions[c])) / 6;
+    volume += mesh.positions[a].dot(mesh.positions[b].cross(mesh.positions[c])) / 6;
   std::cout << "volume / expected: " << volume / expected_volume << '\n';
   EXPECT_NEAR(volume / expected_volume, 1, 0.05);
 }
 
 Skin tilted(Skin skin) {
-  const Pose pose{{3.1, -0.7, 1.3}, turn_about(normalized({1, 2, 0.5}), 0.9)};
-  for (Vec3& position : skin.mesh.positions) position = pose.to_world(position);
+  const Pose pose{{3.1, -0.7, 1.3}, rotation_about(direction_of({1, 2, 0.5}), 0.9)};
+  for (Vector3& position : skin.mesh.positions) position = pose.to_world(position);
   return skin;
 }
 
@@ -103,17 +103,17 @@ TEST(Subdivision, EdgesAndRimsFollowTheirMasks) {
 
 TEST(Subdivision, ASheetKeepsItsCornersItsAreaAndAStraightPattern) {
   Skin sheet = square(1, 4);
-  sheet.mesh.positions[12] += Vec3{0.08, -0.05, 0};
+  sheet.mesh.positions[12] += Vector3{0.08, -0.05, 0};
   for (size_t t = 0; t < sheet.mesh.uv.size(); ++t)
     sheet.mesh.uv[t] = sheet.mesh.corners(sheet.mesh.triangles[t]);
   const Mesh fine = subdivide(subdivide(sheet)).mesh;
   for (const uint32_t corner : {0, 4, 20, 24})
-    EXPECT_EQ(norm(fine.positions[corner] - sheet.mesh.positions[corner]), 0);
+    EXPECT_EQ((fine.positions[corner] - sheet.mesh.positions[corner]).norm(), 0);
   double total = 0;
   for (size_t t = 0; t < fine.triangles.size(); ++t) {
-    total += area_normal(fine.corners(fine.triangles[t])).z / 2;
+    total += area_normal(fine.corners(fine.triangles[t])).z() / 2;
     for (size_t k = 0; k < 3; ++k)
-      ASSERT_LT(norm(fine.uv[t][k] - fine.positions[fine.triangles[t][k]]), 1e-12);
+      ASSERT_LT((fine.uv[t][k] - fine.positions[fine.triangles[t][k]]).norm(), 1e-12);
   }
   EXPECT_NEAR(total, 1, 1e-12);
 }
@@ -145,8 +145,8 @@ TEST_F(Runs, SubdividedClothStaysOutOfABallAndAWire) {
 
 TEST(Subdivision, ACoarseFoldStaysAboveAFineOne) {
   std::vector<Skin> tents{square(0.2, 4), square(0.2, 20)};
-  for (Vec3& p : tents[0].mesh.positions) p.z = 0.002 - std::abs(p.x - 0.1);
-  for (Vec3& p : tents[1].mesh.positions) p.z = -std::abs(p.x - 0.1);
+  for (Vector3& p : tents[0].mesh.positions) p.z() = 0.002 - std::abs(p.x() - 0.1);
+  for (Vector3& p : tents[1].mesh.positions) p.z() = -std::abs(p.x() - 0.1);
   std::vector<uint32_t> kin(5 * 5 + 21 * 21);
   std::iota(kin.begin(), kin.end(), 0);
   EXPECT_GT(gauge_of(subdivided_freely(tents)).crossings().size(), 0);
@@ -187,10 +187,10 @@ TEST(Quilt, IsThinAlongItsStitches) {
 
   const Mesh level = pad(square(kSide, 5), quilt).mesh;
   expect_closed(level, volume);
-  const auto height_near = [&](Vec3 place) {
+  const auto height_near = [&](const Vector3& place) {
     double height = 0;
-    for (const Vec3& p : level.positions)
-      height = std::hypot(p.x - place.x, p.y - place.y) < 0.004 ? std::max(height, p.z) : height;
+    for (const Vector3& p : level.positions)
+      height = std::hypot(p.x() - place.x(), p.y() - place.y()) < 0.004 ? std::max(height, p.z()) : height;
     return height;
   };
   EXPECT_NEAR(2 * height_near({0.15, 0.15, 0}), kThickness, 0.03 * kThickness);
@@ -217,9 +217,9 @@ TEST(Quilt, CombinesWithSubdivision) {
   const double radius = kRadius * (2 + std::cos(kPi / 6)) / 3;
   expect_closed(mesh, 2 * kPi * radius * (kLength * kThickness + kPi * kThickness * kThickness / 4), 1);
   // The flat sides would stray from that circle by 2.7 mm.
-  for (const Vec3& p : mesh.positions) {
-    if (std::abs(p.z - kLength / 2) > 0.03) continue;
-    ASSERT_NEAR(std::abs(std::hypot(p.x, p.y) - radius), kThickness / 2, 4e-4);
+  for (const Vector3& p : mesh.positions) {
+    if (std::abs(p.z() - kLength / 2) > 0.03) continue;
+    ASSERT_NEAR(std::abs(std::hypot(p.x(), p.y()) - radius), kThickness / 2, 4e-4);
   }
 }
 

@@ -25,9 +25,9 @@ class Live : public Runs {
   }
 
   /// Returns where a lower corner of the curtain then is.
-  static Vec3 advance(Sandbox& sandbox, int steps) {
+  static Vector3 advance(Sandbox& sandbox, int steps) {
     for (int step = 0; step < steps; ++step) sandbox.step();
-    return load_vec3(&sandbox.frame()->positions[6]);
+    return load_vector(&sandbox.frame()->positions[6]);
   }
 };
 
@@ -47,17 +47,17 @@ TEST_F(Live, StepsAsARunAtSixtyFramesASecondDoesAndRestartsAlike) {
 
 TEST_F(Live, WindSolverAndFabricChangeWhileItRuns) {
   Sandbox sandbox(on_cpu(kCurtain));
-  const double start = advance(sandbox, 0).z, sag = start - advance(sandbox, 40).z;
+  const double start = advance(sandbox, 0).z(), sag = start - advance(sandbox, 40).z();
   Tuning tuning = sandbox.tuning();
   tuning.stretch = 0.25;
   tuning.solver = 2;
   sandbox.tune(tuning);
-  EXPECT_NEAR((start - advance(sandbox, 60).z) / sag, 4, 0.2);
+  EXPECT_NEAR((start - advance(sandbox, 60).z()) / sag, 4, 0.2);
   EXPECT_EQ(sandbox.solver(), Sandbox::solver_choices()[2]);
   tuning.wind = {0, 3, 0};
   sandbox.tune(tuning);
   sandbox.restart();
-  EXPECT_GT(advance(sandbox, 30).y, 0.1);
+  EXPECT_GT(advance(sandbox, 30).y(), 0.1);
 
   tuning.tear_strain = 1e-6F;
   EXPECT_THROW(sandbox.tune(tuning), std::runtime_error);
@@ -69,11 +69,11 @@ TEST_F(Live, EverySolverCanTakeOverAndBeDragged) {
   Tuning tuning = sandbox.tuning();
   for (const std::string& name : Sandbox::solver_choices()) {
     sandbox.restart();
-    const Vec3 corner = advance(sandbox, 2);
+    const Vector3 corner = advance(sandbox, 2);
     sandbox.tune(tuning);
     sandbox.grab(2);
-    sandbox.drag_to(corner + Vec3{0, 0.08, 0.03});
-    EXPECT_NEAR(advance(sandbox, 20).y, 0.08, 0.01) << name;
+    sandbox.drag_to(corner + Vector3{0, 0.08, 0.03});
+    EXPECT_NEAR(advance(sandbox, 20).y(), 0.08, 0.01) << name;
     ++tuning.solver;
   }
 }
@@ -162,10 +162,10 @@ class OnScreen : public Runs {
     Arguments arguments{"view", what, "--size", concat(kWidth, 'x', kHeight), "--subdivide", "0"};
     arguments.insert(arguments.end(), more.begin(), more.end());
     start(arguments);
-    Vec3 before;
+    Vector3 before = Vector3::Zero();
     EXPECT_TRUE(eventually([&] {
       const Blob now = cloth();
-      return now.count > 500 && norm(std::exchange(before, now.middle) - now.middle) == 0;
+      return now.count > 500 && (std::exchange(before, now.middle) - now.middle).norm() == 0;
     })) << read("stderr");
     return cloth();
   }
@@ -185,7 +185,7 @@ class OnScreen : public Runs {
   bool cloth_returns_to(const Blob& place) {
     return eventually([&] {
       const Blob now = cloth();
-      return norm(now.middle - place.middle) < 2 && std::abs(now.count / place.count - 1) < 0.1;
+      return (now.middle - place.middle).norm() < 2 && std::abs(now.count / place.count - 1) < 0.1;
     });
   }
 
@@ -218,7 +218,7 @@ TEST_F(OnScreen, ADragMovesTheClothAndRResetsIt) {
   for (const std::string key : {"r", "space"}) {
     drag(1, kWidth / 2, kHeight / 2, 70);
     // Seen from straight above, an orbit would leave the cloth in the middle.
-    ASSERT_TRUE(eventually([&] { return cloth().middle.x > start.middle.x + 50; }));
+    ASSERT_TRUE(eventually([&] { return cloth().middle.x() > start.middle.x() + 50; }));
     act("mouseup 1 key " + key);
     ASSERT_TRUE(cloth_returns_to(start)) << key;
   }
@@ -229,14 +229,14 @@ TEST_F(OnScreen, TheMousePansZoomsAndOrbits) {
   record("run", kFloatingSheet);
   Blob expected = open("run", {"--paused", "--zoom", "0.5", "--elevation", "90"});
   drag(3, 100, 100, 40);
-  expected.middle.x += 40;
+  expected.middle.x() += 40;
   ASSERT_TRUE(cloth_returns_to(expected));
   act("mouseup 3 click 4 click 4");
-  expected.middle.x += 40 * (1.15 * 1.15 - 1);
+  expected.middle.x() += 40 * (1.15 * 1.15 - 1);
   expected.count *= std::pow(1.15, 4);
   ASSERT_TRUE(cloth_returns_to(expected));
   drag(1, 10, 10, kHeight);  // half a turn
-  expected.middle.x = kWidth - expected.middle.x;
+  expected.middle.x() = kWidth - expected.middle.x();
   ASSERT_TRUE(cloth_returns_to(expected));
   close();
 }
@@ -247,11 +247,11 @@ TEST_F(OnScreen, TheSliderAndTheKeysMoveThroughARecording) {
       R"({"duration": 0.4, "fps": 2.5, "air": {"density": 0}, "cloths": [{"mesh": {"generator": "sheet", "cell": 0.1}}]})");
   const Blob first = open("run", {"--paused", "--elevation", "30"});
   act("mousemove 220 40 mousedown 1");
-  ASSERT_TRUE(eventually([&] { return cloth().middle.y > first.middle.y + 60; }));
+  ASSERT_TRUE(eventually([&] { return cloth().middle.y() > first.middle.y() + 60; }));
   act("mouseup 1 mousemove 300 10 key Left");
   ASSERT_TRUE(cloth_returns_to(first));
   act("key p");
-  ASSERT_TRUE(eventually([&] { return cloth().middle.y > first.middle.y + 60; }));
+  ASSERT_TRUE(eventually([&] { return cloth().middle.y() > first.middle.y() + 60; }));
   close();
 }
 

@@ -86,7 +86,7 @@ int hang_command(std::span<const char* const> arguments) {
   std::cout << describe_placement(garment)
             << labelled("Hanger", concat(rounded(200 * (hanger.def.reach + hanger.def.pad_radius)),
                                          " cm wide, in a neckline ",
-                                         rounded(100 * garment.shoulders->neck.size().x), " cm wide"))
+                                         rounded(100 * garment.shoulders->neck.sizes().x()), " cm wide"))
             << labelled("Scene", scene.string())
             << labelled("",
                         concat("edit it, and run: muslin run ", scene.string(), " --out ", folder.string()))

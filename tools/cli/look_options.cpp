@@ -33,7 +33,7 @@ size_t choice_in(const std::string& text, const std::string& option,
   return found - names.begin();
 }
 
-Vec3 colour_in(const std::string& text) {
+Vector3 colour_in(const std::string& text) {
   const std::string_view digits = std::string_view(text).substr(text.starts_with('#') ? 1 : 0);
   uint32_t rgb = 0;
   if (digits.size() != 6 || std::from_chars(digits.begin(), digits.end(), rgb, 16).ptr != digits.end())
@@ -62,7 +62,7 @@ Framing read_framing(const CommandLine& line) {
   framing.zoom = read_number(line, "zoom", 0.01, 1000).value_or(1);
   if (const auto xyz = read_numbers(line, "target", -kFarthestTarget, kFarthestTarget); !xyz.empty()) {
     if (xyz.size() != 3) throw InputError("--target: expected three numbers, as in 0,0,0.5");
-    framing.target = load_vec3(xyz.data());
+    framing.target = load_vector(xyz.data());
   }
   return framing;
 }

@@ -6,7 +6,7 @@
 namespace muslin::tools {
 namespace {
 
-std::array<double, 3> xyz(Vec3 a) { return {a.x, a.y, a.z}; }
+std::array<double, 3> xyz(const Vector3& a) { return {a.x(), a.y(), a.z()}; }
 
 }  // namespace
 
@@ -27,13 +27,13 @@ muslin_extent Gauge::extent() const { return get(muslin_extent_init, muslin_gaug
 muslin_stretch Gauge::stretch() const { return get(muslin_stretch_init, muslin_gauge_get_stretch); }
 muslin_folds Gauge::folds() const { return get(muslin_folds_init, muslin_gauge_get_folds); }
 
-std::vector<Vec3> Gauge::crossings() const {
+std::vector<Vector3> Gauge::crossings() const {
   uint32_t count = 0;
   check(muslin_gauge_find_crossings(handle_.get(), nullptr, 0, &count));
   std::vector<double> coordinates(size_t{3} * count);
   if (count > 0) check(muslin_gauge_find_crossings(handle_.get(), coordinates.data(), count, &count));
-  std::vector<Vec3> points;
-  for (size_t i = 0; i < coordinates.size(); i += 3) points.push_back(load_vec3(&coordinates[i]));
+  std::vector<Vector3> points;
+  for (size_t i = 0; i < coordinates.size(); i += 3) points.push_back(load_vector(&coordinates[i]));
   return points;
 }
 
@@ -56,21 +56,22 @@ std::vector<Opening> Gauge::openings() const {
   muslin_opening opening = defaults(muslin_opening_init);
   for (uint32_t index = 0; index < list.size(); ++index) {
     check(muslin_gauge_get_opening(handle_.get(), index, &opening));
-    list[index] = {{opening.vertices, opening.vertices + opening.vertex_count}, load_vec3(opening.center)};
+    list[index] = {{opening.vertices, opening.vertices + opening.vertex_count}, load_vector(opening.center)};
   }
   return list;
 }
 
-double Gauge::opening_gap(size_t opening, Vec3 across, Vec3 forward) const {
+double Gauge::opening_gap(size_t opening, const Vector3& across, const Vector3& forward) const {
   double gap = 0;
   check(muslin_gauge_get_opening_gap(handle_.get(), static_cast<uint32_t>(opening), xyz(across).data(),
                                      xyz(forward).data(), &gap));
   return gap;
 }
 
-std::vector<int32_t> Gauge::winding(std::span<const Vec3> points, std::string_view place) const {
+std::vector<int32_t> Gauge::winding(std::span<const Vector3> points, std::string_view place) const {
   std::vector<double> coordinates;
-  for (const Vec3& point : points) coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
+  for (const Vector3& point : points)
+    coordinates.insert(coordinates.end(), {point.x(), point.y(), point.z()});
   std::vector<int32_t> numbers(points.size());
   const auto count = static_cast<uint32_t>(points.size());
   check_input(muslin_gauge_get_winding(handle_.get(), coordinates.data(), count, numbers.data()), place);

@@ -10,7 +10,7 @@ namespace muslin::tools {
 
 struct Opening {
   std::vector<uint32_t> vertices;
-  Vec3 center;
+  Vector3 center = Vector3::Zero();
 };
 
 /// Owns a muslin_gauge. Where a call takes a `place`, the library's refusal becomes an InputError that names
@@ -25,12 +25,12 @@ class Gauge {
   [[nodiscard]] muslin_extent extent() const;
   [[nodiscard]] muslin_stretch stretch() const;
   [[nodiscard]] muslin_folds folds() const;
-  [[nodiscard]] std::vector<Vec3> crossings() const;
+  [[nodiscard]] std::vector<Vector3> crossings() const;
   [[nodiscard]] muslin_clearance clearance(const muslin_shape_def& shape, const Pose& pose,
                                            std::string_view place) const;
   [[nodiscard]] std::vector<Opening> openings() const;
-  [[nodiscard]] double opening_gap(size_t opening, Vec3 across, Vec3 forward) const;
-  [[nodiscard]] std::vector<int32_t> winding(std::span<const Vec3> points, std::string_view place) const;
+  [[nodiscard]] double opening_gap(size_t opening, const Vector3& across, const Vector3& forward) const;
+  [[nodiscard]] std::vector<int32_t> winding(std::span<const Vector3> points, std::string_view place) const;
   /// Over all openings.
   [[nodiscard]] uint32_t cap_crossings(const muslin_shape_def& shape, const Pose& pose) const;
 

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "src/geometry/algebra.h"
 #include "tools/common/diagnostics.h"
-#include "tools/common/geometry.h"
 
 namespace muslin::tools {
 
@@ -46,13 +46,14 @@ inline std::vector<muslin_shape_def> hanger_shapes(const muslin_hanger_def& hang
 }
 
 inline muslin_pose to_library(const Pose& pose) {
-  const Vec3& p = pose.position;
+  const Vector3& p = pose.position;
   const Quaternion& q = pose.orientation;
-  return {{p.x, p.y, p.z}, {q.w, q.xyz.x, q.xyz.y, q.xyz.z}};
+  return {{p.x(), p.y(), p.z()}, {q.w(), q.x(), q.y(), q.z()}};
 }
 
 inline Pose from_library(const muslin_pose& pose) {
-  return {load_vec3(pose.position), {pose.orientation[0], load_vec3(&pose.orientation[1])}};
+  const auto& q = pose.orientation;
+  return {load_vector(pose.position), {q[0], q[1], q[2], q[3]}};
 }
 
 }  // namespace muslin::tools

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "tools/common/geometry.h"
+#include "src/geometry/algebra.h"
 
 namespace muslin::tools {
 

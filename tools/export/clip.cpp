@@ -13,9 +13,9 @@ void append_surface(Skin& skin, const Surface& surface) {
     if (is_collapsed(surface.mesh.corners(triangle))) continue;
     for (size_t k = 0; k < 3; ++k) {
       std::vector<uint32_t>& known = copies[triangle[k]];
-      const Vec3 normal = surface.normals[t][k];
+      const Vector3 normal = surface.normals[t][k];
       auto copy =
-          std::ranges::find_if(known, [&](uint32_t v) { return norm(skin.normals[v] - normal) < 1e-6; });
+          std::ranges::find_if(known, [&](uint32_t v) { return (skin.normals[v] - normal).norm() < 1e-6; });
       if (copy == known.end()) {
         copy = known.insert(known.end(), static_cast<uint32_t>(skin.normals.size()));
         skin.mesh.positions.push_back(surface.mesh.positions[triangle[k]]);
@@ -37,10 +37,10 @@ std::vector<Skin> body_meshes(const Clip& clip) {
   // Of the whole run, so that every clip of it has the same bodies.
   for (const size_t index : {size_t{0}, clip.recording.times().size() - 1}) {
     const Frame frame = clip.recording.frame(index);
-    const std::vector<Vec3> points = clip.stage.subject(frame);
+    const std::vector<Vector3> points = clip.stage.subject(frame);
     for (size_t b = 0; b < meshes.size(); ++b) {
       const auto& [origin, turn] = frame.poses[b];
-      for (const Vec3& point : points) subjects[b].add(rotate({turn.w, -turn.xyz}, point - origin));
+      for (const Vector3& point : points) subjects[b].extend(rotate(turn.conjugate(), point - origin));
     }
   }
   for (size_t b = 0; b < meshes.size(); ++b) {
@@ -50,13 +50,11 @@ std::vector<Skin> body_meshes(const Clip& clip) {
   return meshes;
 }
 
-std::vector<float> to_floats(std::span<const Vec3> vectors, size_t width) {
+std::vector<float> to_floats(std::span<const Vector3> vectors, size_t width) {
   std::vector<float> values;
   values.reserve(width * vectors.size());
-  for (const auto& [x, y, z] : vectors) {
-    values.push_back(static_cast<float>(x));
-    values.push_back(static_cast<float>(y));
-    if (width == 3) values.push_back(static_cast<float>(z));
+  for (const Vector3& vector : vectors) {
+    for (const double value : std::span(vector.data(), width)) values.push_back(static_cast<float>(value));
   }
   return values;
 }

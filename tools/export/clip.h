@@ -23,6 +23,6 @@ struct Clip {
 std::vector<Skin> body_meshes(const Clip& clip);
 
 /// The first `width` coordinates of each vector.
-std::vector<float> to_floats(std::span<const Vec3> vectors, size_t width = 3);
+std::vector<float> to_floats(std::span<const Vector3> vectors, size_t width = 3);
 
 }  // namespace muslin::tools

@@ -30,12 +30,12 @@ struct Spell {
 /// glTF has one pattern coordinate for a vertex, so seams get a second row of vertices.
 Spell unpick(const Skin& skin) {
   FlatPattern flat = cut_along_seams(skin.mesh);
-  std::vector<Vec3> positions, normals;
+  std::vector<Vector3> positions, normals;
   for (const uint32_t vertex : flat.origins) {
     positions.push_back(skin.mesh.positions[vertex]);
     normals.push_back(skin.normals[vertex]);
   }
-  for (Vec3& uv : flat.mesh.positions) uv.y = 1 - uv.y;
+  for (Vector3& uv : flat.mesh.positions) uv.y() = 1 - uv.y();
   if (skin.mesh.uv.empty()) flat.mesh.positions.clear();
   return {0,
           0,
@@ -60,11 +60,11 @@ class GltfBuilder {
     animation_.name = "Run";
   }
 
-  int add_material(const std::string& name, Vec3 colour) {
+  int add_material(const std::string& name, const Vector3& colour) {
     tinygltf::Material material;
     material.name = printable(name);
     material.doubleSided = true;
-    material.pbrMetallicRoughness.baseColorFactor = {colour.x, colour.y, colour.z, 1};
+    material.pbrMetallicRoughness.baseColorFactor = {colour.x(), colour.y(), colour.z(), 1};
     material.pbrMetallicRoughness.metallicFactor = 0;
     return add_to(model_.materials, std::move(material));
   }
@@ -122,13 +122,13 @@ class GltfBuilder {
   }
 
   void move_node(int node, std::span<const Pose> poses) {
-    std::vector<Vec3> places;
+    std::vector<Vector3> places;
     std::vector<float> turns;
     for (const auto& [p, q] : poses) {
       places.push_back(p);
-      for (const double value : {q.xyz.x, q.xyz.y, q.xyz.z, q.w}) turns.push_back(static_cast<float>(value));
+      for (const double value : {q.x(), q.y(), q.z(), q.w()}) turns.push_back(static_cast<float>(value));
     }
-    model_.nodes[node].translation = {places[0].x, places[0].y, places[0].z};
+    model_.nodes[node].translation = {places[0].x(), places[0].y(), places[0].z()};
     model_.nodes[node].rotation.assign(turns.begin(), turns.begin() + 4);
     if (poses.size() == 1) return;
     animate(node, "translation", times_, to_floats(places), 3);
@@ -173,7 +173,7 @@ class GltfBuilder {
 
   int add_floats(std::span<const float> values, size_t width, int target = 0) {
     const int index = add_array(std::as_bytes(values), TINYGLTF_COMPONENT_TYPE_FLOAT, width, target);
-    std::vector<double> low(width, Bounds::kFar), high(width, -Bounds::kFar);
+    std::vector<double> low(width, kInfinity), high(width, -kInfinity);
     for (size_t i = 0; i < values.size(); ++i) {
       low[i % width] = std::min<double>(low[i % width], values[i]);
       high[i % width] = std::max<double>(high[i % width], values[i]);

@@ -42,7 +42,7 @@ class ObjText {
 
  private:
   /// With the fewest digits that read back as the same floats.
-  void add_rows(std::string_view keyword, std::span<const Vec3> vectors, size_t width) {
+  void add_rows(std::string_view keyword, std::span<const Vector3> vectors, size_t width) {
     const std::vector<float> values = to_floats(vectors, width);
     std::array<char, 32> digits{};
     for (size_t i = 0; i < values.size(); ++i) {
@@ -71,8 +71,8 @@ void export_obj(const Clip& clip, const std::filesystem::path& path) {
     for (size_t c = 0; c < cloths.size(); ++c) file.add(contents.cloths[c].name, cloths[c]);
     for (size_t b = 0; b < bodies.size(); ++b) {
       Skin body = bodies[b];
-      for (Vec3& position : body.mesh.positions) position = frame.poses[b].to_world(position);
-      for (Vec3& normal : body.normals) normal = rotate(frame.poses[b].orientation, normal);
+      for (Vector3& position : body.mesh.positions) position = frame.poses[b].to_world(position);
+      for (Vector3& normal : body.normals) normal = rotate(frame.poses[b].orientation, normal);
       file.add(contents.bodies[b].name, body);
     }
     replace_file(numbered(path, index), file.text());

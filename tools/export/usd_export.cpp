@@ -39,15 +39,15 @@ class MeshSamples {
     sample("points", to_floats(skin.mesh.positions));
     sample("normals", to_floats(skin.normals));
     if (skin.mesh.triangles != triangles_) sample("triangles", triangles_ = skin.mesh.triangles);
-    std::vector<Vec3> corners;
+    std::vector<Vector3> corners;
     for (const auto& triangle : skin.mesh.uv) corners.insert(corners.end(), triangle.begin(), triangle.end());
     if (std::vector<float> pattern = to_floats(corners, 2); pattern != pattern_)
       sample("pattern", pattern_ = std::move(pattern));
   }
 
-  [[nodiscard]] Json describe(Vec3 colour) const {
+  [[nodiscard]] Json describe(const Vector3& colour) const {
     Json mesh = json_;
-    mesh["colour"] = {colour.x, colour.y, colour.z};
+    mesh["colour"] = {colour.x(), colour.y(), colour.z()};
     return mesh;
   }
 
@@ -76,7 +76,7 @@ Json describe_clip(const Clip& clip, ArrayFile& arrays) {
     for (size_t c = 0; c < skins.size(); ++c) samples[c].add(index, skins[c], arrays);
     for (size_t b = 0; b < bodies.size(); ++b) {
       const auto& [p, q] = frame.poses[b];
-      bodies[b]["poses"].push_back({p.x, p.y, p.z, q.w, q.xyz.x, q.xyz.y, q.xyz.z});
+      bodies[b]["poses"].push_back({p.x(), p.y(), p.z(), q.w(), q.x(), q.y(), q.z()});
     }
     clip.progress(index + 1);
   }

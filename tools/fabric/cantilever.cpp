@@ -17,7 +17,7 @@ constexpr double kLengthTolerance = 2e-3;
 
 struct Strip {
   Specimen specimen;
-  Vec3 along;
+  Vector3 along = Vector3::Zero();
   uint32_t tip_start = 0;  ///< The vertices from this one on are the free end.
 };
 
@@ -39,7 +39,7 @@ Strip make_strip(double overhang, Cut cut) {
   Strip strip;
   strip.along = {std::sin(kCutAngles[cut]), std::cos(kCutAngles[cut]), 0};
   strip.specimen.overhang = overhang;
-  const Vec3 across = cross(strip.along, {0, 0, 1});
+  const Vector3 across = strip.along.cross(Vector3{0, 0, 1});
   Mesh& mesh = strip.specimen.mesh;
   for (uint32_t row = 0; row < kRows; ++row) {
     const uint32_t shift = row % 2;
@@ -57,11 +57,11 @@ Strip make_strip(double overhang, Cut cut) {
 
 /// The dip of the line from the table's edge to the middle of the free end.
 double chord_angle(const Strip& strip, const Settled& settled) {
-  Vec3 sum;
+  Vector3 sum = Vector3::Zero();
   for (size_t vertex = strip.tip_start; vertex < strip.specimen.mesh.positions.size(); ++vertex) {
     sum += settled.position(vertex);
   }
-  return std::atan2(-sum.z, dot(sum, strip.along));
+  return std::atan2(-sum.z(), sum.dot(strip.along));
 }
 
 double bending_of(const muslin_fabric& fabric, Cut cut) {

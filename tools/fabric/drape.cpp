@@ -44,7 +44,7 @@ Specimen make_disc(const DrapeSetup& setup) {
   Specimen disc;
   disc.overhang = setup.diameter / 2 - kSupportRadius;
   Mesh& mesh = disc.mesh;
-  mesh.positions.emplace_back();
+  mesh.positions.emplace_back(0, 0, 0);
   const auto rings = static_cast<int>(std::lround(disc.overhang / (setup.cell * std::numbers::sqrt3 / 2)));
   const double spacing = disc.overhang / (rings + 0.5);
   Ring inner = add_ring(kSupportRadius - spacing / 2, setup.cell, mesh);

@@ -30,7 +30,7 @@ Scene scene_of(const Specimen& specimen, const muslin_fabric& fabric, const std:
 double largest_move(const std::vector<float>& from, const std::vector<float>& to) {
   double largest = 0;
   for (size_t i = 0; i < from.size(); i += 3) {
-    largest = std::max(largest, norm(load_vec3(&to[i]) - load_vec3(&from[i])));
+    largest = std::max(largest, (load_vector(&to[i]) - load_vector(&from[i])).norm());
   }
   return largest;
 }

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/common/mesh.h"
+#include "src/geometry/mesh.h"
 #include "tools/scene/scene.h"
 
 namespace muslin::tools {
@@ -22,7 +22,7 @@ struct Settled {
   std::string solver;
   Warnings warnings;
 
-  [[nodiscard]] Vec3 position(size_t vertex) const { return load_vec3(&positions[3 * vertex]); }
+  [[nodiscard]] Vector3 position(size_t vertex) const { return load_vector(&positions[3 * vertex]); }
 };
 
 /// Lets the specimen sink through thick air until it is at rest, and warns if it never is.

@@ -109,7 +109,7 @@ FaultCount find_unused_vertices(const MeshFile& file) {
 Mesh to_scene_axes(const MeshFile& file) {
   const bool y_up = file.up.value_or(file.format_up) == UpAxis::kY;
   Mesh mesh = file.mesh;
-  for (Vec3& p : mesh.positions) p = (y_up ? Vec3{p.x, -p.z, p.y} : p) * file.metres();
+  for (Vector3& p : mesh.positions) p = (y_up ? Vector3{p.x(), -p.z(), p.y()} : p) * file.metres();
   return mesh;
 }
 

@@ -167,7 +167,7 @@ void append_key(Motion& motion, const Values& values, size_t line, const std::st
   const std::optional<Quaternion> orientation = unit_quaternion(&values[kRequiredColumns]);
   if (!orientation)
     throw InputError(file, ": line ", line, ": the quaternion is zero; no turn is 1, 0, 0, 0");
-  motion.keys.push_back({time, {load_vec3(&values[1]), *orientation}});
+  motion.keys.push_back({time, {load_vector(&values[1]), *orientation}});
 }
 
 }  // namespace
@@ -207,7 +207,7 @@ Motion parse_motion_csv(std::string bytes, const std::string& file, Warnings& wa
     }
     if (values != previous) append_key(motion, values, row.line, file);
     previous = values;
-    const double length = std::hypot(values[4], norm(load_vec3(&values[5])));
+    const double length = std::hypot(values[4], load_vector(&values[5]).norm());
     if (std::abs(length - 1) > kQuaternionSlack && !std::exchange(has_odd_quaternion, true)) {
       warnings.push_back(concat(file, ": line ", row.line, ": the quaternion has length ", length,
                                 ", and is scaled to 1; check that qw, qx, qy and qz are not angles"));

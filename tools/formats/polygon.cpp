@@ -10,42 +10,42 @@ namespace {
 constexpr double kStraight = 1e-4;
 
 /// The polygon in its own plane, where it runs anticlockwise.
-std::vector<Vec3> flatten(std::span<const Vec3> corners) {
-  Vec3 normal;
+std::vector<Vector3> flatten(std::span<const Vector3> corners) {
+  Vector3 normal = Vector3::Zero();
   for (size_t i = 2; i < corners.size(); ++i) normal += area_normal({corners[0], corners[i - 1], corners[i]});
   const Basis plane = Basis::around(normal);
-  std::vector<Vec3> flat;
-  for (const Vec3& corner : corners) {
-    const Vec3 local = plane.to_local(corner - corners[0]);
-    flat.push_back({local.x, local.y, 0});
+  std::vector<Vector3> flat;
+  for (const Vector3& corner : corners) {
+    const Vector3 local = plane.to_local(corner - corners[0]);
+    flat.push_back({local.x(), local.y(), 0});
   }
   return flat;
 }
 
-bool turns_left(Vec3 a, Vec3 b, Vec3 c) {
-  const Vec3 in = b - a;
-  const Vec3 out = c - b;
-  const double turn = cross(in, out).z;
-  return turn > 0 && turn * turn > kStraight * kStraight * dot(in, in) * dot(out, out);
+bool turns_left(const Vector3& a, const Vector3& b, const Vector3& c) {
+  const Vector3 in = b - a;
+  const Vector3 out = c - b;
+  const double turn = in.cross(out).z();
+  return turn > 0 && turn * turn > kStraight * kStraight * in.dot(in) * out.dot(out);
 }
 
 /// Whether the triangle can be cut off: it is convex and no other corner lies in it or on it.
-bool is_ear(const Triangle& ear, const std::vector<uint32_t>& ring, const std::vector<Vec3>& flat) {
-  const Vec3 a = flat[ear[0]];
-  const Vec3 b = flat[ear[1]];
-  const Vec3 c = flat[ear[2]];
+bool is_ear(const Triangle& ear, const std::vector<uint32_t>& ring, const std::vector<Vector3>& flat) {
+  const Vector3 a = flat[ear[0]];
+  const Vector3 b = flat[ear[1]];
+  const Vector3 c = flat[ear[2]];
   return turns_left(a, b, c) && std::ranges::none_of(ring, [&](uint32_t corner) {
-           const Vec3 p = flat[corner];
+           const Vector3 p = flat[corner];
            if (turns_left(b, a, p) || turns_left(c, b, p) || turns_left(a, c, p)) return false;
-           return norm(p - a) > 0 && norm(p - b) > 0 && norm(p - c) > 0;
+           return (p - a).norm() > 0 && (p - b).norm() > 0 && (p - c).norm() > 0;
          });
 }
 
 }  // namespace
 
-std::vector<Triangle> triangulate_polygon(std::span<const Vec3> corners) {
+std::vector<Triangle> triangulate_polygon(std::span<const Vector3> corners) {
   if (corners.size() == 3) return {{0, 1, 2}};
-  const std::vector<Vec3> flat = flatten(corners);
+  const std::vector<Vector3> flat = flatten(corners);
   std::vector<uint32_t> ring(corners.size());
   std::iota(ring.begin(), ring.end(), 0U);
 

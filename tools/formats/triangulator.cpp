@@ -76,7 +76,7 @@ class Triangulator {
       repeated_.add(face.origin);
       return;
     }
-    std::vector<Vec3> outline;
+    std::vector<Vector3> outline;
     outline.reserve(corners.size());
     for (const FaceCorner& corner : corners) outline.push_back(mesh_.positions[corner.vertex]);
     const size_t count_before = mesh_.triangles.size();
@@ -90,7 +90,7 @@ class Triangulator {
     if (!has_uv && mesh_.triangles.size() > count_before) without_uv_.add(face.origin);
   }
 
-  [[nodiscard]] Vec3 uv_of(const FaceCorner& corner) const { return polygons_.uv[corner.uv]; }
+  [[nodiscard]] Vector3 uv_of(const FaceCorner& corner) const { return polygons_.uv[corner.uv]; }
 
   bool is_new_polygon(std::span<const FaceCorner> corners) {
     std::vector<int64_t> vertices;
@@ -119,7 +119,7 @@ class Triangulator {
 
   void note_slit(Triangle triangle, size_t origin) {
     const auto [a, b, c] = mesh_.corners(triangle);
-    const std::array opposite{norm(c - b), norm(a - c), norm(b - a)};
+    const std::array opposite{(c - b).norm(), (a - c).norm(), (b - a).norm()};
     std::rotate(triangle.begin(), triangle.begin() + (std::ranges::max_element(opposite) - opposite.begin()),
                 triangle.end());
     slits_.try_emplace(edge_of(triangle[1], triangle[2]), Slit{triangle[0], origin});
@@ -144,7 +144,7 @@ class Triangulator {
 
   bool split(size_t t, size_t from, uint32_t middle) {
     const size_t to = (from + 1) % 3;
-    const std::array<Vec3, 3> whole = mesh_.corners(mesh_.triangles[t]);
+    const std::array<Vector3, 3> whole = mesh_.corners(mesh_.triangles[t]);
     std::array halves{mesh_.triangles[t], mesh_.triangles[t]};
     halves[0][to] = halves[1][from] = middle;
     for (const Triangle& half : halves) {
@@ -156,7 +156,7 @@ class Triangulator {
     mesh_.triangles.push_back(halves[1]);
     grouping_of_.push_back(grouping_of_[t]);
     if (mesh_.uv.empty()) return true;
-    const double share = norm(mesh_.positions[middle] - whole[from]) / norm(whole[to] - whole[from]);
+    const double share = (mesh_.positions[middle] - whole[from]).norm() / (whole[to] - whole[from]).norm();
     mesh_.uv.push_back(mesh_.uv[t]);
     mesh_.uv[t][to] = mesh_.uv.back()[from] = mesh_.uv[t][from] * (1 - share) + mesh_.uv[t][to] * share;
     return true;

@@ -41,8 +41,8 @@ Json run_reader(const std::filesystem::path& path, const MeshOptions& options) {
   return mesh;
 }
 
-std::vector<Vec3> vectors(const Json& rows) {
-  std::vector<Vec3> values;
+std::vector<Vector3> vectors(const Json& rows) {
+  std::vector<Vector3> values;
   for (const Json& row : rows) values.push_back({row[0], row[1], row.size() > 2 ? row[2].get<double>() : 0});
   return values;
 }

@@ -20,12 +20,12 @@ std::string unit_text(double metres) {
   return symbol ? std::string(*symbol) : concat(metres, " m");
 }
 
-std::string size_text(Vec3 size) {
-  return concat(rounded(size.x), " × ", rounded(size.y), " × ", rounded(size.z));
+std::string size_text(const Vector3& size) {
+  return concat(rounded(size.x()), " × ", rounded(size.y()), " × ", rounded(size.z()));
 }
 
-std::string point_text(Vec3 p) {
-  return concat(std::fixed, std::setprecision(3), '(', p.x, ", ", p.y, ", ", p.z, ')');
+std::string point_text(const Vector3& p) {
+  return concat(std::fixed, std::setprecision(3), '(', p.x(), ", ", p.y(), ", ", p.z(), ')');
 }
 
 /// A heading, and under it the first few of `count` items.
@@ -37,13 +37,13 @@ std::string listed(std::string_view label, const std::string& heading, size_t co
 }
 
 std::string up_text(const Garment& garment) {
-  const Quaternion back{garment.orientation.w, -garment.orientation.xyz};
-  const Vec3 up = rotate(back, {0, 0, 1});
-  const bool is_x = std::abs(up.x) > 0.5;
-  const std::string axis = concat((is_x ? up.x : up.z) < 0 ? "-" : "", is_x                       ? 'X'
-                                                                       : garment.up == UpAxis::kY ? 'Y'
-                                                                                                  : 'Z');
-  if (garment.file.up == garment.up && up.z > 0.5) return axis + " (stated)";
+  const Quaternion back = garment.orientation.conjugate();
+  const Vector3 up = rotate(back, {0, 0, 1});
+  const bool is_x = std::abs(up.x()) > 0.5;
+  const std::string axis = concat((is_x ? up.x() : up.z()) < 0 ? "-" : "", is_x                       ? 'X'
+                                                                           : garment.up == UpAxis::kY ? 'Y'
+                                                                                                      : 'Z');
+  if (garment.file.up == garment.up && up.z() > 0.5) return axis + " (stated)";
   if (!garment.shoulders) return axis + " (assumed)";
   return axis + (garment.file.up ? " (from the neckline and shoulders; the file says otherwise)"
                                  : " (from the neckline and shoulders)");
@@ -125,12 +125,12 @@ std::string describe_mass(const Garment& garment, std::string_view fabric, doubl
                   concat(rounded(1e3 * density * total), " g in ", fabric, ", at ", density, " kg/m²"));
 }
 
-double least_angle_degrees(const std::array<Vec3, 3>& corners) {
+double least_angle_degrees(const std::array<Vector3, 3>& corners) {
   double least = std::numbers::pi;
   for (size_t k = 0; k < 3; ++k) {
-    const Vec3 a = corners[(k + 1) % 3] - corners[k];
-    const Vec3 b = corners[(k + 2) % 3] - corners[k];
-    least = std::min(least, std::atan2(norm(cross(a, b)), dot(a, b)));
+    const Vector3 a = corners[(k + 1) % 3] - corners[k];
+    const Vector3 b = corners[(k + 2) % 3] - corners[k];
+    least = std::min(least, std::atan2(a.cross(b).norm(), a.dot(b)));
   }
   return least * 180 / std::numbers::pi;
 }
@@ -153,12 +153,12 @@ std::string describe_quality(const Mesh& mesh) {
 
 std::string describe_crossings(const Garment& garment) {
   const MeshArrays arrays = to_arrays(garment.mesh, std::nullopt, garment.path.string());
-  const std::vector<Vec3> points = Gauge(arrays.cloth_def(), arrays.place).crossings();
+  const std::vector<Vector3> points = Gauge(arrays.cloth_def(), arrays.place).crossings();
   if (points.empty()) return labelled("Crossings", "0");
   Bounds box;
-  for (const Vec3& point : points) box.add(point);
+  for (const Vector3& point : points) box.extend(point);
   return labelled("Crossings",
-                  concat(points.size(), ", between ", point_text(box.low), " and ", point_text(box.high)));
+                  concat(points.size(), ", between ", point_text(box.min()), " and ", point_text(box.max())));
 }
 
 }  // namespace
@@ -174,8 +174,8 @@ std::string describe_placement(const Garment& garment) {
   std::string text = garment.file.prim.empty() ? "" : labelled("Prim", garment.file.prim);
   text += labelled("Unit", unit_text(garment.unit) + (garment.file.unit ? " (stated)" : guess));
   text += labelled("Up", up_text(garment));
-  text += labelled("Size", concat(size_text(garment.file.mesh.bounds().size()), " in the file; ",
-                                  size_text(garment.mesh.bounds().size()), " m with Z up"));
+  text += labelled("Size", concat(size_text(garment.file.mesh.bounds().sizes()), " in the file; ",
+                                  size_text(garment.mesh.bounds().sizes()), " m with Z up"));
   if (const double times = times_life_size(garment).value_or(1); times > 1.8 || times < 0.4) {
     text += labelled("", concat("about ", rounded(times, 2), " times an adult's size; --unit ",
                                 rounded(garment.unit / times, 2), " would make it that"));

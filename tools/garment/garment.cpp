@@ -40,11 +40,11 @@ void stand_up(Garment& garment, bool up_is_given) {
   const std::vector<Stance> stances = stances_to_try(garment.file, up_is_given);
   garment.up = stances.front().up;
   for (const auto& [up, tilt] : stances) {
-    const Quaternion upright = turn_about({0, 1, 0}, tilt);
+    const Quaternion upright = rotation_about({0, 1, 0}, tilt);
     garment.shoulders = find_shoulders(posed(garment.file, 1, up, upright), garment.openings);
     if (!garment.shoulders) continue;
     garment.up = up;
-    garment.orientation = std::exchange(garment.shoulders->turn, {}) * upright;
+    garment.orientation = compose(std::exchange(garment.shoulders->turn, Quaternion::Identity()), upright);
     return;
   }
 }
@@ -62,13 +62,13 @@ double likely_unit(const Garment& garment) {
   const double assumed = garment.file.format_unit;
   if (!garment.shoulders) {
     // It may be a swatch or a sail, so keep the format's unit unless that is absurd.
-    const Vec3 size = garment.file.mesh.bounds().size();
-    const double ideal = kUsualSize / std::max({size.x, size.y, size.z});
+    const Vector3 size = garment.file.mesh.bounds().sizes();
+    const double ideal = kUsualSize / std::max({size.x(), size.y(), size.z()});
     return misfit(assumed, ideal) <= 12 ? assumed : nearest_usual_unit(ideal);
   }
   // A roomy cut has a wide trunk and a boat neck is wide, but seldom both at once.
   const double ideal = kAdultChest / garment.shoulders->chest;
-  const double by_neck = kAdultNeck / garment.shoulders->neck.size().x;
+  const double by_neck = kAdultNeck / garment.shoulders->neck.sizes().x();
   const double nearest = nearest_usual_unit(ideal);
   const double tolerance = nearest == assumed ? 2.2 : 1.6;
   if (misfit(nearest, ideal) <= tolerance || misfit(nearest, by_neck) <= 1.35) return nearest;
@@ -87,7 +87,7 @@ Garment load_garment(const std::filesystem::path& path, const MeshOptions& optio
   garment.mesh = posed(garment.file, unit, garment.up, garment.orientation);
   garment.pattern_unit = recognise_pattern(garment.mesh, unit);
   if (std::optional<Shoulders>& shoulders = garment.shoulders) {
-    shoulders->neck = {shoulders->neck.low * unit, shoulders->neck.high * unit};
+    shoulders->neck = {shoulders->neck.min() * unit, shoulders->neck.max() * unit};
     shoulders->span *= unit;
     shoulders->chest *= unit;
   }

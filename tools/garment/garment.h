@@ -11,7 +11,8 @@ struct Garment {
   MeshFile file;    ///< Its unit and up axis are the stated ones, if any.
   double unit = 1;  ///< [m]
   UpAxis up = UpAxis::kZ;
-  Quaternion orientation;              ///< After `up`: stands the garment upright with its shoulders along X.
+  Quaternion orientation =
+      Quaternion::Identity();          ///< After `up`: stands the garment upright with its shoulders along X.
   Mesh mesh;                           ///< In metres, after `up` and `orientation`.
   std::optional<double> pattern_unit;  ///< [m], if the texture coordinates are a cutting pattern.
   std::vector<Loop> openings;

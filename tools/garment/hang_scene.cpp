@@ -44,9 +44,9 @@ std::string cloth_text(const std::filesystem::path& folder, const Garment& garme
   keys.emplace_back("up", json_text(garment.up == UpAxis::kY ? "y" : "z"));
   keys.emplace_back("pattern_unit",
                     garment.pattern_unit ? unit_value(*garment.pattern_unit) : json_text("none"));
-  if (const auto& [w, xyz] = garment.orientation; norm(xyz) > 0) {
-    keys.emplace_back("orientation", concat(std::fixed, std::setprecision(7), '[', w, ", ", xyz.x, ", ",
-                                            xyz.y, ", ", xyz.z, ']'));
+  if (const Quaternion& q = garment.orientation; q.vec().norm() > 0) {
+    keys.emplace_back("orientation", concat(std::fixed, std::setprecision(7), '[', q.w(), ", ", q.x(), ", ",
+                                            q.y(), ", ", q.z(), ']'));
   }
   keys.emplace_back("fabric", json_text(fabric));
   std::string text;
@@ -98,7 +98,7 @@ std::string scene_text(const std::string& cloth, const muslin_hanger_def& hanger
 }
 
 /// Along the shoulders at 1 Hz, under an envelope that starts and ends at rest.
-std::string motion_text(Vec3 place) {
+std::string motion_text(const Vector3& place) {
   using std::numbers::pi;
   std::vector<double> sway;
   for (int row = 0; row <= kShakeSeconds * kRowsPerSecond; ++row) {
@@ -108,8 +108,8 @@ std::string motion_text(Vec3 place) {
   const double scale = kShakeAmplitude / std::ranges::max(sway);
   std::string text = "t,x,y,z\n";
   const auto add_row = [&](double time, double offset) {
-    text += concat(std::fixed, std::setprecision(6), time, ',', std::setprecision(7), place.x + offset, ',',
-                   std::setprecision(4), place.y, ',', place.z, '\n');
+    text += concat(std::fixed, std::setprecision(6), time, ',', std::setprecision(7), place.x() + offset, ',',
+                   std::setprecision(4), place.y(), ',', place.z(), '\n');
   };
   add_row(0, 0);
   for (size_t row = 0; row < sway.size(); ++row)

@@ -26,11 +26,12 @@ class Column {
   Column(std::span<const Corners> triangles, double x, double y, double radius)
       : x_(x), y_(y), radius_(radius) {
     for (const Corners& t : triangles) {
-      if (std::min({t[0].x, t[1].x, t[2].x}) > x + radius || std::max({t[0].x, t[1].x, t[2].x}) < x - radius)
+      if (std::min({t[0].x(), t[1].x(), t[2].x()}) > x + radius ||
+          std::max({t[0].x(), t[1].x(), t[2].x()}) < x - radius)
         continue;
-      const auto flat = [](Vec3 p) { return Vec3{p.x, p.y, 0}; };
+      const auto flat = [](const Vector3& p) { return Vector3{p.x(), p.y(), 0}; };
       if (distance({x, y, 0}, {flat(t[0]), flat(t[1]), flat(t[2])}) > radius) continue;
-      const auto [low, high] = std::minmax({t[0].z, t[1].z, t[2].z});
+      const auto [low, high] = std::minmax({t[0].z(), t[1].z(), t[2].z()});
       near_.push_back({t, low, high});
       top_ = std::max(top_, high);
       if (const auto drop = ray_hit({x, y, high + 1}, {0, 0, -1}, t))
@@ -57,8 +58,8 @@ class Column {
   };
 
   double x_, y_, radius_;
-  double top_ = -Bounds::kFar;
-  double roof_ = -Bounds::kFar;
+  double top_ = -kInfinity;
+  double roof_ = -kInfinity;
   std::vector<Near> near_;
 };
 
@@ -66,16 +67,16 @@ class Column {
 class Trial {
  public:
   Trial(const Mesh& mesh, const Bounds& neck, const muslin_hanger_def& def, double y, double clearance)
-      : def_(def), middle_(tidy(neck.center().x)), y_(y), neck_half_width_(neck.size().x / 2) {
+      : def_(def), middle_(tidy(neck.center().x())), y_(y), neck_half_width_(neck.sizes().x() / 2) {
     const double radius = def.pad_radius + clearance;
     std::vector<Corners> slab;
     for (const Triangle& triangle : mesh.triangles) {
       const Corners t = mesh.corners(triangle);
-      const auto [front, back] = std::minmax({t[0].y, t[1].y, t[2].y});
+      const auto [front, back] = std::minmax({t[0].y(), t[1].y(), t[2].y()});
       if (front < y + radius && back > y - radius) slab.push_back(t);
     }
     lowest_ = Column(slab, middle_, y, def.wire_radius + clearance).top() + def.wire_radius + clearance;
-    lowest_ = std::max(lowest_, neck.high.z - kDeepestOrigin * def.reach);
+    lowest_ = std::max(lowest_, neck.max().z() - kDeepestOrigin * def.reach);
     for (uint32_t pad = 1; pad <= def.pads_per_arm; ++pad) {
       const double x = def.reach * pad / def.pads_per_arm;
       for (const double side : {-x, x}) pads_.push_back({x, Column(slab, middle_ + side, y, radius)});
@@ -84,7 +85,7 @@ class Trial {
 
   /// The highest free place under the shoulders for arms of that slope.
   [[nodiscard]] std::optional<HangerFit> place(double slope) const {
-    double start = Bounds::kFar;
+    double start = kInfinity;
     for (const Pad& pad : pads_) {
       // A pad at the edge of the neckline may have no cloth right above it.
       const bool bears = pad.x >= kShortestReach * neck_half_width_ || pad.x == pads_.back().x;
@@ -130,11 +131,11 @@ muslin_hanger_def sized_hanger(double reach, double plumpness) {
 std::optional<HangerFit> best_place(const Mesh& mesh, const Bounds& neck, const muslin_hanger_def& def,
                                     double clearance) {
   const auto height = [&](const HangerFit& fit) {
-    return fit.position.z - fit.def.slope * (neck.size().x / 2 + def.reach) / 2;
+    return fit.position.z() - fit.def.slope * (neck.sizes().x() / 2 + def.reach) / 2;
   };
   std::optional<HangerFit> best;
   for (int plane = 1; plane < kPlanes; ++plane) {
-    const Trial trial(mesh, neck, def, tidy(neck.low.y + neck.size().y * plane / kPlanes), clearance);
+    const Trial trial(mesh, neck, def, tidy(neck.min().y() + neck.sizes().y() * plane / kPlanes), clearance);
     for (const double slope : {0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45}) {
       const std::optional<HangerFit> fit = trial.place(slope);
       if (fit && (!best || height(*fit) > height(*best))) best = fit;
@@ -146,23 +147,24 @@ std::optional<HangerFit> best_place(const Mesh& mesh, const Bounds& neck, const 
 }  // namespace
 
 std::optional<HangerFit> fit_hanger(const Mesh& mesh, const Shoulders& shoulders, double clearance) {
-  const double shortest = kShortestReach * shoulders.neck.size().x / 2;
+  const double shortest = kShortestReach * shoulders.neck.sizes().x() / 2;
   const double longest = std::min(std::max(kReachPerChest * shoulders.chest, 1.4 * shortest), shoulders.span);
   for (const double share : {1.0, 0.93, 0.86, 0.8, 0.7, 0.6}) {
     if (share * longest < shortest) break;
     for (const double plumpness : {1.0, 0.6, 0.3}) {
       auto fit = best_place(mesh, shoulders.neck, sized_hanger(share * longest, plumpness), clearance);
       if (!fit) continue;
-      fit->def.stem_length = tidy(mesh.bounds().high.z - fit->position.z + clearance + fit->def.hook_radius);
+      fit->def.stem_length =
+          tidy(mesh.bounds().max().z() - fit->position.z() + clearance + fit->def.hook_radius);
       return fit;
     }
   }
   return std::nullopt;
 }
 
-bool is_on_hanger(const Mesh& mesh, const muslin_hanger_def& hanger, Vec3 position) {
+bool is_on_hanger(const Mesh& mesh, const muslin_hanger_def& hanger, const Vector3& position) {
   const auto is_covered = [&](double x) {
-    return first_hit(position + Vec3{x, 0, -hanger.slope * hanger.reach}, {0, 0, 1}, mesh).has_value();
+    return first_hit(position + Vector3{x, 0, -hanger.slope * hanger.reach}, {0, 0, 1}, mesh).has_value();
   };
   return is_covered(-hanger.reach) && is_covered(hanger.reach);
 }

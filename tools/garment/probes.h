@@ -3,17 +3,17 @@
 
 #include <optional>
 
-#include "tools/common/mesh.h"
+#include "src/geometry/mesh.h"
 
 namespace muslin::tools {
 
-using Corners = std::array<Vec3, 3>;
+using Corners = std::array<Vector3, 3>;
 
 /// How far along the ray, in lengths of `direction`, it meets the triangle.
-std::optional<double> ray_hit(Vec3 origin, Vec3 direction, const Corners& triangle);
-std::optional<double> first_hit(Vec3 origin, Vec3 direction, const Mesh& mesh);
+std::optional<double> ray_hit(const Vector3& origin, const Vector3& direction, const Corners& triangle);
+std::optional<double> first_hit(const Vector3& origin, const Vector3& direction, const Mesh& mesh);
 
 /// The triangle may have no area.
-double distance(Vec3 point, const Corners& triangle);
+double distance(const Vector3& point, const Corners& triangle);
 
 }  // namespace muslin::tools

@@ -20,47 +20,50 @@ constexpr double kWidestShoulders = 6;
 /// The turn about Z that puts the cloth's widest spread above `height` along X.
 Quaternion squaring_turn(const Mesh& mesh, double height) {
   double total = 0;
-  Vec3 first;
-  Vec3 second;  // xx, yy, xy
+  Vector3 first = Vector3::Zero();
+  Vector3 second = Vector3::Zero();  // xx, yy, xy
   for (const Triangle& triangle : mesh.triangles) {
     const Corners corners = mesh.corners(triangle);
-    const Vec3 p = (corners[0] + corners[1] + corners[2]) * (1.0 / 3) - mesh.positions[mesh.triangles[0][0]];
-    if (std::max({corners[0].z, corners[1].z, corners[2].z}) < height) continue;
+    const Vector3 p =
+        (corners[0] + corners[1] + corners[2]) * (1.0 / 3) - mesh.positions[mesh.triangles[0][0]];
+    if (std::max({corners[0].z(), corners[1].z(), corners[2].z()}) < height) continue;
     const double weight = area(corners);
     total += weight;
     first += p * weight;
-    second += Vec3{p.x * p.x, p.y * p.y, p.x * p.y} * weight;
+    second += Vector3{p.x() * p.x(), p.y() * p.y(), p.x() * p.y()} * weight;
   }
-  const Vec3 spread = second - Vec3{first.x * first.x, first.y * first.y, first.x * first.y} * (1 / total);
-  const double angle = std::atan2(2 * spread.z, spread.x - spread.y) / 2;
+  const Vector3 spread =
+      second - Vector3{first.x() * first.x(), first.y() * first.y(), first.x() * first.y()} * (1 / total);
+  const double angle = std::atan2(2 * spread.z(), spread.x() - spread.y()) / 2;
   const double square = std::round(angle / (std::numbers::pi / 2)) * (std::numbers::pi / 2);
-  return turn_about({0, 0, 1}, std::abs(angle - square) < kSquareAngle ? -square : -angle);
+  return rotation_about({0, 0, 1}, std::abs(angle - square) < kSquareAngle ? -square : -angle);
 }
 
 /// The bounds of the rim above `height`, if that part of it faces up. The rest may run down an open front.
 std::optional<Bounds> upward_rim(const Mesh& mesh, const Loop& loop, double height) {
-  std::vector<Vec3> rim;
+  std::vector<Vector3> rim;
   for (const uint32_t vertex : loop) {
-    if (mesh.positions[vertex].z >= height) rim.push_back(mesh.positions[vertex]);
+    if (mesh.positions[vertex].z() >= height) rim.push_back(mesh.positions[vertex]);
   }
   Bounds box;
-  Vec3 facing;
+  Vector3 facing = Vector3::Zero();
   for (size_t i = 0; i < rim.size(); ++i) {
-    box.add(rim[i]);
-    facing += cross(rim[i] - rim[0], rim[(i + 1) % rim.size()] - rim[0]);
+    box.extend(rim[i]);
+    facing += (rim[i] - rim[0]).cross(rim[(i + 1) % rim.size()] - rim[0]);
   }
-  if (std::abs(facing.z) <= 0.5 * norm(facing)) return std::nullopt;
+  if (std::abs(facing.z()) <= 0.5 * facing.norm()) return std::nullopt;
   return box;
 }
 
 /// The height of the garment's outline, seen from the front.
 double outline_height(const Mesh& mesh, double x) {
-  double height = -Bounds::kFar;
+  double height = -kInfinity;
   for (const Triangle& triangle : mesh.triangles) {
     for (size_t k = 0; k < 3; ++k) {
-      const Vec3& a = mesh.positions[triangle[k]];
-      const Vec3& b = mesh.positions[triangle[(k + 1) % 3]];
-      if ((a.x < x) != (b.x < x)) height = std::max(height, std::lerp(a.z, b.z, (x - a.x) / (b.x - a.x)));
+      const Vector3& a = mesh.positions[triangle[k]];
+      const Vector3& b = mesh.positions[triangle[(k + 1) % 3]];
+      if ((a.x() < x) != (b.x() < x))
+        height = std::max(height, std::lerp(a.z(), b.z(), (x - a.x()) / (b.x() - a.x())));
     }
   }
   return height;
@@ -69,13 +72,13 @@ double outline_height(const Mesh& mesh, double x) {
 /// Zero if there are no shoulders.
 double shoulder_span(const Mesh& mesh, const Bounds& neck) {
   constexpr double kStep = 0.1;
-  const double middle = neck.center().x;
-  const double half_width = neck.size().x / 2;
+  const double middle = neck.center().x();
+  const double half_width = neck.sizes().x() / 2;
   double span = 0;
   for (int step = 0; kNarrowestShoulders + step * kStep <= kWidestShoulders; ++step) {
     const double x = (kNarrowestShoulders + step * kStep) * half_width;
     const double height = std::min(outline_height(mesh, middle - x), outline_height(mesh, middle + x));
-    if (neck.high.z - height <= kSteepestShoulder * (x - half_width)) span = x;
+    if (neck.max().z() - height <= kSteepestShoulder * (x - half_width)) span = x;
   }
   return span;
 }
@@ -83,11 +86,11 @@ double shoulder_span(const Mesh& mesh, const Bounds& neck) {
 /// Sleeves, hips and a flared hem are all wider than the trunk, so a low quantile of the widths finds it.
 std::optional<double> trunk_half_width(const Mesh& mesh, const Bounds& neck, double bottom) {
   constexpr int kLevels = 24;
-  const double top = neck.high.z - neck.size().x;
-  const double waist = std::max(std::lerp(top, bottom, 0.7), top - 3 * neck.size().x);  // above any legs
+  const double top = neck.max().z() - neck.sizes().x();
+  const double waist = std::max(std::lerp(top, bottom, 0.7), top - 3 * neck.sizes().x());  // above any legs
   std::vector<double> widths;
   for (int level = 0; level < kLevels; ++level) {
-    const Vec3 inside{neck.center().x, neck.center().y, top + (waist - top) * level / kLevels};
+    const Vector3 inside{neck.center().x(), neck.center().y(), top + (waist - top) * level / kLevels};
     const std::optional<double> left = first_hit(inside, {-1, 0, 0}, mesh);
     const std::optional<double> right = first_hit(inside, {1, 0, 0}, mesh);
     if (left && right) widths.push_back((*left + *right) / 2);
@@ -100,13 +103,13 @@ std::optional<double> trunk_half_width(const Mesh& mesh, const Bounds& neck, dou
 }  // namespace
 
 Mesh turned(Mesh mesh, const Quaternion& turn) {
-  for (Vec3& position : mesh.positions) position = rotate(turn, position);
+  for (Vector3& position : mesh.positions) position = rotate(turn, position);
   return mesh;
 }
 
 std::optional<Shoulders> find_shoulders(const Mesh& mesh, std::span<const Loop> openings) {
   const Bounds whole = mesh.bounds();
-  const double height = whole.high.z - kTopShare * whole.size().z;
+  const double height = whole.max().z() - kTopShare * whole.sizes().z();
   const Quaternion turn = squaring_turn(mesh, height);
   const Mesh square = turned({mesh.positions, mesh.triangles, {}}, turn);
 
@@ -114,10 +117,10 @@ std::optional<Shoulders> find_shoulders(const Mesh& mesh, std::span<const Loop> 
   std::optional<Shoulders> best;
   for (size_t index = 0; index < openings.size(); ++index) {
     const std::optional<Bounds> neck = upward_rim(square, openings[index], height);
-    if (!neck || (best && neck->size().x <= best->neck.size().x)) continue;
+    if (!neck || (best && neck->sizes().x() <= best->neck.sizes().x())) continue;
     const double span = shoulder_span(square, *neck);
     if (span == 0) continue;
-    best = {turn, index, *neck, span, trunk_half_width(square, *neck, whole.low.z).value_or(span)};
+    best = {turn, index, *neck, span, trunk_half_width(square, *neck, whole.min().z()).value_or(span)};
   }
   return best;
 }

@@ -10,11 +10,11 @@ namespace muslin::tools {
 
 /// Lengths are in the mesh's unit, and places are those after `turn`.
 struct Shoulders {
-  Quaternion turn;      ///< About Z, which lines the shoulders up with X.
-  size_t neckline = 0;  ///< Index into the openings.
-  Bounds neck;          ///< Around the upper part of the neckline.
-  double span = 0;      ///< How far from the middle both shoulders are level enough to rest on an arm.
-  double chest = 0;     ///< Half the width of the trunk.
+  Quaternion turn = Quaternion::Identity();  ///< About Z, which lines the shoulders up with X.
+  size_t neckline = 0;                       ///< Index into the openings.
+  Bounds neck;                               ///< Around the upper part of the neckline.
+  double span = 0;   ///< How far from the middle both shoulders are level enough to rest on an arm.
+  double chest = 0;  ///< Half the width of the trunk.
 };
 
 /// Looks at a garment that stands along Z for an opening at its top, with cloth that spreads out to both

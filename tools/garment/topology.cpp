@@ -76,15 +76,15 @@ Partition find_pieces(const Mesh& mesh) {
 Partition find_islands(const Mesh& mesh) {
   std::map<std::tuple<uint32_t, double, double>, uint32_t> first;
   return partition(mesh.uv.size(), [&](uint32_t t, size_t corner) {
-    const Vec3 uv = mesh.uv[t][corner];
-    return first.try_emplace({mesh.triangles[t][corner], uv.x, uv.y}, t).first->second;
+    const Vector3 uv = mesh.uv[t][corner];
+    return first.try_emplace({mesh.triangles[t][corner], uv.x(), uv.y()}, t).first->second;
   });
 }
 
 EdgeSurvey survey_edges(const Mesh& mesh) {
   EdgeSurvey survey;
   for_each_edge(mesh, [&](std::span<const Side> sides) {
-    survey.lengths.push_back(norm(mesh.positions[sides[0].high] - mesh.positions[sides[0].low]));
+    survey.lengths.push_back((mesh.positions[sides[0].high] - mesh.positions[sides[0].low]).norm());
     if (sides.size() > 2) ++survey.non_manifold;
     if (sides.size() == 2 && sides[0].ascends == sides[1].ascends) ++survey.miswound;
   });
@@ -94,9 +94,9 @@ EdgeSurvey survey_edges(const Mesh& mesh) {
 
 std::vector<Loop> find_openings(const Mesh& mesh) {
   // The mesh may be in any unit, and the library takes only sizes that cloth can have in metres.
-  const double scale = kGaugedSize / norm(mesh.bounds().size());
-  Mesh scaled{std::vector<Vec3>(mesh.positions.size()), mesh.triangles, {}};
-  const Vec3 middle = mesh.bounds().center();
+  const double scale = kGaugedSize / mesh.bounds().sizes().norm();
+  Mesh scaled{std::vector<Vector3>(mesh.positions.size(), Vector3::Zero()), mesh.triangles, {}};
+  const Vector3 middle = mesh.bounds().center();
   for (const Triangle& triangle : mesh.triangles) {
     for (const uint32_t vertex : triangle)
       scaled.positions[vertex] = (mesh.positions[vertex] - middle) * scale;
@@ -111,17 +111,17 @@ std::vector<Loop> find_openings(const Mesh& mesh) {
 double perimeter(const Mesh& mesh, const Loop& loop) {
   double length = 0;
   for (size_t i = 0; i < loop.size(); ++i) {
-    length += norm(mesh.positions[loop[(i + 1) % loop.size()]] - mesh.positions[loop[i]]);
+    length += (mesh.positions[loop[(i + 1) % loop.size()]] - mesh.positions[loop[i]]).norm();
   }
   return length;
 }
 
-Vec3 centre(const Mesh& mesh, const Loop& loop) {
-  Vec3 sum;
+Vector3 centre(const Mesh& mesh, const Loop& loop) {
+  Vector3 sum = Vector3::Zero();
   for (size_t i = 0; i < loop.size(); ++i) {
-    const Vec3 a = mesh.positions[loop[i]];
-    const Vec3 b = mesh.positions[loop[(i + 1) % loop.size()]];
-    sum += (a + b) * (norm(b - a) / 2);
+    const Vector3 a = mesh.positions[loop[i]];
+    const Vector3 b = mesh.positions[loop[(i + 1) % loop.size()]];
+    sum += (a + b) * ((b - a).norm() / 2);
   }
   return sum * (1 / perimeter(mesh, loop));
 }

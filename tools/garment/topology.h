@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "tools/common/mesh.h"
+#include "src/geometry/mesh.h"
 
 namespace muslin::tools {
 
@@ -37,6 +37,6 @@ std::vector<Loop> find_openings(const Mesh& mesh);
 double perimeter(const Mesh& mesh, const Loop& loop);
 
 /// The centre of the rim, however its vertices are spaced.
-Vec3 centre(const Mesh& mesh, const Loop& loop);
+Vector3 centre(const Mesh& mesh, const Loop& loop);
 
 }  // namespace muslin::tools

@@ -9,11 +9,12 @@ constexpr double kTorsoHeightShare = 0.9;
 /// Cloth without landmarks lies level if its height is under this share of its extent along Y.
 constexpr double kLevelShare = 0.5;
 
-size_t nearest_opening(const std::vector<Opening>& openings, std::span<const float> positions, Vec3 point) {
+size_t nearest_opening(const std::vector<Opening>& openings, std::span<const float> positions,
+                       const Vector3& point) {
   const auto distance = [&](const Opening& opening) {
-    double least = Bounds::kFar;
+    double least = kInfinity;
     for (const uint32_t vertex : opening.vertices)
-      least = std::min(least, norm(vertex_in(positions, vertex) - point));
+      least = std::min(least, (vertex_in(positions, vertex) - point).norm());
     return least;
   };
   return static_cast<size_t>(std::ranges::min_element(openings, {}, distance) - openings.begin());
@@ -21,10 +22,10 @@ size_t nearest_opening(const std::vector<Opening>& openings, std::span<const flo
 
 Bounds bounds_of(const Gauge& gauge) {
   const muslin_extent extent = gauge.extent();
-  return {load_vec3(extent.low), load_vec3(extent.high)};
+  return {load_vector(extent.low), load_vector(extent.high)};
 }
 
-void store(Vec3 a, double (&xyz)[3]) { std::ranges::copy(std::array{a.x, a.y, a.z}, xyz); }
+void store(const Vector3& a, double (&xyz)[3]) { std::ranges::copy(std::array{a.x(), a.y(), a.z()}, xyz); }
 
 }  // namespace
 
@@ -32,8 +33,8 @@ Anatomy::Anatomy(const RecordedCloth& cloth, const Gauge& gauge, std::span<const
   const std::array ends{cloth.find_landmark("underarm_left"), cloth.find_landmark("underarm_right"),
                         cloth.find_landmark("hem_left"), cloth.find_landmark("hem_right")};
   if (ends[0] && ends[1] && ends[2] && ends[3]) trunk_ = {*ends[0], *ends[1], *ends[2], *ends[3]};
-  const Vec3 size = bounds_of(gauge).size();
-  lies_level_ = size.z < kLevelShare * size.y;
+  const Vector3 size = bounds_of(gauge).sizes();
+  lies_level_ = size.z() < kLevelShare * size.y();
 
   // With one rim it is a single layer, and that rim is its whole outline.
   const std::vector<Opening> openings = gauge.openings();
@@ -48,21 +49,21 @@ Anatomy::Anatomy(const RecordedCloth& cloth, const Gauge& gauge, std::span<const
   }
   if (is_hollow && !hem_opening_ && !lies_level_) {
     const auto lowest =
-        std::ranges::min_element(openings, {}, [](const Opening& rim) { return rim.center.z; });
+        std::ranges::min_element(openings, {}, [](const Opening& rim) { return rim.center.z(); });
     hem_opening_ = static_cast<size_t>(lowest - openings.begin());
     extremities_.push_back({kHem, hem_opening_});
   }
 }
 
 Basis Anatomy::axes(std::span<const float> positions) const {
-  if (!trunk_) return Basis::around(lies_level_ ? Vec3{0, 0, 1} : Vec3{0, -1, 0});
+  if (!trunk_) return Basis::around(lies_level_ ? Vector3{0, 0, 1} : Vector3{0, -1, 0});
   const auto at = [&](uint32_t vertex) { return vertex_in(positions, vertex); };
-  const Vec3 rising = at(trunk_->underarm_left) - at(trunk_->hem_right);
-  const Vec3 other_rising = at(trunk_->underarm_right) - at(trunk_->hem_left);
-  const Vec3 forward = cross(rising, other_rising);
-  if (!(norm(forward) > 0)) return Basis::around({0, -1, 0});
-  const Vec3 across = normalized(rising - other_rising), front = normalized(forward);
-  return {across, cross(front, across), front};
+  const Vector3 rising = at(trunk_->underarm_left) - at(trunk_->hem_right);
+  const Vector3 other_rising = at(trunk_->underarm_right) - at(trunk_->hem_left);
+  const Vector3 forward = rising.cross(other_rising);
+  if (!(forward.norm() > 0)) return Basis::around({0, -1, 0});
+  const Vector3 across = direction_of(rising - other_rising), front = direction_of(forward);
+  return {across, front.cross(across), front};
 }
 
 std::optional<muslin_torso_def> Anatomy::torso(const Gauge& gauge, std::span<const float> positions) const {
@@ -70,20 +71,21 @@ std::optional<muslin_torso_def> Anatomy::torso(const Gauge& gauge, std::span<con
   Bounds box;
   if (trunk_) {
     const auto at = [&](uint32_t vertex) { return basis.to_local(vertex_in(positions, vertex)); };
-    const Vec3 top_left = at(trunk_->underarm_left), top_right = at(trunk_->underarm_right);
-    const Vec3 low_left = at(trunk_->hem_left), low_right = at(trunk_->hem_right);
-    box = {{std::max(top_right.x, low_right.x), std::max(low_left.y, low_right.y), low_left.z},
-           {std::min(top_left.x, low_left.x), std::min(top_left.y, top_right.y), low_left.z}};
+    const Vector3 top_left = at(trunk_->underarm_left), top_right = at(trunk_->underarm_right);
+    const Vector3 low_left = at(trunk_->hem_left), low_right = at(trunk_->hem_right);
+    box = {
+        Vector3{std::max(top_right.x(), low_right.x()), std::max(low_left.y(), low_right.y()), low_left.z()},
+        Vector3{std::min(top_left.x(), low_left.x()), std::min(top_left.y(), top_right.y()), low_left.z()}};
   } else {
     const Bounds whole = bounds_of(gauge);
-    for (const Vec3 corner : {whole.low, whole.high}) box.add(basis.to_local(corner));
+    for (const Vector3& corner : {whole.min(), whole.max()}) box.extend(basis.to_local(corner));
   }
   muslin_torso_def def = defaults(muslin_torso_def_init);
   store(basis.to_world(box.center()), def.center);
   store(basis.u, def.across);
   store(basis.v, def.up);
-  def.width = kTorsoWidthShare * box.size().x;
-  def.height = kTorsoHeightShare * box.size().y;
+  def.width = kTorsoWidthShare * box.sizes().x();
+  def.height = kTorsoHeightShare * box.sizes().y();
   return std::min(def.width, def.height) >= def.fine_span ? std::optional(def) : std::nullopt;
 }
 

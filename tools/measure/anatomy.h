@@ -42,8 +42,8 @@ class Anatomy {
   std::vector<Extremity> extremities_;
 };
 
-inline Vec3 vertex_in(std::span<const float> positions, uint32_t vertex) {
-  return load_vec3(&positions[size_t{3} * vertex]);
+inline Vector3 vertex_in(std::span<const float> positions, uint32_t vertex) {
+  return load_vector(&positions[size_t{3} * vertex]);
 }
 
 }  // namespace muslin::tools

@@ -14,13 +14,13 @@ Gauge gauge_at(const RecordedCloth& cloth, const Frame& frame, const std::string
 }
 
 /// In its body's frame.
-Vec3 middle_of(const muslin_shape_def& shape) {
+Vector3 middle_of(const muslin_shape_def& shape) {
   if (shape.type == MUSLIN_SHAPE_CAPSULE || shape.type == MUSLIN_SHAPE_CYLINDER)
-    return (load_vec3(shape.a) + load_vec3(shape.b)) * 0.5;
-  if (shape.type != MUSLIN_SHAPE_MESH) return load_vec3(shape.center);
+    return (load_vector(shape.a) + load_vector(shape.b)) * 0.5;
+  if (shape.type != MUSLIN_SHAPE_MESH) return load_vector(shape.center);
   Bounds box;
   for (const uint32_t vertex : std::span(shape.triangles, size_t{3} * shape.triangle_count))
-    box.add(load_vec3(shape.vertices + size_t{3} * vertex));
+    box.extend(load_vector(shape.vertices + size_t{3} * vertex));
   return box.center();
 }
 
@@ -72,11 +72,11 @@ std::vector<NamedPoint> ClothMeter::find_extremities(std::span<const float> posi
 
 void ClothMeter::measure_group(const Gauge& surface, const ShapeGroup& group, const Pose& pose,
                                const std::string& place, std::vector<Reading>& readings) const {
-  std::vector<Vec3> middles;
+  std::vector<Vector3> middles;
   for (const RecordedShape& shape : group.shapes) middles.push_back(pose.to_world(middle_of(shape.def)));
   const std::vector<int32_t> winding = gauge_.winding(middles, place);
 
-  std::vector<Reading> whole{{{&kGap, group.name}, Bounds::kFar}, {{&kCrossings, group.name}}};
+  std::vector<Reading> whole{{{&kGap, group.name}, kInfinity}, {{&kCrossings, group.name}}};
   if (group.shapes[0].def.type != MUSLIN_SHAPE_PLANE)
     whole.insert(whole.end(), {{{&kInside, group.name}}, {{&kThroughCaps, group.name}}});
   std::vector<Reading> pieces;
@@ -112,7 +112,8 @@ void ClothMeter::measure_drape(std::span<const float> positions, Snapshot& snaps
   snapshot.extremities = find_extremities(positions);
   for (size_t i = 0; i < snapshot.extremities.size(); ++i) {
     const auto& [name, position] = snapshot.extremities[i];
-    readings.push_back({{&kSway, name}, dot(position - starting_extremities_[i].position, starting_axes_.u)});
+    readings.push_back(
+        {{&kSway, name}, (position - starting_extremities_[i].position).dot(starting_axes_.u)});
   }
   if (!has_torso_) return;
   const muslin_folds folds = gauge_.folds();
@@ -152,9 +153,9 @@ Snapshot ClothMeter::measure(const Frame& frame) {
     readings.push_back({{&kHeld, hold.gripper}, static_cast<double>(hold.vertices.size())});
   }
   for (const auto& [name, vertex] : cloth_.landmarks) {
-    const Vec3 p = vertex_in(positions, vertex);
+    const Vector3 p = vertex_in(positions, vertex);
     snapshot.landmarks.push_back({name, p});
-    for (const auto& [axis, value] : {std::pair("/x", p.x), std::pair("/y", p.y), std::pair("/z", p.z)})
+    for (const auto& [axis, value] : {std::pair("/x", p.x()), std::pair("/y", p.y()), std::pair("/z", p.z())})
       readings.push_back({{&kLandmarkPlace, name + axis, true}, value});
   }
   return snapshot;

@@ -9,7 +9,7 @@ namespace muslin::tools {
 
 struct NamedPoint {
   std::string name;
-  Vec3 position;
+  Vector3 position = Vector3::Zero();
 };
 
 struct Hold {
@@ -25,7 +25,7 @@ struct Snapshot {
   std::vector<NamedPoint> landmarks;
   std::vector<NamedPoint> extremities;  ///< The hem and the cuffs.
   std::vector<Hold> holds;
-  std::vector<Vec3> outline;  ///< The hem, or else the longest rim, if there is one.
+  std::vector<Vector3> outline;  ///< The hem, or else the longest rim, if there is one.
 };
 
 /// Measures one cloth of a run, frame by frame. Throws InputError for what the library refuses.

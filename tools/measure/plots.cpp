@@ -40,7 +40,7 @@ class ClothCharts {
       std::vector<Curve>& curves = outlines_[view].curves;
       Curve curve{
           concat(run, run.empty() ? "" : ": ", rounded(moment.time, 5), " s"), {}, curves.size(), dashed};
-      for (const Vec3& p : moment.outline) curve.points.push_back({p.x, view == 0 ? p.y : p.z});
+      for (const Vector3& p : moment.outline) curve.points.push_back({p.x(), view == 0 ? p.y() : p.z()});
       curve.points.push_back(curve.points.front());
       curves.push_back(std::move(curve));
     }

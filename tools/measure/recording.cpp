@@ -54,9 +54,9 @@ std::vector<Pose> Recording::poses(size_t index) const {
   const std::vector<double> values = poses_.read(index);
   std::vector<Pose> list;
   for (size_t i = 0; i < values.size(); i += kPoseSize) {
-    const Vec3 position = load_vec3(&values[i]);
+    const Vector3 position = load_vector(&values[i]);
     const std::optional<Quaternion> orientation = unit_quaternion(&values[i + 3]);
-    if (!orientation || !std::isfinite(norm(position))) {
+    if (!orientation || !std::isfinite(position.norm())) {
       throw InputError((folder_ / "poses.npy").string(), ": frame ", index, ": body ", list.size(),
                        " has no valid pose");
     }

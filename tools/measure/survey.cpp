@@ -13,8 +13,9 @@ namespace {
 constexpr double kStill = 1e-6;
 
 bool moved(const Pose& a, const Pose& b) {
-  return std::ranges::any_of(std::array<Vec3, 3>{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}},
-                             [&](Vec3 p) { return norm(a.to_world(p) - b.to_world(p)) > kStill; });
+  return std::ranges::any_of(
+      std::array<Vector3, 3>{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}},
+      [&](const Vector3& p) { return (a.to_world(p) - b.to_world(p)).norm() > kStill; });
 }
 
 std::optional<Interval> find_motion(const Recording& recording) {
@@ -98,10 +99,11 @@ class SceneMeter {
 };
 
 /// Where a hem or a cuff is in each frame.
-using Track = std::vector<Vec3>;
+using Track = std::vector<Vector3>;
 
 /// The part of a track that lies in the interval.
-std::span<const Vec3> during(const Track& track, const std::vector<double>& times, const Interval& interval) {
+std::span<const Vector3> during(const Track& track, const std::vector<double>& times,
+                                const Interval& interval) {
   const auto first = std::ranges::lower_bound(times, interval.from - Recording::kSameTime);
   const auto last = std::upper_bound(first, times.end(), interval.until + Recording::kSameTime);
   return {track.begin() + (first - times.begin()), track.begin() + (last - times.begin())};
@@ -115,17 +117,18 @@ void add_figures(const Survey& survey, const std::vector<Track>& tracks, const B
   if (!survey.motion) return;
   for (size_t i = 0; i < tracks.size(); ++i) {
     const std::string& name = cloth.start.extremities[i].name;
-    const std::span<const Vec3> moving = during(tracks[i], survey.times, *survey.motion);
+    const std::span<const Vector3> moving = during(tracks[i], survey.times, *survey.motion);
     double travel = 0;
-    for (const Vec3& point : moving) travel = std::max(travel, norm(point - moving.front()));
+    for (const Vector3& point : moving) travel = std::max(travel, (point - moving.front()).norm());
     if (moving.size() > 1) cloth.figures.push_back({{&kTravel, name}, travel});
 
-    const std::span<const Vec3> after =
-        during(tracks[i], survey.times, {survey.motion->until + pause, Bounds::kFar});
+    const std::span<const Vector3> after =
+        during(tracks[i], survey.times, {survey.motion->until + pause, kInfinity});
     if (name != Anatomy::kHem || after.size() < 2) continue;
     Bounds box;
-    for (const Vec3& point : after) box.add(axes.to_local(point));
-    cloth.figures.push_back({{&kRangeAtRest, name}, std::max({box.size().x, box.size().y, box.size().z})});
+    for (const Vector3& point : after) box.extend(axes.to_local(point));
+    cloth.figures.push_back(
+        {{&kRangeAtRest, name}, std::max({box.sizes().x(), box.sizes().y(), box.sizes().z()})});
   }
 }
 

@@ -10,7 +10,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kSurveyFormat = 1;
 
-Json point_json(Vec3 p) { return {p.x, p.y, p.z}; }
+Json point_json(const Vector3& p) { return {p.x(), p.y(), p.z()}; }
 
 Json moment_json(const Snapshot& moment) {
   Json json;
@@ -20,7 +20,7 @@ Json moment_json(const Snapshot& moment) {
   json["outline"] = Json::array();
   for (const auto& [name, position] : moment.landmarks) json["landmarks"][name] = point_json(position);
   for (const auto& [gripper, vertices] : moment.holds) json["held"][gripper] = vertices;
-  for (const Vec3& point : moment.outline) json["outline"].push_back(point_json(point));
+  for (const Vector3& point : moment.outline) json["outline"].push_back(point_json(point));
   return json;
 }
 

@@ -79,7 +79,7 @@ std::string format_figures(const ClothSurvey& cloth) {
 std::string format_moment(const Snapshot& moment) {
   std::vector<Row> landmarks{{"Landmarks at " + seconds(moment.time), "x, m", "y, m", "z, m"}};
   for (const auto& [name, p] : moment.landmarks)
-    landmarks.push_back({name, shown(p.x, kMetres), shown(p.y, kMetres), shown(p.z, kMetres)});
+    landmarks.push_back({name, shown(p.x(), kMetres), shown(p.y(), kMetres), shown(p.z(), kMetres)});
   std::vector<Row> holds{{"Held at " + seconds(moment.time), "vertices"}};
   for (const auto& [gripper, vertices] : moment.holds) {
     std::string list = vertices.empty() ? "none" : "";

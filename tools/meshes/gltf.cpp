@@ -13,9 +13,9 @@ constexpr size_t kLongestGroupName = 1024;
 /// The images of the axes and of the origin.
 struct Placement {
   Basis axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-  Vec3 origin;
+  Vector3 origin = Vector3::Zero();
 
-  [[nodiscard]] Vec3 apply(Vec3 p) const { return origin + axes.to_world(p); }
+  [[nodiscard]] Vector3 apply(const Vector3& p) const { return origin + axes.to_world(p); }
   [[nodiscard]] Placement of_child(const Placement& own) const {
     return {{axes.to_world(own.axes.u), axes.to_world(own.axes.v), axes.to_world(own.axes.w)},
             apply(own.origin)};
@@ -31,16 +31,17 @@ Placement own_placement(const GltfModel& model, int index) {
     return !values.empty();
   };
   if (const double* m = node.matrix.data(); has(node.matrix, 16, "matrix")) {
-    return {{load_vec3(m), load_vec3(m + 4), load_vec3(m + 8)}, load_vec3(m + 12)};
+    return {{load_vector(m), load_vector(m + 4), load_vector(m + 8)}, load_vector(m + 12)};
   }
-  const Vec3 scale = has(node.scale, 3, "scale") ? load_vec3(node.scale.data()) : Vec3{1, 1, 1};
-  std::optional<Quaternion> turn = Quaternion{};
+  const Vector3 scale = has(node.scale, 3, "scale") ? load_vector(node.scale.data()) : Vector3{1, 1, 1};
+  std::optional<Quaternion> turn = Quaternion::Identity();
   if (const std::vector<double>& q = node.rotation; has(q, 4, "rotation")) {
     turn = unit_quaternion(std::array{q[3], q[0], q[1], q[2]}.data());
   }
   if (!turn) model.fail("nodes[", index, "].rotation: must not be zero");
-  return {{rotate(*turn, {scale.x, 0, 0}), rotate(*turn, {0, scale.y, 0}), rotate(*turn, {0, 0, scale.z})},
-          has(node.translation, 3, "translation") ? load_vec3(node.translation.data()) : Vec3{}};
+  return {
+      {rotate(*turn, {scale.x(), 0, 0}), rotate(*turn, {0, scale.y(), 0}), rotate(*turn, {0, 0, scale.z()})},
+      has(node.translation, 3, "translation") ? load_vector(node.translation.data()) : Vector3::Zero()};
 }
 
 /// A mesh in its place.
@@ -203,7 +204,7 @@ class InstanceReader {
     const auto [entry, is_new] = first_vertex_.try_emplace(accessor, std::ssize(polygons_.positions));
     const std::vector<double> xyz = is_new ? model_.numbers(accessor, 3) : std::vector<double>();
     for (size_t i = 0; i < xyz.size(); i += 3)
-      polygons_.positions.push_back(instance_.placement.apply(load_vec3(&xyz[i])));
+      polygons_.positions.push_back(instance_.placement.apply(load_vector(&xyz[i])));
     return entry->second;
   }
 

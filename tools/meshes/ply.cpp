@@ -143,7 +143,7 @@ class PlyScreen {
   }
 
   /// Empty, or one for each corner. Those of a face that lacks them are not finite.
-  std::vector<Vec3> corner_uv;
+  std::vector<Vector3> corner_uv;
 
  private:
   [[nodiscard]] const PlyElement& only_element(const std::string& name, std::string_view plural) const {
@@ -229,7 +229,7 @@ class PlyScreen {
 
   void end_face() {
     if (texcoord_ == nullptr) return;
-    if (face_uv_.size() != 2 * corner_count_) face_uv_.assign(2 * corner_count_, Bounds::kFar);
+    if (face_uv_.size() != 2 * corner_count_) face_uv_.assign(2 * corner_count_, kInfinity);
     for (size_t k = 0; k < face_uv_.size(); k += 2) corner_uv.push_back({face_uv_[k], face_uv_[k + 1], 0});
     face_uv_.clear();
   }

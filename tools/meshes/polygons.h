@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/common/mesh.h"
+#include "src/geometry/mesh.h"
 
 namespace muslin::tools {
 
@@ -51,8 +51,8 @@ struct PolygonFace {
 };
 
 struct Polygons {
-  std::vector<Vec3> positions;
-  std::vector<Vec3> uv;
+  std::vector<Vector3> positions;
+  std::vector<Vector3> uv;
   std::vector<FaceCorner> corners;  ///< Of one face after another. Their vertices exist.
   std::vector<PolygonFace> faces;
   Groupings groupings;

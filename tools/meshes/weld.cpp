@@ -23,8 +23,9 @@ double median_side(const Polygons& polygons) {
   lengths.reserve(polygons.corners.size());
   polygons.for_each_face([&](const PolygonFace&, std::span<const FaceCorner> corners) {
     for (size_t k = 0; k < corners.size(); ++k) {
-      lengths.push_back(norm(polygons.positions[corners[k].vertex] -
-                             polygons.positions[corners[(k + 1) % corners.size()].vertex]));
+      lengths.push_back((polygons.positions[corners[k].vertex] -
+                         polygons.positions[corners[(k + 1) % corners.size()].vertex])
+                            .norm());
     }
   });
   const auto middle = lengths.begin() + std::ssize(lengths) / 2;
@@ -35,14 +36,14 @@ double median_side(const Polygons& polygons) {
 /// Points that are more than `reach` apart, so that a cell holds a bounded number of them.
 class PointGrid {
  public:
-  PointGrid(const std::vector<Vec3>& points, Vec3 origin, double reach)
+  PointGrid(const std::vector<Vector3>& points, const Vector3& origin, double reach)
       : points_(points), origin_(origin), reach_(reach) {
     cells_.reserve(points.size());
   }
 
   /// A point within reach of this one. If there is none, it adds this one and returns it.
   uint32_t find_or_add(uint32_t point) {
-    const Vec3 margin{reach_, reach_, reach_};
+    const Vector3 margin{reach_, reach_, reach_};
     const Cell low = cell_of(points_[point] - margin);
     const Cell high = cell_of(points_[point] + margin);
     for (int64_t x = low[0]; x <= high[0]; ++x) {
@@ -60,10 +61,10 @@ class PointGrid {
   using Cell = std::array<int64_t, 3>;
   static constexpr double kCellPerReach = 8;
 
-  [[nodiscard]] Cell cell_of(Vec3 p) const {
+  [[nodiscard]] Cell cell_of(const Vector3& p) const {
     // The origin is in the middle of a cell, so that a flat mesh does not lie along the border of two.
     const auto index = [&](double offset) { return std::llround(offset / (kCellPerReach * reach_)); };
-    return {index(p.x - origin_.x), index(p.y - origin_.y), index(p.z - origin_.z)};
+    return {index(p.x() - origin_.x()), index(p.y() - origin_.y()), index(p.z() - origin_.z())};
   }
 
   /// Cells that share a key only cost a few more comparisons.
@@ -73,17 +74,17 @@ class PointGrid {
     return key;
   }
 
-  [[nodiscard]] std::optional<uint32_t> find_in(const Cell& cell, Vec3 p) const {
+  [[nodiscard]] std::optional<uint32_t> find_in(const Cell& cell, const Vector3& p) const {
     std::optional<uint32_t> first;
     for (auto [entry, end] = cells_.equal_range(key_of(cell)); entry != end; ++entry) {
-      if (norm(points_[entry->second] - p) <= reach_)
+      if ((points_[entry->second] - p).norm() <= reach_)
         first = std::min(first.value_or(entry->second), entry->second);
     }
     return first;
   }
 
-  const std::vector<Vec3>& points_;
-  Vec3 origin_;
+  const std::vector<Vector3>& points_;
+  Vector3 origin_ = Vector3::Zero();
   double reach_;
   std::unordered_multimap<uint64_t, uint32_t> cells_;
 };
@@ -94,14 +95,14 @@ std::vector<uint32_t> weld(Polygons& polygons, std::span<const VertexPair> stitc
   std::vector<uint32_t> target(polygons.positions.size());
   std::iota(target.begin(), target.end(), 0U);
   Bounds box;
-  for (const FaceCorner& corner : polygons.corners) box.add(polygons.positions[corner.vertex]);
-  const double diagonal = norm(box.size());
+  for (const FaceCorner& corner : polygons.corners) box.extend(polygons.positions[corner.vertex]);
+  const double diagonal = box.sizes().norm();
   if (!std::isnormal(diagonal)) return target;
   const double reach = std::clamp(kWeldPerEdge * median_side(polygons), kLeastWeldPerDiagonal * diagonal,
                                   kWeldPerDiagonal * diagonal);
 
   const std::vector<bool> used = find_used(polygons);
-  PointGrid grid(polygons.positions, box.low, reach);
+  PointGrid grid(polygons.positions, box.min(), reach);
   for (uint32_t vertex = 0; vertex < target.size(); ++vertex) {
     if (used[vertex]) target[vertex] = grid.find_or_add(vertex);
   }

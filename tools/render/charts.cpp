@@ -2,7 +2,7 @@
 
 #include <iomanip>
 
-#include "tools/common/geometry.h"
+#include "src/geometry/algebra.h"
 #include "tools/common/text.h"
 
 namespace muslin::tools {
@@ -56,11 +56,11 @@ struct Range {
 std::array<Range, 2> fit_ranges(const Chart& chart) {
   Bounds box;
   for (const Curve& curve : chart.curves) {
-    for (const auto& [x, y] : curve.points) box.add({x, y, 0});
+    for (const auto& [x, y] : curve.points) box.extend(Vector3{x, y, 0});
   }
-  Range x{box.low.x, box.high.x}, y{box.low.y, box.high.y};
+  Range x{box.min().x(), box.max().x()}, y{box.min().y(), box.max().y()};
   y = y.widened_to(chart.least_y_range);
-  if (box.low.y >= 0 && y.low < 0) y = {0, y.size()};
+  if (box.min().y() >= 0 && y.low < 0) y = {0, y.size()};
   y = y.widened_to(1.1 * y.size());
   if (!chart.true_to_scale) return {x.size() > 0 ? x : x.widened_to(1), y};
   const double per_pixel = std::max(1.1 * x.size() / kPlotWidth, y.size() / kPlotHeight);

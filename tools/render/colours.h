@@ -3,25 +3,25 @@
 
 #include <cstdint>
 
-#include "tools/common/geometry.h"
+#include "src/geometry/algebra.h"
 
 namespace muslin::tools {
 
-inline constexpr Vec3 kBackground{0.88, 0.87, 0.85};
-inline constexpr Vec3 kBodyColour{0.52, 0.36, 0.20};
-inline constexpr Vec3 kBackdropColour{0.76, 0.75, 0.73};
-inline constexpr Vec3 kPinColour{0.90, 0.56, 0.02};
+inline const Vector3 kBackground{0.88, 0.87, 0.85};
+inline const Vector3 kBodyColour{0.52, 0.36, 0.20};
+inline const Vector3 kBackdropColour{0.76, 0.75, 0.73};
+inline const Vector3 kPinColour{0.90, 0.56, 0.02};
 
 /// Both repeat after a few.
-Vec3 cloth_colour(size_t cloth);
-Vec3 gripper_colour(size_t gripper);
+Vector3 cloth_colour(size_t cloth);
+Vector3 gripper_colour(size_t gripper);
 
 /// From blue at 0 or less, through green and yellow, to dark red at 1 or more.
-Vec3 ramp_colour(double share);
+Vector3 ramp_colour(double share);
 
-inline Vec3 mix(Vec3 a, Vec3 b, double share_of_b) { return a + (b - a) * share_of_b; }
+inline Vector3 mix(const Vector3& a, const Vector3& b, double share_of_b) { return a + (b - a) * share_of_b; }
 
 uint8_t to_srgb(double linear);
-Vec3 from_srgb(uint8_t red, uint8_t green, uint8_t blue);
+Vector3 from_srgb(uint8_t red, uint8_t green, uint8_t blue);
 
 }  // namespace muslin::tools

@@ -8,14 +8,14 @@ namespace muslin::tools {
 
 /// Sizes are in thousandths of the image's shorter side.
 struct Thread {
-  Vec3 from, to;
-  Vec3 colour;
+  Vector3 from = Vector3::Zero(), to = Vector3::Zero();
+  Vector3 colour = Vector3::Zero();
   double width = 1;
 };
 
 struct Dot {
-  Vec3 position;
-  Vec3 colour;
+  Vector3 position = Vector3::Zero();
+  Vector3 colour = Vector3::Zero();
   double radius = 1;
   bool is_marker = false;  ///< It has a rim, and shows faintly through whatever hides it.
 };

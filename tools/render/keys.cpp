@@ -24,8 +24,8 @@ void draw_scale(Image& image, const Look& look) {
   for (int y = std::max(image.height - 19 * dot, 0); y < image.height - 14 * dot; ++y) {
     uint8_t* rgb = &image.rgb[3 * (static_cast<size_t>(y) * image.width + left)];
     for (int x = 0; x < length; ++x) {
-      const Vec3 colour = ramp_colour((x + 0.5) / length);
-      for (const double channel : {colour.x, colour.y, colour.z}) *rgb++ = to_srgb(channel);
+      const Vector3 colour = ramp_colour((x + 0.5) / length);
+      for (const double channel : {colour.x(), colour.y(), colour.z()}) *rgb++ = to_srgb(channel);
     }
   }
   const std::vector<std::string> ticks = scale_ticks(look.style, look.scale_top);

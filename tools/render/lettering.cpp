@@ -17,7 +17,7 @@ std::string in_font(std::string text) {
 
 int label_width(const std::string& text) { return stb_easy_font_width(in_font(text).data()); }
 
-void add_label(Mesh& mesh, const std::string& text, Vec3 middle, double dot) {
+void add_label(Mesh& mesh, const std::string& text, const Vector3& middle, double dot) {
   struct FontVertex {
     float x, y, z;
     uint32_t colour;
@@ -30,7 +30,7 @@ void add_label(Mesh& mesh, const std::string& text, Vec3 middle, double dot) {
                                         static_cast<int>(vertices.size() * sizeof(FontVertex)));
   const auto first = static_cast<uint32_t>(mesh.positions.size());
   for (int i = 0; i < 4 * quads; ++i)
-    mesh.positions.push_back(middle + Vec3{vertices[i].x, -vertices[i].y, 0} * dot);
+    mesh.positions.push_back(middle + Vector3{vertices[i].x, -vertices[i].y, 0} * dot);
   for (uint32_t a = first; a < mesh.positions.size(); a += 4) {
     mesh.triangles.push_back({a, a + 1, a + 2});
     mesh.triangles.push_back({a, a + 2, a + 3});

@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "src/geometry/mesh.h"
 #include "tools/common/image.h"
-#include "tools/common/mesh.h"
 
 namespace muslin::tools {
 
@@ -12,7 +12,7 @@ namespace muslin::tools {
 int label_width(const std::string& text);
 
 /// Adds the text as rectangles around `middle`, in the XY plane. `dot` is the size of the font's pixels.
-void add_label(Mesh& mesh, const std::string& text, Vec3 middle, double dot);
+void add_label(Mesh& mesh, const std::string& text, const Vector3& middle, double dot);
 
 /// Writes around the pixel (x, y).
 void write_label(Image& image, const std::string& text, int x, int y, int dot);

@@ -13,7 +13,7 @@ constexpr double kThreadWidth = 1.6;
 constexpr double kKnotRadius = 2.6;
 constexpr double kMarkerRadius = 5;
 
-void add_net(const Mesh& mesh, Vec3 colour, double subject_size, Drawing& drawing) {
+void add_net(const Mesh& mesh, const Vector3& colour, double subject_size, Drawing& drawing) {
   std::vector<uint64_t> edges;
   std::vector<bool> is_used(mesh.positions.size());
   double length = 0;
@@ -22,7 +22,7 @@ void add_net(const Mesh& mesh, Vec3 colour, double subject_size, Drawing& drawin
       const auto [low, high] = std::minmax(triangle[k], triangle[(k + 1) % 3]);
       edges.push_back(uint64_t{low} << 32 | high);
       is_used[low] = is_used[high] = true;
-      length += norm(mesh.positions[high] - mesh.positions[low]);
+      length += (mesh.positions[high] - mesh.positions[low]).norm();
     }
   }
   // A fine mesh gets finer threads, or it would be all ink.
@@ -39,8 +39,8 @@ void add_net(const Mesh& mesh, Vec3 colour, double subject_size, Drawing& drawin
 }
 
 /// `places` has the cloth's own vertices where subdivision has left them, or nothing.
-void add_markers(const RunContents& contents, size_t cloth, const Frame& frame, std::span<const Vec3> places,
-                 bool shows_pins, Drawing& drawing) {
+void add_markers(const RunContents& contents, size_t cloth, const Frame& frame,
+                 std::span<const Vector3> places, bool shows_pins, Drawing& drawing) {
   std::vector<bool> is_pinned(contents.vertex_count);
   if (shows_pins && contents.pinned) {
     for (const uint32_t vertex : *contents.pinned) is_pinned[vertex] = true;
@@ -50,7 +50,7 @@ void add_markers(const RunContents& contents, size_t cloth, const Frame& frame, 
     const size_t vertex = vertices[own];
     const bool is_held = !frame.held.empty() && frame.held[vertex] >= 0;
     if (!is_held && !is_pinned[frame.topology->parents[vertex]]) continue;
-    drawing.dots.push_back({places.empty() ? load_vec3(&frame.positions[3 * vertex]) : places[own],
+    drawing.dots.push_back({places.empty() ? load_vector(&frame.positions[3 * vertex]) : places[own],
                             is_held ? gripper_colour(frame.held[vertex]) : kPinColour, kMarkerRadius, true});
   }
 }
@@ -67,18 +67,18 @@ Drawing arrange(const Stage& stage, const Frame& frame, const Look& look) {
   const bool is_net = look.style == Style::kThreads;
   std::vector<Skin> skins = stage.cloths(frame, is_net ? Finish() : look.finish, shares);
   for (size_t c = 0; c < skins.size(); ++c) {
-    const Vec3 colour = c < look.colours.size() ? look.colours[c] : cloth_colour(c);
-    add_markers(stage.contents(), c, frame, look.finish.quilt ? std::span<Vec3>() : skins[c].mesh.positions,
-                is_net, drawing);
+    const Vector3 colour = c < look.colours.size() ? look.colours[c] : cloth_colour(c);
+    add_markers(stage.contents(), c, frame,
+                look.finish.quilt ? std::span<Vector3>() : skins[c].mesh.positions, is_net, drawing);
     if (is_net) {
-      add_net(skins[c].mesh, colour, norm(drawing.subject.size()), drawing);
+      add_net(skins[c].mesh, colour, drawing.subject.sizes().norm(), drawing);
       continue;
     }
     Surface surface = smooth_surface(std::move(skins[c].mesh), skins[c].normals);
     surface.colour = colour;
     surface.shares = std::move(skins[c].values);
     if (look.finish.quilt) {
-      for (const Vec3& position : surface.mesh.positions) drawing.subject.add(position);
+      for (const Vector3& position : surface.mesh.positions) drawing.subject.extend(position);
     }
     if (look.style == Style::kTranslucent) {
       drawing.veils.push_back(std::move(surface));

@@ -29,7 +29,7 @@ struct Look {
   Style style = Style::kShaded;
   Finish finish;
   std::shared_ptr<const Texture> texture;  ///< For the cloths that have a pattern. May be null.
-  std::vector<Vec3> colours;               ///< Of the first cloths. The others take their usual ones.
+  std::vector<Vector3> colours;            ///< Of the first cloths. The others take their usual ones.
   double scale_top = 1;                    ///< The stretch, or the pressure [Pa], at the colour ramp's end.
 };
 

@@ -27,12 +27,12 @@ std::vector<double> spread_sample(std::span<const double> times) {
 
 Montage::Montage(std::span<const OpenRun> runs, MontageDef def, std::span<const double> times)
     : runs_(runs), def_(std::move(def)) {
-  std::vector<Vec3> points;
+  std::vector<Vector3> points;
   std::vector<std::vector<double>> values(def_.styles.size());
   for (const OpenRun& run : runs) {
     for (const double time : spread_sample(times)) {
       const Frame frame = run.at(time);
-      for (const Vec3& point : run.stage.subject(frame)) points.push_back(point);
+      for (const Vector3& point : run.stage.subject(frame)) points.push_back(point);
       for (size_t s = 0; s < values.size(); ++s) {
         for (const double value : quantity_at_vertices(def_.styles[s], run.stage.contents(), frame))
           values[s].push_back(value);

@@ -12,16 +12,16 @@ namespace {
 constexpr int kLongestSide = 1400;
 constexpr int kSamples = 2;  // along each side of a pixel
 constexpr double kFontScale = 3 * kSamples;
-constexpr Vec3 kPaper{250, 249, 246};
-constexpr Vec3 kInk{40, 40, 48};
-constexpr std::array<Vec3, 6> kColours{
+const Vector3 kPaper{250, 249, 246};
+const Vector3 kInk{40, 40, 48};
+const std::array<Vector3, 6> kColours{
     {{150, 186, 226}, {238, 168, 150}, {160, 208, 164}, {240, 210, 140}, {198, 172, 222}, {146, 210, 210}}};
 
 struct Island {
   Bounds box;
-  Vec3 moment;  ///< Of its area about the origin.
+  Vector3 moment = Vector3::Zero();  ///< Of its area about the origin.
   double area = 0;
-  Vec3 shift;  ///< To its place in the picture.
+  Vector3 shift = Vector3::Zero();  ///< To its place in the picture.
 };
 
 std::vector<Island> measure_islands(const Mesh& mesh, const Partition& partition) {
@@ -29,8 +29,8 @@ std::vector<Island> measure_islands(const Mesh& mesh, const Partition& partition
   for (size_t t = 0; t < mesh.uv.size(); ++t) {
     Island& island = islands[partition.of_triangle[t]];
     island.area += area(mesh.uv[t]);
-    for (const Vec3& corner : mesh.uv[t]) {
-      island.box.add(corner);
+    for (const Vector3& corner : mesh.uv[t]) {
+      island.box.extend(corner);
       island.moment += corner * (area(mesh.uv[t]) / 3);
     }
   }
@@ -43,28 +43,28 @@ Bounds arrange(std::vector<Island>& islands) {
   double longest = 0;
   std::vector<Island*> order;
   for (Island& island : islands) {
-    boxes += island.box.size().x * island.box.size().y;
-    longest = std::max(longest, norm(island.box.size()));
+    boxes += island.box.sizes().x() * island.box.sizes().y();
+    longest = std::max(longest, island.box.sizes().norm());
     order.push_back(&island);
   }
-  std::ranges::stable_sort(order, {}, [](const Island* island) { return -island->box.size().y; });
+  std::ranges::stable_sort(order, {}, [](const Island* island) { return -island->box.sizes().y(); });
   const double gap = 0.04 * longest;
   const double row_width = 1.6 * std::sqrt(boxes);
   Bounds sheet;
-  sheet.add({-gap, gap, 0});
-  Vec3 cursor;
+  sheet.extend(Vector3{-gap, gap, 0});
+  Vector3 cursor = Vector3::Zero();
   for (Island* island : order) {
-    const Vec3 size = island->box.size();
-    if (cursor.x > 0 && cursor.x + size.x > row_width) cursor = {0, sheet.low.y, 0};
-    island->shift = cursor - Vec3{island->box.low.x, island->box.high.y, 0};
-    cursor.x += size.x + gap;
-    sheet.add({cursor.x, cursor.y - size.y - gap, 0});
+    const Vector3 size = island->box.sizes();
+    if (cursor.x() > 0 && cursor.x() + size.x() > row_width) cursor = {0, sheet.min().y(), 0};
+    island->shift = cursor - Vector3{island->box.min().x(), island->box.max().y(), 0};
+    cursor.x() += size.x() + gap;
+    sheet.extend(Vector3{cursor.x(), cursor.y() - size.y() - gap, 0});
   }
   return sheet;
 }
 
 /// `owners` has the triangle at each sample, or a negative number.
-Vec3 sample_colour(const std::vector<int>& owners, const Partition& partition, size_t at, size_t width) {
+Vector3 sample_colour(const std::vector<int>& owners, const Partition& partition, size_t at, size_t width) {
   const auto island = [&](size_t i) {
     return owners[i] < 0 ? -1 : static_cast<int>(partition.of_triangle[owners[i]]);
   };
@@ -83,12 +83,12 @@ Image shrink(const Camera& camera, const std::vector<int>& owners, const std::ve
   Image image{camera.width / kSamples, camera.height / kSamples, {}};
   for (int y = 0; y < camera.height; y += kSamples) {
     for (int x = 0; x < camera.width; x += kSamples) {
-      Vec3 sum;
+      Vector3 sum = Vector3::Zero();
       for (int k = 0; k < kSamples * kSamples; ++k) {
         const size_t at = camera.index(x + k % kSamples, y + k / kSamples);
         sum += inked[at] ? kInk : sample_colour(owners, partition, at, camera.width);
       }
-      for (const double value : {sum.x, sum.y, sum.z})
+      for (const double value : {sum.x(), sum.y(), sum.z()})
         image.rgb.push_back(static_cast<uint8_t>(value / (kSamples * kSamples)));
     }
   }
@@ -101,19 +101,19 @@ Image draw_pattern(const Mesh& mesh) {
   const Partition partition = find_islands(mesh);
   std::vector<Island> islands = measure_islands(mesh, partition);
   const Bounds sheet = arrange(islands);
-  const double scale = kLongestSide / std::max(sheet.size().x, sheet.size().y);
+  const double scale = kLongestSide / std::max(sheet.sizes().x(), sheet.sizes().y());
   const auto samples = [&](double length) {
     return kSamples * static_cast<int>(std::lround(length * scale));
   };
   const Camera camera{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                       sheet.center(),
                       kSamples * scale,
-                      samples(sheet.size().x),
-                      samples(sheet.size().y)};
+                      samples(sheet.sizes().x()),
+                      samples(sheet.sizes().y())};
 
   Mesh flat;
   for (uint32_t t = 0; t < mesh.uv.size(); ++t) {
-    for (const Vec3& corner : mesh.uv[t])
+    for (const Vector3& corner : mesh.uv[t])
       flat.positions.push_back(corner + islands[partition.of_triangle[t]].shift);
     flat.triangles.push_back({3 * t, 3 * t + 1, 3 * t + 2});
   }

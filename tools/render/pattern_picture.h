@@ -1,7 +1,7 @@
 #pragma once
 
+#include "src/geometry/mesh.h"
 #include "tools/common/image.h"
-#include "tools/common/mesh.h"
 
 namespace muslin::tools {
 

@@ -2,10 +2,10 @@
 
 namespace muslin::tools {
 
-std::vector<Vec3> clip_and_project(const Camera& camera, const std::array<Vec3, 3>& corners) {
-  std::vector<Vec3> outline;
+std::vector<Vector3> clip_and_project(const Camera& camera, const std::array<Vector3, 3>& corners) {
+  std::vector<Vector3> outline;
   for (size_t k = 0; k < 3; ++k) {
-    Vec3 kept = corners[k], lost = corners[(k + 1) % 3];
+    Vector3 kept = corners[k], lost = corners[(k + 1) % 3];
     const bool keeps_first = camera.overshoot(kept) <= 0;
     if (keeps_first) outline.push_back(camera.project(kept));
     if (keeps_first == (camera.overshoot(lost) <= 0)) continue;

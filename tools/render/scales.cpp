@@ -5,17 +5,17 @@ namespace {
 
 constexpr int kForceDecades = 3;
 
-double greatest_stretch(const std::array<Vec3, 3>& rest, const std::array<Vec3, 3>& now) {
-  const auto metric = [](const std::array<Vec3, 3>& corners) {
-    const Vec3 a = corners[1] - corners[0], b = corners[2] - corners[0];
-    return Vec3{dot(a, a), dot(a, b), dot(b, b)};
+double greatest_stretch(const std::array<Vector3, 3>& rest, const std::array<Vector3, 3>& now) {
+  const auto metric = [](const std::array<Vector3, 3>& corners) {
+    const Vector3 a = corners[1] - corners[0], b = corners[2] - corners[0];
+    return Vector3{a.dot(a), a.dot(b), b.dot(b)};
   };
   // The eigenvalues of rest^-1 * now are the squares of the principal stretches.
-  const Vec3 r = metric(rest), n = metric(now);
-  const double rest_determinant = r.x * r.z - r.y * r.y;
+  const Vector3 r = metric(rest), n = metric(now);
+  const double rest_determinant = r.x() * r.z() - r.y() * r.y();
   if (rest_determinant <= 0) return 0;
-  const double mean = (r.z * n.x - 2 * r.y * n.y + r.x * n.z) / (2 * rest_determinant);
-  const double product = (n.x * n.z - n.y * n.y) / rest_determinant;
+  const double mean = (r.z() * n.x() - 2 * r.y() * n.y() + r.x() * n.z()) / (2 * rest_determinant);
+  const double product = (n.x() * n.z() - n.y() * n.y()) / rest_determinant;
   return std::sqrt(mean + std::sqrt(std::max(mean * mean - product, 0.0))) - 1;
 }
 
@@ -36,7 +36,7 @@ std::vector<double> stretch_at_vertices(const RunContents& contents, const Frame
   const Mesh now = from_arrays(frame.positions, {});
   std::vector<double> sums(now.positions.size()), areas(sums.size());
   for_each_rest_triangle(
-      contents, *frame.topology, [&](const Triangle& triangle, const std::array<Vec3, 3>& rest) {
+      contents, *frame.topology, [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
         const double stretch = greatest_stretch(rest, now.corners(triangle)), weight = area(rest);
         for (const uint32_t vertex : triangle) {
           sums[vertex] += stretch * weight;
@@ -53,7 +53,7 @@ std::vector<double> pressure_at_vertices(const RunContents& contents, const Fram
   const std::vector<uint32_t>& parents = frame.topology->parents;
   std::vector<double> areas(contents.vertex_count), pressures;
   for_each_rest_triangle(contents, *frame.topology,
-                         [&](const Triangle& triangle, const std::array<Vec3, 3>& rest) {
+                         [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
                            for (const uint32_t vertex : triangle) areas[parents[vertex]] += area(rest) / 3;
                          });
   for (const uint32_t parent : parents)

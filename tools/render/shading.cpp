@@ -12,7 +12,7 @@ namespace muslin::tools {
 namespace {
 
 /// In the axes of the camera. From high on the right, so that the light rakes across a front that faces left.
-constexpr Vec3 kToLamp{0.42, 0.55, 0.7};
+const Vector3 kToLamp{0.42, 0.55, 0.7};
 
 constexpr double kLampStrength = 0.72;
 constexpr double kSkyStrength = 0.46;
@@ -22,7 +22,7 @@ constexpr double kSheen = 0.03;
 
 /// A fabric's wrong side has this much of a pale grey.
 constexpr double kBackPallor = 0.18;
-constexpr Vec3 kPaleGrey{0.7, 0.7, 0.7};
+const Vector3 kPaleGrey{0.7, 0.7, 0.7};
 
 /// A veil that faces the eye lets through exp(-this) of the light. At a slant it is denser.
 constexpr double kVeilDepth = 0.38;
@@ -37,8 +37,8 @@ class Studio {
   Studio(const Camera& camera, const Drawing& drawing, Effort effort)
       : camera_(camera),
         drawing_(drawing),
-        subject_size_(norm(drawing.subject.size())),
-        to_lamp_(normalized(camera.axes.to_world(kToLamp))),
+        subject_size_(drawing.subject.sizes().norm()),
+        to_lamp_(direction_of(camera.axes.to_world(kToLamp))),
         visible_(camera, drawing.solids, effort),
         shadows_(camera, visible_, drawing, to_lamp_, effort) {}
 
@@ -48,10 +48,10 @@ class Studio {
     const std::vector<Haze> haze = gather_veils(rows);
     for (int y = rows.begin; y < rows.end; ++y) {
       for (int x = 0; x < camera_.width; ++x) {
-        Vec3 colour = solid_colour(x, y);
+        Vector3 colour = solid_colour(x, y);
         if (!haze.empty()) colour = haze[camera_.index(x, y - rows.begin)].over(colour);
         uint8_t* rgb = &image.rgb[3 * camera_.index(x, y)];
-        for (const double channel : {colour.x, colour.y, colour.z}) *rgb++ = to_srgb(channel);
+        for (const double channel : {colour.x(), colour.y(), colour.z()}) *rgb++ = to_srgb(channel);
       }
     }
   }
@@ -59,21 +59,21 @@ class Studio {
  private:
   /// The veils in a pixel. Their colours are averaged, so their order does not matter.
   struct Haze {
-    Vec3 colour;  ///< Times depth.
+    Vector3 colour = Vector3::Zero();  ///< Times depth.
     double depth = 0;
 
-    [[nodiscard]] Vec3 over(Vec3 behind) const {
+    [[nodiscard]] Vector3 over(const Vector3& behind) const {
       return depth > 0 ? mix(colour * (1 / depth), behind, std::exp(-depth)) : behind;
     }
   };
 
-  [[nodiscard]] Vec3 albedo(const SurfacePoint& point, double facing) const {
+  [[nodiscard]] Vector3 albedo(const SurfacePoint& point, double facing) const {
     const Surface& surface = *point.surface;
     if (!surface.shares.empty()) {
       const auto [a, b, c] = surface.mesh.triangles[point.triangle];
       return ramp_colour(point.blend<double>({surface.shares[a], surface.shares[b], surface.shares[c]}));
     }
-    Vec3 colour = surface.colour;
+    Vector3 colour = surface.colour;
     if (surface.texture) {
       // The pattern is in metres, so a pixel covers as much of it as of the surface.
       const double blur = 1.2 / (camera_.scale_at(point.position) * std::sqrt(std::max(facing, 0.02)));
@@ -83,26 +83,26 @@ class Studio {
   }
 
   [[nodiscard]] double facing(const SurfacePoint& point) const {
-    return std::abs(dot(point.normal, normalized(camera_.towards_eye(point.position))));
+    return std::abs(point.normal.dot(direction_of(camera_.towards_eye(point.position))));
   }
 
-  [[nodiscard]] Vec3 shade(const SurfacePoint& point, Exposure exposure) const {
-    const double lamp = kLampStrength * exposure.lamp * std::max(dot(point.normal, to_lamp_), 0.0);
-    const double sky = kSkyStrength * exposure.sky * (0.85 + 0.15 * point.normal.z);
+  [[nodiscard]] Vector3 shade(const SurfacePoint& point, Exposure exposure) const {
+    const double lamp = kLampStrength * exposure.lamp * std::max(point.normal.dot(to_lamp_), 0.0);
+    const double sky = kSkyStrength * exposure.sky * (0.85 + 0.15 * point.normal.z());
     const double light = lamp + sky + kBouncedLight;
     if (point.surface->is_backdrop) {
-      const double away = norm(point.position - drawing_.subject.center()) / subject_size_;
+      const double away = (point.position - drawing_.subject.center()).norm() / subject_size_;
       const double fade = std::clamp((away - kFadeStart) / (kFadeEnd - kFadeStart), 0.0, 1.0);
       return mix(point.surface->colour * light, kBackground, fade * (2 - fade));
     }
     const double cosine = facing(point);
     const double sheen = kSheen * (1 - cosine) * (1 - cosine);
-    return (albedo(point, cosine) + Vec3{sheen, sheen, sheen}) * light;
+    return (albedo(point, cosine) + Vector3{sheen, sheen, sheen}) * light;
   }
 
-  [[nodiscard]] Vec3 solid_colour(int x, int y) const {
+  [[nodiscard]] Vector3 solid_colour(int x, int y) const {
     const int samples = visible_.is_uniform(x, y) ? 1 : visible_.samples();
-    Vec3 sum;
+    Vector3 sum = Vector3::Zero();
     std::optional<SurfacePoint> probed;
     Exposure exposure;
     for (int sample = 0; sample < samples; ++sample) {
@@ -118,7 +118,7 @@ class Studio {
   }
 
   [[nodiscard]] bool are_side_by_side(const SurfacePoint& a, const SurfacePoint& b) const {
-    return a.surface == b.surface && norm(a.position - b.position) * camera_.scale < 2;
+    return a.surface == b.surface && (a.position - b.position).norm() * camera_.scale < 2;
   }
 
   /// Empty if there are no veils.
@@ -144,7 +144,7 @@ class Studio {
   const Camera& camera_;
   const Drawing& drawing_;
   double subject_size_;
-  Vec3 to_lamp_;
+  Vector3 to_lamp_ = Vector3::Zero();
   VisibleSurfaces visible_;
   Shadows shadows_;
 };

@@ -20,7 +20,7 @@ constexpr double kLampAngularRadius = 0.14;  // [rad]
 constexpr double kSkyReach = 0.28;
 
 /// Direction `index` of `count` that spread evenly within `angle` of `axis`, along a Fibonacci spiral.
-Vec3 spread_direction(int index, int count, Vec3 axis, double angle) {
+Vector3 spread_direction(int index, int count, const Vector3& axis, double angle) {
   const double height = 1 - (1 - std::cos(angle)) * (index + 0.5) / count;
   const double radius = std::sqrt(1 - height * height);
   const double turn = 2 * std::numbers::pi * std::numbers::phi * index;
@@ -29,8 +29,8 @@ Vec3 spread_direction(int index, int count, Vec3 axis, double angle) {
 
 }  // namespace
 
-DepthMap::DepthMap(Vec3 to_light, int size, const Drawing& drawing)
-    : view_{Basis::around(to_light), drawing.subject.center(), size / norm(drawing.subject.size()), size,
+DepthMap::DepthMap(const Vector3& to_light, int size, const Drawing& drawing)
+    : view_{Basis::around(to_light), drawing.subject.center(), size / drawing.subject.sizes().norm(), size,
             size},
       nearest_(view_.pixel_count(), std::numeric_limits<float>::lowest()) {
   for (const Surface& surface : drawing.solids) {
@@ -44,14 +44,14 @@ DepthMap::DepthMap(Vec3 to_light, int size, const Drawing& drawing)
 double DepthMap::light_on(const SurfacePoint& point, double reach) const {
   // Lifted by more than a texel, or the surface would shadow itself in stripes.
   constexpr double kLiftTexels = 1.8;
-  const Vec3 local =
+  const Vector3 local =
       view_.axes.to_local((point.position - view_.target) * view_.scale + point.normal * kLiftTexels);
-  const double x = 0.5 * (view_.width - 1) + local.x, y = 0.5 * (view_.height - 1) - local.y;
+  const double x = 0.5 * (view_.width - 1) + local.x(), y = 0.5 * (view_.height - 1) - local.y();
   if (!(x >= 0 && y >= 0 && x < view_.width - 1 && y < view_.height - 1)) return 1;
   const auto left = static_cast<int>(x), top = static_cast<int>(y);
   const double fading = 1 / (reach * view_.width);
   const auto light = [&](float nearest) {
-    const double gap = nearest - local.z - 1;
+    const double gap = nearest - local.z() - 1;
     return gap > 0 ? std::min(gap * fading * gap * fading, 1.0) : 1;
   };
   const auto row = [&](int at) {
@@ -61,8 +61,8 @@ double DepthMap::light_on(const SurfacePoint& point, double reach) const {
   return row(top) * (top + 1 - y) + row(top + 1) * (y - top);
 }
 
-Shadows::Shadows(const Camera& camera, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp,
-                 Effort effort)
+Shadows::Shadows(const Camera& camera, const VisibleSurfaces& visible, const Drawing& drawing,
+                 const Vector3& to_lamp, Effort effort)
     : camera_(camera) {
   if (effort.is_draft) {
     draft_lamp_.emplace(to_lamp, kSkyMapSize, drawing);
@@ -73,28 +73,28 @@ Shadows::Shadows(const Camera& camera, const VisibleSurfaces& visible, const Dra
             [&](int slot) { probe_slot(slot, visible, drawing, to_lamp, effort.is_fine ? 2 : 1); });
 }
 
-void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp,
-                         int lamp_count) {
+void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing,
+                         const Vector3& to_lamp, int lamp_count) {
   std::vector<DepthMap> lamps, skies;
   for (int k = 0; k < lamp_count; ++k) {
-    const Vec3 direction =
+    const Vector3 direction =
         spread_direction(k * kTilePixels + slot, lamp_count * kTilePixels, to_lamp, kLampAngularRadius);
     lamps.emplace_back(direction, kLampMapSize, drawing);
   }
   for (int k = 0; k < kSkyDirectionsPerPixel; ++k) {
-    const Vec3 direction = spread_direction(k * kTilePixels + slot, kSkyDirectionsPerPixel * kTilePixels,
-                                            {0, 0, 1}, std::numbers::pi);
+    const Vector3 direction = spread_direction(k * kTilePixels + slot, kSkyDirectionsPerPixel * kTilePixels,
+                                               {0, 0, 1}, std::numbers::pi);
     skies.emplace_back(direction, kSkyMapSize, drawing);
   }
 
   const auto probe_at = [&](const SurfacePoint& point) {
-    const Vec3 place = point.position - camera_.target;
-    Probe probe{
-        .position = {static_cast<float>(place.x), static_cast<float>(place.y), static_cast<float>(place.z)},
-        .surface = point.surface};
+    const Vector3 place = point.position - camera_.target;
+    Probe probe{.position = {static_cast<float>(place.x()), static_cast<float>(place.y()),
+                             static_cast<float>(place.z())},
+                .surface = point.surface};
     for (const DepthMap& lamp : lamps) probe.lamp += static_cast<float>(lamp.light_on(point) / lamp_count);
     for (const DepthMap& sky : skies) {
-      const double weight = dot(point.normal, sky.to_light());
+      const double weight = point.normal.dot(sky.to_light());
       if (weight <= 0) continue;
       probe.sky_weight += static_cast<float>(weight);
       probe.sky += static_cast<float>(weight * sky.light_on(point, kSkyReach));
@@ -115,15 +115,15 @@ Exposure Shadows::at(int x, int y, const SurfacePoint& point) const {
   constexpr int kReach = kTile - 1;
   // Probes further than this from the point's tangent plane, in pixels, are on another layer.
   constexpr double kLayerGap = 3;
-  const Vec3 normal = point.face_normal * camera_.scale_at(point.position);
-  const double level = dot(normal, point.position - camera_.target);
+  const Vector3 normal = point.face_normal * camera_.scale_at(point.position);
+  const double level = normal.dot(point.position - camera_.target);
 
   Exposure sum{0, 0};
   Exposure total{0, 0};
   for (int row = std::max(y - kReach, 0); row <= std::min(y + kReach, camera_.height - 1); ++row) {
     for (int column = std::max(x - kReach, 0); column <= std::min(x + kReach, camera_.width - 1); ++column) {
       const Probe& probe = probes_[camera_.index(column, row)];
-      const double off_plane = dot(normal, load_vec3(probe.position.data())) - level;
+      const double off_plane = normal.dot(load_vector(probe.position.data())) - level;
       if (probe.surface != point.surface || std::abs(off_plane) > kLayerGap) continue;
       const double weight = (kTile - std::abs(column - x)) * (kTile - std::abs(row - y));
       sum.lamp += weight * probe.lamp;

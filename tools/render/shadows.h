@@ -16,13 +16,13 @@ struct Exposure {
 /// What light from one direction falls on first.
 class DepthMap {
  public:
-  DepthMap(Vec3 to_light, int size, const Drawing& drawing);
+  DepthMap(const Vector3& to_light, int size, const Drawing& drawing);
 
-  [[nodiscard]] Vec3 to_light() const { return view_.axes.w; }
+  [[nodiscard]] Vector3 to_light() const { return view_.axes.w; }
 
   /// From 0 to 1, blended between the four texels around the point. A shadow fades out over `reach` sizes of
   /// the subject from what casts it.
-  [[nodiscard]] double light_on(const SurfacePoint& point, double reach = Bounds::kFar) const;
+  [[nodiscard]] double light_on(const SurfacePoint& point, double reach = kInfinity) const;
 
  private:
   Camera view_;
@@ -33,8 +33,8 @@ class DepthMap {
 /// few of them, and its neighbours in a repeating tile test the rest. A draft has one for the lamp alone.
 class Shadows {
  public:
-  Shadows(const Camera& camera, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp,
-          Effort effort);
+  Shadows(const Camera& camera, const VisibleSurfaces& visible, const Drawing& drawing,
+          const Vector3& to_lamp, Effort effort);
 
   /// For a point seen in pixel (x, y).
   [[nodiscard]] Exposure at(int x, int y, const SurfacePoint& point) const;
@@ -49,7 +49,7 @@ class Shadows {
     const Surface* surface = nullptr;
   };
 
-  void probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, Vec3 to_lamp,
+  void probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, const Vector3& to_lamp,
                   int lamp_count);
 
   Camera camera_;

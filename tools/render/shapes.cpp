@@ -14,7 +14,7 @@ void add_quad(Mesh& mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
 }
 
 /// Rings from pole to pole. The equator comes twice, once at each end.
-Surface capsule(Vec3 a, Vec3 b, double radius, double subject_size) {
+Surface capsule(const Vector3& a, const Vector3& b, double radius, double subject_size) {
   // Enough for an outline that is true to about a pixel.
   const double wanted = std::ceil(24 * std::sqrt(radius / subject_size));
   const auto quarter = static_cast<uint32_t>(std::clamp(wanted, 2.0, 24.0) + 1);
@@ -23,7 +23,7 @@ Surface capsule(Vec3 a, Vec3 b, double radius, double subject_size) {
   const Basis axes = Basis::around(b - a);
 
   Surface surface;
-  std::vector<Vec3> normals;
+  std::vector<Vector3> normals;
   for (uint32_t ring = 0; ring < 2 * quarter + 2; ++ring) {
     const bool upper = ring > quarter;
     const double polar = step * (upper ? ring - 1 : ring);
@@ -43,7 +43,7 @@ Surface capsule(Vec3 a, Vec3 b, double radius, double subject_size) {
   return surface;
 }
 
-Surface cylinder(Vec3 a, Vec3 b, double radius) {
+Surface cylinder(const Vector3& a, const Vector3& b, double radius) {
   constexpr uint32_t kAround = 96;
   const Basis axes = Basis::around(b - a);
   const auto outwards = [&](uint32_t k) {
@@ -54,8 +54,8 @@ Surface cylinder(Vec3 a, Vec3 b, double radius) {
   Mesh& mesh = surface.mesh;
   mesh.positions = {a, b};
   for (uint32_t k = 0; k < kAround; ++k) {
-    const Vec3 n = outwards(k);
-    const Vec3 m = outwards(k + 1);
+    const Vector3 n = outwards(k);
+    const Vector3 m = outwards(k + 1);
     const uint32_t here = 2 + 2 * k;
     const uint32_t next = 2 + 2 * ((k + 1) % kAround);
     mesh.positions.push_back(a + n * radius);
@@ -65,7 +65,7 @@ Surface cylinder(Vec3 a, Vec3 b, double radius) {
     mesh.triangles.push_back({1, here + 1, next + 1});
     surface.normals.push_back({n, m, m});
     surface.normals.push_back({n, m, n});
-    for (const Vec3 end : {-axes.w, axes.w}) surface.normals.push_back({end, end, end});
+    for (const Vector3& end : {Vector3(-axes.w), axes.w}) surface.normals.push_back({end, end, end});
   }
   return surface;
 }
@@ -74,18 +74,19 @@ Surface triangle_mesh(const muslin_shape_def& shape, const Pose& pose) {
   constexpr double kCreaseCosine = 0.9;  // a table keeps its edges, and a mannequin looks round
   Mesh mesh = from_arrays({shape.vertices, size_t{3} * shape.vertex_count},
                           {shape.triangles, size_t{3} * shape.triangle_count});
-  for (Vec3& position : mesh.positions) position = pose.to_world(position);
+  for (Vector3& position : mesh.positions) position = pose.to_world(position);
   flip_triangles(mesh, find_miswound(mesh));
   return smooth_surface(mesh, vertex_normals(mesh), kCreaseCosine);
 }
 
 Surface box(const muslin_shape_def& shape, const Pose& pose) {
-  const Pose local{load_vec3(shape.center), unit_quaternion(shape.orientation).value_or(Quaternion())};
+  const Pose local{load_vector(shape.center),
+                   unit_quaternion(shape.orientation).value_or(Quaternion::Identity())};
   Mesh mesh;
   for (const double z : {-0.5, 0.5}) {
     for (const double y : {-0.5, 0.5}) {
       for (const double x : {-0.5, 0.5}) {
-        const Vec3 corner{x * shape.size[0], y * shape.size[1], z * shape.size[2]};
+        const Vector3 corner{x * shape.size[0], y * shape.size[1], z * shape.size[2]};
         mesh.positions.push_back(pose.to_world(local.to_world(corner)));
       }
     }
@@ -96,12 +97,12 @@ Surface box(const muslin_shape_def& shape, const Pose& pose) {
   return faceted_surface(std::move(mesh));
 }
 
-Surface plane(Vec3 point, Vec3 normal, const Bounds& subject, double plane_reach) {
+Surface plane(const Vector3& point, const Vector3& normal, const Bounds& subject, double plane_reach) {
   const Basis axes = Basis::around(normal);
-  const Vec3 foot = subject.center() - axes.w * dot(subject.center() - point, axes.w);
-  const double reach = plane_reach * norm(subject.size());
+  const Vector3 foot = subject.center() - axes.w * (subject.center() - point).dot(axes.w);
+  const double reach = plane_reach * subject.sizes().norm();
   Mesh mesh;
-  for (const Vec3 corner : {Vec3{-1, -1, 0}, Vec3{1, -1, 0}, Vec3{1, 1, 0}, Vec3{-1, 1, 0}}) {
+  for (const Vector3& corner : {Vector3{-1, -1, 0}, Vector3{1, -1, 0}, Vector3{1, 1, 0}, Vector3{-1, 1, 0}}) {
     mesh.positions.push_back(foot + axes.to_world(corner * reach));
   }
   add_quad(mesh, 0, 1, 2, 3);
@@ -114,22 +115,22 @@ Surface plane(Vec3 point, Vec3 normal, const Bounds& subject, double plane_reach
 
 Surface shape_surface(const muslin_shape_def& shape, const Pose& pose, const Bounds& subject,
                       double plane_reach) {
-  const Vec3 center = pose.to_world(load_vec3(shape.center));
-  const double subject_size = norm(subject.size());
+  const Vector3 center = pose.to_world(load_vector(shape.center));
+  const double subject_size = subject.sizes().norm();
   switch (shape.type) {
     case MUSLIN_SHAPE_SPHERE:
       return capsule(center, center, shape.radius, subject_size);
     case MUSLIN_SHAPE_CAPSULE:
-      return capsule(pose.to_world(load_vec3(shape.a)), pose.to_world(load_vec3(shape.b)), shape.radius,
+      return capsule(pose.to_world(load_vector(shape.a)), pose.to_world(load_vector(shape.b)), shape.radius,
                      subject_size);
     case MUSLIN_SHAPE_CYLINDER:
-      return cylinder(pose.to_world(load_vec3(shape.a)), pose.to_world(load_vec3(shape.b)), shape.radius);
+      return cylinder(pose.to_world(load_vector(shape.a)), pose.to_world(load_vector(shape.b)), shape.radius);
     case MUSLIN_SHAPE_MESH:
       return triangle_mesh(shape, pose);
     case MUSLIN_SHAPE_BOX:
       return box(shape, pose);
     default:
-      return plane(center, rotate(pose.orientation, load_vec3(shape.normal)), subject, plane_reach);
+      return plane(center, rotate(pose.orientation, load_vector(shape.normal)), subject, plane_reach);
   }
 }
 

@@ -17,8 +17,8 @@ std::vector<bool> outward_flips(Mesh rest) {
   const Bounds box = rest.bounds();
   double volume = 0;
   for (const Triangle& triangle : rest.triangles)
-    volume += dot(area_normal(rest.corners(triangle)), rest.positions[triangle[0]] - box.center()) / 6;
-  if (volume < -1e-4 * std::pow(norm(box.size()), 3)) flips.flip();
+    volume += area_normal(rest.corners(triangle)).dot(rest.positions[triangle[0]] - box.center()) / 6;
+  if (volume < -1e-4 * std::pow(box.sizes().norm(), 3)) flips.flip();
   return flips;
 }
 
@@ -42,10 +42,10 @@ std::vector<uint32_t> join_stitches(const RunContents& contents) {
 }  // namespace
 
 Stage::Stage(RunContents contents) : contents_(std::move(contents)), kin_(join_stitches(contents_)) {
-  Bounds largest{{}, {}};
+  Bounds largest(Vector3::Zero());
   for (const RecordedCloth& cloth : contents_.cloths) {
     Mesh rest = from_arrays(cloth.mesh.positions, cloth.mesh.triangles);
-    if (const Bounds box = rest.bounds(); norm(box.size()) > norm(largest.size())) largest = box;
+    if (const Bounds box = rest.bounds(); box.sizes().norm() > largest.sizes().norm()) largest = box;
     flips_.push_back(outward_flips(std::move(rest)));
   }
   for (size_t body = 0; body < contents_.bodies.size(); ++body) {
@@ -73,7 +73,7 @@ std::vector<Skin> Stage::cloths(const Frame& frame, const Finish& finish,
         sheets.emplace_back(Skin{from_arrays({}, cloth.mesh.triangles, cloth.mesh.pattern), {}, {}});
     for (const uint32_t vertex : vertices_of(cloth, topology)) {
       own_numbers[vertex] = static_cast<uint32_t>(sheet.mesh.positions.size());
-      sheet.mesh.positions.push_back(load_vec3(&frame.positions[size_t{3} * vertex]));
+      sheet.mesh.positions.push_back(load_vector(&frame.positions[size_t{3} * vertex]));
       if (!values.empty()) sheet.values.push_back(values[vertex]);
       kin.push_back(kin_[topology.parents[vertex]]);
     }
@@ -100,30 +100,31 @@ std::vector<Surface> Stage::shapes(const Frame& frame, const Bounds& subject) co
     }
     Surface& surface = surfaces.emplace_back(part.surface);
     surface.colour = kBodyColour;
-    for (Vec3& position : surface.mesh.positions) position = pose.to_world(position);
+    for (Vector3& position : surface.mesh.positions) position = pose.to_world(position);
     for (auto& corners : surface.normals) {
-      for (Vec3& normal : corners) normal = rotate(pose.orientation, normal);
+      for (Vector3& normal : corners) normal = rotate(pose.orientation, normal);
     }
   }
   return surfaces;
 }
 
-std::vector<Vec3> Stage::subject(const Frame& frame) const {
-  std::vector<Vec3> points;
+std::vector<Vector3> Stage::subject(const Frame& frame) const {
+  std::vector<Vector3> points;
   std::vector<bool> taken(frame.positions.size() / 3);
   for (const size_t vertex : frame.topology->triangles) {
-    if (!taken[vertex]) points.push_back(load_vec3(&frame.positions[3 * vertex]));
+    if (!taken[vertex]) points.push_back(load_vector(&frame.positions[3 * vertex]));
     taken[vertex] = true;
   }
   const Bounds cloth = bounds_of(points);
-  if (!std::isnormal(norm(cloth.size())))
+  if (!std::isnormal(cloth.sizes().norm()))
     throw std::runtime_error("the cloth has no size, so it cannot be drawn");
 
   // A hanger belongs in the frame; a table several times the cloth's size may run out of it.
   for (const Part& part : parts_) {
     const Pose& pose = frame.poses[part.body];
-    const double reach = norm(pose.to_world(part.box.center()) - cloth.center()) + norm(part.box.size()) / 2;
-    if (part.surface.is_backdrop || reach > 1.25 * norm(cloth.size())) continue;
+    const double reach =
+        (pose.to_world(part.box.center()) - cloth.center()).norm() + part.box.sizes().norm() / 2;
+    if (part.surface.is_backdrop || reach > 1.25 * cloth.sizes().norm()) continue;
     for (const Triangle& triangle : part.surface.mesh.triangles)
       points.push_back(pose.to_world(part.surface.mesh.positions[triangle[0]]));
   }

@@ -24,7 +24,7 @@ class Stage {
   [[nodiscard]] std::vector<Surface> shapes(const Frame& frame, const Bounds& subject) const;
 
   /// What a picture should take in: the cloth, and the shapes near it. Throws if the cloth has no size.
-  [[nodiscard]] std::vector<Vec3> subject(const Frame& frame) const;
+  [[nodiscard]] std::vector<Vector3> subject(const Frame& frame) const;
 
  private:
   struct Part {

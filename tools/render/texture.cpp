@@ -11,7 +11,7 @@ namespace muslin::tools {
 namespace {
 
 constexpr int kLargestTexture = 16384;
-constexpr Vec3 kUndyed{0.80, 0.79, 0.74};
+const Vector3 kUndyed{0.80, 0.79, 0.74};
 
 /// The share of an interval around `place` that stripes cover. They begin at whole numbers.
 double stripe_cover(double place, double stripe_width, double interval) {
@@ -22,7 +22,7 @@ double stripe_cover(double place, double stripe_width, double interval) {
 }
 
 /// For x and y from 0 up.
-Vec3 texel(const Image& image, int x, int y) {
+Vector3 texel(const Image& image, int x, int y) {
   const uint8_t* rgb =
       &image.rgb[3 * (static_cast<size_t>(y % image.height) * image.width + x % image.width)];
   return from_srgb(rgb[0], rgb[1], rgb[2]);
@@ -32,9 +32,9 @@ Image halved(const Image& image) {
   Image half{(image.width + 1) / 2, (image.height + 1) / 2, {}};
   for (int y = 0; y < image.height; y += 2) {
     for (int x = 0; x < image.width; x += 2) {
-      const Vec3 sum =
+      const Vector3 sum =
           texel(image, x, y) + texel(image, x + 1, y) + texel(image, x, y + 1) + texel(image, x + 1, y + 1);
-      for (const double channel : {sum.x, sum.y, sum.z}) half.rgb.push_back(to_srgb(channel / 4));
+      for (const double channel : {sum.x(), sum.y(), sum.z()}) half.rgb.push_back(to_srgb(channel / 4));
     }
   }
   return half;
@@ -57,20 +57,20 @@ Texture::Texture(const std::filesystem::path& file, double size) : size_(size) {
   while (levels_.back().rgb.size() > 3) levels_.push_back(halved(levels_.back()));
 }
 
-Vec3 Texture::sample(size_t level, Vec3 uv) const {
+Vector3 Texture::sample(size_t level, const Vector3& uv) const {
   const Image& image = levels_[std::min(level, levels_.size() - 1)];
   const auto pixels = [](double repeats, int count) {
     return (repeats - std::floor(repeats) + 1) * count - 0.5;
   };
-  const double x = pixels(uv.x / size_, image.width);
-  const double y = pixels(-uv.y / size_ * levels_[0].width / levels_[0].height, image.height);
+  const double x = pixels(uv.x() / size_, image.width);
+  const double y = pixels(-uv.y() / size_ * levels_[0].width / levels_[0].height, image.height);
   const auto left = static_cast<int>(x), top = static_cast<int>(y);
   return mix(mix(texel(image, left, top), texel(image, left + 1, top), x - left),
              mix(texel(image, left, top + 1), texel(image, left + 1, top + 1), x - left), y - top);
 }
 
-Vec3 Texture::colour(Vec3 uv, double blur, Vec3 dye) const {
-  if (!std::isfinite(uv.x + uv.y + blur)) return dye;
+Vector3 Texture::colour(const Vector3& uv, double blur, const Vector3& dye) const {
+  if (!std::isfinite(uv.x() + uv.y() + blur)) return dye;
   if (!levels_.empty()) {
     const double level = std::max(std::log2(blur / size_ * levels_[0].width), 0.0);
     const auto finer = static_cast<size_t>(level);
@@ -79,10 +79,10 @@ Vec3 Texture::colour(Vec3 uv, double blur, Vec3 dye) const {
   const auto stripes = [&](double place, double width) {
     return stripe_cover(place / size_ + width / 2, width, blur / size_);
   };
-  if (weave_ == Weave::kStripes) return mix(dye, kUndyed, stripes(uv.y, 0.35));
+  if (weave_ == Weave::kStripes) return mix(dye, kUndyed, stripes(uv.y(), 0.35));
   // Broad dark bands, with a light thread between each two.
-  const Vec3 ground = dye * (1.12 - 0.2 * (stripes(uv.x, 0.4) + stripes(uv.y, 0.4)));
-  return mix(ground, kUndyed, 0.35 * (stripes(uv.x + size_ / 2, 0.05) + stripes(uv.y + size_ / 2, 0.05)));
+  const Vector3 ground = dye * (1.12 - 0.2 * (stripes(uv.x(), 0.4) + stripes(uv.y(), 0.4)));
+  return mix(ground, kUndyed, 0.35 * (stripes(uv.x() + size_ / 2, 0.05) + stripes(uv.y() + size_ / 2, 0.05)));
 }
 
 }  // namespace muslin::tools

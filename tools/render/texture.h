@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "tools/common/geometry.h"
+#include "src/geometry/algebra.h"
 #include "tools/common/image.h"
 
 namespace muslin::tools {
@@ -23,10 +23,10 @@ class Texture {
   Texture(const std::filesystem::path& file, double size);
 
   /// The mean over a square of side `blur` [m]. An image takes no notice of the cloth's `dye`.
-  [[nodiscard]] Vec3 colour(Vec3 uv, double blur, Vec3 dye) const;
+  [[nodiscard]] Vector3 colour(const Vector3& uv, double blur, const Vector3& dye) const;
 
  private:
-  [[nodiscard]] Vec3 sample(size_t level, Vec3 uv) const;
+  [[nodiscard]] Vector3 sample(size_t level, const Vector3& uv) const;
 
   Weave weave_ = Weave::kCheck;
   double size_;

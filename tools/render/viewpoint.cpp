@@ -15,9 +15,9 @@ constexpr double kEyeDistance = 2.5;  // in sizes of the subject
 }  // namespace
 
 Basis Viewpoint::axes() const {
-  const Vec3 right{std::cos(azimuth), std::sin(azimuth), 0};
-  const Vec3 back{right.y * std::cos(elevation), -right.x * std::cos(elevation), std::sin(elevation)};
-  return {right, cross(back, right), back};
+  const Vector3 right{std::cos(azimuth), std::sin(azimuth), 0};
+  const Vector3 back{right.y() * std::cos(elevation), -right.x() * std::cos(elevation), std::sin(elevation)};
+  return {right, back.cross(right), back};
 }
 
 Camera Viewpoint::camera(int pixels_across, int pixels_down) const {
@@ -30,30 +30,30 @@ void Viewpoint::zoom(double factor) {
   height /= factor;
 }
 
-Bounds bounds_of(std::span<const Vec3> points) {
+Bounds bounds_of(std::span<const Vector3> points) {
   Bounds box;
-  for (const Vec3& point : points) box.add(point);
+  for (const Vector3& point : points) box.extend(point);
   return box;
 }
 
-Viewpoint frame_points(std::span<const Vec3> points, const Framing& framing) {
+Viewpoint frame_points(std::span<const Vector3> points, const Framing& framing) {
   const Bounds box = bounds_of(points);
-  const Vec3 size = box.size();
-  const double uprightness = size.z / std::max({size.x, size.y, size.z});
+  const Vector3 size = box.sizes();
+  const double uprightness = size.z() / std::max({size.x(), size.y(), size.z()});
   Viewpoint view{box.center(), framing.azimuth.value_or(kAzimuth),
                  framing.elevation.value_or(std::lerp(kElevationFlat, kElevationUpright, uprightness)),
-                 kEyeDistance * norm(size)};
+                 kEyeDistance * size.norm()};
   // Moving the eye changes the perspective a little, so it takes a few rounds to centre the points.
   Bounds seen;
   for (int round = 0; round < 3; ++round) {
     const Camera camera{view.axes(), view.target, 1, 0, 0, view.distance};
     seen = {};
-    for (const Vec3& point : points) seen.add(camera.project(point));
-    view.target = camera.unproject(seen.center().x, seen.center().y);
+    for (const Vector3& point : points) seen.extend(camera.project(point));
+    view.target = camera.unproject(seen.center().x(), seen.center().y());
   }
-  const double least = 0.05 * norm(size);
-  view.width = std::max(seen.size().x, least);
-  view.height = std::max(seen.size().y, least);
+  const double least = 0.05 * size.norm();
+  view.width = std::max(seen.sizes().x(), least);
+  view.height = std::max(seen.sizes().y(), least);
   view.zoom(kFilledShare * framing.zoom);
   view.target = framing.target.value_or(view.target);
   return view;

@@ -9,7 +9,7 @@ namespace muslin::tools {
 
 /// A camera apart from its image's size.
 struct Viewpoint {
-  Vec3 target;
+  Vector3 target = Vector3::Zero();
   double azimuth = 0;    ///< From -Y towards +X [rad].
   double elevation = 0;  ///< [rad]
   double distance = 1;   ///< [m]
@@ -24,14 +24,14 @@ struct Viewpoint {
 /// What a user may choose of a viewpoint.
 struct Framing {
   std::optional<double> azimuth, elevation;  ///< [rad]
-  std::optional<Vec3> target;
+  std::optional<Vector3> target;
   double zoom = 1;
 };
 
 /// Takes in all the points. By default it is a three-quarter view from the front (-Y), which looks down more
 /// steeply on what lies flat than on what hangs.
-Viewpoint frame_points(std::span<const Vec3> points, const Framing& framing = {});
+Viewpoint frame_points(std::span<const Vector3> points, const Framing& framing = {});
 
-Bounds bounds_of(std::span<const Vec3> points);
+Bounds bounds_of(std::span<const Vector3> points);
 
 }  // namespace muslin::tools

@@ -16,7 +16,8 @@ bool are_joined(const Mesh& mesh, size_t a, size_t b) {
   for (size_t i = 0; i < 3; ++i) {
     for (size_t k = 0; k < 3; ++k) {
       if (mesh.triangles[a][i] != mesh.triangles[b][k]) continue;
-      return mesh.uv.empty() || (mesh.uv[a][i].x == mesh.uv[b][k].x && mesh.uv[a][i].y == mesh.uv[b][k].y);
+      return mesh.uv.empty() ||
+             (mesh.uv[a][i].x() == mesh.uv[b][k].x() && mesh.uv[a][i].y() == mesh.uv[b][k].y());
     }
   }
   return false;
@@ -25,14 +26,14 @@ bool are_joined(const Mesh& mesh, size_t a, size_t b) {
 }  // namespace
 
 SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surface, uint32_t triangle) {
-  const std::array<Vec3, 3> corners = surface.mesh.corners(surface.mesh.triangles[triangle]);
-  const Vec3 through = camera.unproject(x + 0.5, y + 0.5);
-  const Vec3 to_eye = camera.towards_eye(through);
-  const Vec3 front = area_normal(corners);
-  const double facing = dot(front, to_eye);
-  const Vec3 lever = cross(to_eye, through - corners[0]) * (facing != 0 ? 1 / facing : 0);
-  const double of_b = std::clamp(dot(corners[2] - corners[0], lever), 0.0, 1.0);
-  const double of_c = std::clamp(dot(corners[0] - corners[1], lever), 0.0, 1 - of_b);
+  const std::array<Vector3, 3> corners = surface.mesh.corners(surface.mesh.triangles[triangle]);
+  const Vector3 through = camera.unproject(x + 0.5, y + 0.5);
+  const Vector3 to_eye = camera.towards_eye(through);
+  const Vector3 front = area_normal(corners);
+  const double facing = front.dot(to_eye);
+  const Vector3 lever = to_eye.cross(through - corners[0]) * (facing != 0 ? 1 / facing : 0);
+  const double of_b = std::clamp((corners[2] - corners[0]).dot(lever), 0.0, 1.0);
+  const double of_c = std::clamp((corners[0] - corners[1]).dot(lever), 0.0, 1 - of_b);
 
   SurfacePoint point;
   point.surface = &surface;
@@ -41,8 +42,8 @@ SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surfa
   point.is_back = facing < 0;
   const double side = point.is_back ? -1 : 1;
   point.position = point.blend(corners);
-  point.normal = normalized(point.blend(surface.normals[triangle]) * side);
-  point.face_normal = normalized(front * side);
+  point.normal = direction_of(point.blend(surface.normals[triangle]) * side);
+  point.face_normal = direction_of(front * side);
   return point;
 }
 
@@ -69,7 +70,7 @@ VisibleSurfaces::VisibleSurfaces(const Camera& camera, std::span<const Surface> 
     for (size_t s = 0; s < surfaces.size(); ++s) {
       const Surface& surface = surfaces[s];
       if (surface.is_backdrop &&
-          dot(surface.normals[0][0], camera.towards_eye(surface.mesh.positions[0])) <= 0)
+          surface.normals[0][0].dot(camera.towards_eye(surface.mesh.positions[0])) <= 0)
         continue;
       const uint32_t first = first_triangles_[s];
       rasterise(fine_camera_, surface.mesh, Rows::band(fine_camera_.height, band, bands),

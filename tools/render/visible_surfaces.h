@@ -13,15 +13,15 @@ namespace muslin::tools {
 struct SurfacePoint {
   const Surface* surface = nullptr;
   uint32_t triangle = 0;
-  Vec3 weights;  ///< Of the triangle's corners.
-  Vec3 position;
-  Vec3 normal;
-  Vec3 face_normal;
+  Vector3 weights = Vector3::Zero();  ///< Of the triangle's corners.
+  Vector3 position = Vector3::Zero();
+  Vector3 normal = Vector3::Zero();
+  Vector3 face_normal = Vector3::Zero();
   bool is_back = false;
 
   template <class Value>
   [[nodiscard]] Value blend(const std::array<Value, 3>& at_corners) const {
-    return at_corners[0] * weights.x + at_corners[1] * weights.y + at_corners[2] * weights.z;
+    return at_corners[0] * weights.x() + at_corners[1] * weights.y() + at_corners[2] * weights.z();
   }
 };
 

@@ -30,7 +30,8 @@ nlohmann::json route_json(const Route::State& route) {
   nlohmann::json json{{"move", route.move}, {"position", start.position}, {"orientation", start.orientation}};
   if (route.aim) {
     const auto& [to, pivot, axis] = *route.aim;
-    json["aim"] = std::array{to.x, to.y, to.z, pivot.x, pivot.y, pivot.z, axis.x, axis.y, axis.z};
+    json["aim"] =
+        std::array{to.x(), to.y(), to.z(), pivot.x(), pivot.y(), pivot.z(), axis.x(), axis.y(), axis.z()};
   }
   return json;
 }
@@ -43,7 +44,7 @@ Route::State read_route(const JsonField& field) {
   if (const auto aim = field.find("aim")) {
     std::array<double, 9> values{};
     aim->numbers(values);
-    route.aim = Aim{load_vec3(values.data()), load_vec3(&values[3]), load_vec3(&values[6])};
+    route.aim = Aim{load_vector(values.data()), load_vector(&values[3]), load_vector(&values[6])};
   }
   return route;
 }

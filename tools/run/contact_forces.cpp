@@ -31,9 +31,9 @@ std::vector<float> gather_contact_forces(const Scene& scene, const SceneWorld& w
   const auto thickness_of = [&](muslin_cloth_id id) {
     return scene.cloths.at(std::ranges::find(world.cloths(), id) - world.cloths().begin()).fabric.thickness;
   };
-  const auto press_at = [&](Foot& foot, Vec3 point, double near_enough, double force) {
+  const auto press_at = [&](Foot& foot, const Vector3& point, double near_enough, double force) {
     foot = tree.nearest(point, foot.triangle, near_enough);
-    const std::array weights{foot.weights.x, foot.weights.y, foot.weights.z};
+    const std::array weights{foot.weights.x(), foot.weights.y(), foot.weights.z()};
     for (size_t k = 0; k < 3; ++k)
       forces[frame.topology->parents[mesh.triangles[foot.triangle][k]]] +=
           static_cast<float>(weights[k] * force);
@@ -41,12 +41,12 @@ std::vector<float> gather_contact_forces(const Scene& scene, const SceneWorld& w
   // Contacts that follow each other lie close together, so each side starts from its last triangle.
   Foot own, other;
   for (const muslin_contact& contact : contacts) {
-    const Vec3 point = load_vec3(contact.position);
-    const double force = norm(load_vec3(contact.force));
+    const Vector3 point = load_vector(contact.position);
+    const double force = load_vector(contact.force).norm();
     press_at(own, point, kOwnSlack * thickness_of(contact.cloth), force);
     if (contact.other_cloth == 0) continue;
     const double gap = (thickness_of(contact.cloth) + thickness_of(contact.other_cloth)) / 2;
-    press_at(other, point - load_vec3(contact.normal) * gap, kOtherSlack * gap, force);
+    press_at(other, point - load_vector(contact.normal) * gap, kOtherSlack * gap, force);
   }
   return forces;
 }

@@ -1,5 +1,6 @@
 #include "tools/run/fingerprint.h"
 
+#include "tools/common/library.h"
 #include "tools/run/digest.h"
 #include "tools/scene/names.h"
 
@@ -8,6 +9,13 @@ namespace {
 
 Digest digest_of(const MeshArrays& mesh) {
   return Digest().add(mesh.positions).add(mesh.triangles).add(mesh.pattern);
+}
+
+/// Checkpoints store this, so it must not depend on how a key lies in memory.
+Digest digest_of(const Motion& motion) {
+  Digest digest;
+  for (const auto& [time, pose] : motion.keys) digest.add(std::array{time}).add(std::array{to_library(pose)});
+  return digest;
 }
 
 }  // namespace
@@ -23,7 +31,7 @@ std::vector<Input> fingerprint(const Scene& scene) {
   }
   for (size_t b = 0; b < scene.bodies.size(); ++b) {
     const Body& body = scene.bodies[b];
-    inputs.push_back({concat("bodies[", b, "].motion"), Digest().add(body.motion.keys).text()});
+    inputs.push_back({concat("bodies[", b, "].motion"), digest_of(body.motion).text()});
     for (const Shape& shape : body.shapes) {
       if (shape.mesh) inputs.push_back({concat("a mesh of bodies[", b, "]"), digest_of(*shape.mesh).text()});
     }

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "tools/common/geometry.h"
+#include "src/geometry/algebra.h"
 #include "tools/run/topology.h"
 
 namespace muslin::tools {

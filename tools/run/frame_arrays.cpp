@@ -67,7 +67,7 @@ void FrameArrays::remove_tears(const std::filesystem::path& folder) {
 void FrameArrays::append(const Frame& frame) {
   std::vector<double> poses;
   for (const auto& [p, q] : frame.poses)
-    poses.insert(poses.end(), {p.x, p.y, p.z, q.w, q.xyz.x, q.xyz.y, q.xyz.z});
+    poses.insert(poses.end(), {p.x(), p.y(), p.z(), q.w(), q.x(), q.y(), q.z()});
 
   positions_.append(std::span(frame.positions).first(3 * vertex_count_));
   contact_forces_.append(frame.contact_forces.empty() ? std::vector<float>(vertex_count_)

@@ -66,14 +66,14 @@ VertexList GripperScript::held_among(size_t gripper, VertexList list) const {
 VertexList GripperScript::nearest_held(size_t gripper, const Subset& subset) const {
   muslin_gripper_info info = defaults(muslin_gripper_info_init);
   check(muslin_gripper_get_info(world_.get(), world_.grippers()[gripper], &info));
-  const Vec3 point = subset.near ? world_.locate(*subset.near) : load_vec3(info.point);
+  const Vector3 point = subset.near ? world_.locate(*subset.near) : load_vector(info.point);
   std::vector<std::tuple<double, size_t, uint32_t>> held;
   for (size_t cloth = 0; cloth < scene_.cloths.size(); ++cloth) {
     const std::vector<float> positions = world_.positions(cloth);
     const std::vector<int32_t> holders = world_.holders(cloth);
     for (uint32_t vertex = 0; vertex < holders.size(); ++vertex) {
       if (holders[vertex] != static_cast<int32_t>(gripper)) continue;
-      held.emplace_back(norm(load_vec3(&positions[size_t{3} * vertex]) - point), cloth, vertex);
+      held.emplace_back((load_vector(&positions[size_t{3} * vertex]) - point).norm(), cloth, vertex);
     }
   }
   std::ranges::sort(held);

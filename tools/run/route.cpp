@@ -9,15 +9,15 @@ namespace {
 constexpr double kShortestLine = 1e-6;
 
 Aim take_aim(const Move& move, const SceneWorld& world, double now) {
-  Aim aim{.to = {}, .pivot = {}, .axis = {0, 0, 1}};
+  Aim aim{.axis = {0, 0, 1}};
   if (move.to) aim.to = world.locate(*move.to);
   if (!move.about) return aim;
   aim.pivot = world.locate(move.about->point);
-  const Vec3 along = move.about->toward ? world.locate(*move.about->toward) - aim.pivot : move.about->axis;
-  if (norm(along) < kShortestLine) {
+  const Vector3 along = move.about->toward ? world.locate(*move.about->toward) - aim.pivot : move.about->axis;
+  if (along.norm() < kShortestLine) {
     throw std::runtime_error(concat(move.place, ".about: at ", now, " s the line's two spots are the same"));
   }
-  aim.axis = normalized(along);
+  aim.axis = direction_of(along);
   return aim;
 }
 

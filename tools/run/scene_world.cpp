@@ -83,9 +83,9 @@ void SceneWorld::add_cloth(const Cloth& cloth) {
   def.rest_angles = cloth.rest_angles;
   def.fabric = &cloth.fabric;
   def.pose = to_library(cloth.pose);
-  def.velocity[0] = cloth.velocity.x;
-  def.velocity[1] = cloth.velocity.y;
-  def.velocity[2] = cloth.velocity.z;
+  def.velocity[0] = cloth.velocity.x();
+  def.velocity[1] = cloth.velocity.y();
+  def.velocity[2] = cloth.velocity.z();
   muslin_cloth_id& id = cloths_.emplace_back();
   const muslin_status status = muslin_cloth_create(world_.get(), &def, &id);
   check_input(status, status == MUSLIN_INVALID_MESH ? cloth.mesh.place : cloth.place,
@@ -166,9 +166,9 @@ Pose SceneWorld::pose(size_t body) const {
   return from_library(pose);
 }
 
-Vec3 SceneWorld::locate(const Spot& spot) const {
-  if (spot.body) return spot.from_anchor(pose(*spot.body).to_world(spot.point));
-  return spot.from_anchor(spot.vertices.empty() ? Vec3{}
+Vector3 SceneWorld::locate(const Spot& spot) const {
+  if (spot.body) return spot.from_anchor(transform(pose(*spot.body), spot.point));
+  return spot.from_anchor(spot.vertices.empty() ? Vector3::Zero()
                                                 : mean_position(positions(spot.cloth), spot.vertices));
 }
 

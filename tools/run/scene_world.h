@@ -30,7 +30,7 @@ class SceneWorld {
   /// For each vertex, the index of its gripper or -1.
   [[nodiscard]] std::vector<int32_t> holders(size_t cloth) const;
   [[nodiscard]] Pose pose(size_t body) const;
-  [[nodiscard]] Vec3 locate(const Spot& spot) const;
+  [[nodiscard]] Vector3 locate(const Spot& spot) const;
 
   /// The bytes of the library's snapshot.
   [[nodiscard]] std::string snapshot() const;

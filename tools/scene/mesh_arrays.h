@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/common/mesh.h"
+#include "src/geometry/mesh.h"
 
 namespace muslin::tools {
 
@@ -46,6 +46,6 @@ Mesh from_arrays(std::span<const float> positions, std::span<const uint32_t> tri
                  std::span<const float> pattern = {});
 
 /// The mean of one or more vertices, from xyz of each.
-Vec3 mean_position(std::span<const float> positions, std::span<const uint32_t> vertices);
+Vector3 mean_position(std::span<const float> positions, std::span<const uint32_t> vertices);
 
 }  // namespace muslin::tools

@@ -17,11 +17,11 @@ constexpr double kOutlierShare = 0.05;  // at each end
 std::optional<TextureScale> measure_texture_scale(const Mesh& mesh) {
   std::vector<double> scales;
   for (size_t t = 0; t < mesh.uv.size(); ++t) {
-    const std::array<Vec3, 3> corners = mesh.corners(mesh.triangles[t]);
+    const std::array<Vector3, 3> corners = mesh.corners(mesh.triangles[t]);
     for (size_t from = 0; from < 3; ++from) {
       const size_t to = (from + 1) % 3;
-      const double flat = norm(mesh.uv[t][to] - mesh.uv[t][from]);
-      scales.push_back(flat > 0 ? norm(corners[to] - corners[from]) / flat : Bounds::kFar);
+      const double flat = (mesh.uv[t][to] - mesh.uv[t][from]).norm();
+      scales.push_back(flat > 0 ? (corners[to] - corners[from]).norm() / flat : kInfinity);
     }
   }
   if (scales.empty()) return std::nullopt;
@@ -29,7 +29,7 @@ std::optional<TextureScale> measure_texture_scale(const Mesh& mesh) {
   const double median = scales[scales.size() / 2];
   if (std::isinf(median)) return std::nullopt;
   const auto outliers = static_cast<size_t>(kOutlierShare * static_cast<double>(scales.size()));
-  const auto has_no_area = [](const std::array<Vec3, 3>& corners) { return is_collapsed(corners); };
+  const auto has_no_area = [](const std::array<Vector3, 3>& corners) { return is_collapsed(corners); };
   return TextureScale{median, scales[outliers] / median, scales[scales.size() - 1 - outliers] / median,
                       static_cast<size_t>(std::ranges::count_if(mesh.uv, has_no_area))};
 }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "tools/common/mesh.h"
+#include "src/geometry/mesh.h"
 
 namespace muslin::tools {
 

@@ -31,8 +31,9 @@ std::vector<float> read_vertex_wind(const JsonField& field, const Cloth& cloth) 
                entries.size());
   std::vector<float> wind;
   for (const JsonField& entry : entries) {
-    const Vec3 velocity = read_vector(entry);
-    for (const double part : {velocity.x, velocity.y, velocity.z}) wind.push_back(static_cast<float>(part));
+    const Vector3 velocity = read_vector(entry);
+    for (const double part : {velocity.x(), velocity.y(), velocity.z()})
+      wind.push_back(static_cast<float>(part));
   }
   return wind;
 }

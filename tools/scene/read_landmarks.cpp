@@ -6,9 +6,9 @@ namespace muslin::tools {
 namespace {
 
 /// Among the vertices that triangles use.
-uint32_t nearest_vertex(const Cloth& cloth, Vec3 point) {
+uint32_t nearest_vertex(const Cloth& cloth, const Vector3& point) {
   return std::ranges::min(cloth.mesh.triangles, {}, [&](uint32_t vertex) {
-    return norm(cloth.pose.to_world(load_vec3(&cloth.mesh.positions[size_t{3} * vertex])) - point);
+    return (transform(cloth.pose, load_vector(&cloth.mesh.positions[size_t{3} * vertex])) - point).norm();
   });
 }
 

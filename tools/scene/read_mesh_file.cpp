@@ -47,9 +47,10 @@ bool holds_copies_apart(const JsonField& cloth, const std::vector<uint32_t>& wel
 }
 
 void warn_of_unlikely_size(const JsonField& object, const MeshFile& file, MeshUse use, Warnings& warnings) {
-  const Vec3 size = file.mesh.bounds().size();
+  const Vector3 size = file.mesh.bounds().sizes();
   const bool is_chosen = object.find("unit").has_value();
-  if (const auto doubt = doubt_unit(std::max({size.x, size.y, size.z}), file.metres(), is_chosen, use)) {
+  if (const auto doubt =
+          doubt_unit(std::max({size.x(), size.y(), size.z()}), file.metres(), is_chosen, use)) {
     warnings.push_back(concat(object.place(), ": ", *doubt));
   }
 }

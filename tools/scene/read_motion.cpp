@@ -11,15 +11,15 @@ Pose read_start(const JsonField& body, const Scene& scene) {
   const Spot spot = read_spot(*position, scene);
   if (spot.body) position->fail("a body can start at a landmark, but not at a body");
   const Cloth& cloth = scene.cloths[spot.cloth];
-  return {spot.from_anchor(cloth.pose.to_world(mean_position(cloth.mesh.positions, spot.vertices))),
+  return {spot.from_anchor(transform(cloth.pose, mean_position(cloth.mesh.positions, spot.vertices))),
           read_orientation(body)};
 }
 
 /// The library would refuse these only in mid-run. Keys after the one that ends the run are never used.
 void refuse_far_keys(const Motion& motion, const Scene& scene, const std::filesystem::path& path) {
   for (const auto& [time, pose] : motion.keys) {
-    const Vec3& p = pose.position;
-    if (const double far = std::max({std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+    const Vector3& p = pose.position;
+    if (const double far = std::max({std::abs(p.x()), std::abs(p.y()), std::abs(p.z())});
         far > kLargestCoordinate) {
       throw InputError(path.string(), ": at t = ", time * scene.pace, " s the body is ", far,
                        " m away; the limit is ", kLargestCoordinate);
@@ -49,8 +49,8 @@ Move::Line read_line(const JsonField& field, const Scene& scene) {
     refuse_keys(field, {"axis"}, R"(does not go with "toward")");
     line.toward = read_spot(*toward, scene);
   } else if (const auto axis = field.find("axis")) {
-    if (!std::isnormal(norm(read_vector(*axis)))) axis->fail("has no direction");
-    line.axis = normalized(read_vector(*axis));
+    if (!std::isnormal(read_vector(*axis).norm())) axis->fail("has no direction");
+    line.axis = direction_of(read_vector(*axis));
   } else {
     field.fail(R"(a line needs an "axis", or a second spot in "toward")");
   }

@@ -4,7 +4,7 @@
 
 namespace muslin::tools {
 
-Vec3 read_vector(const JsonField& field) {
+Vector3 read_vector(const JsonField& field) {
   std::array<double, 3> xyz{};
   field.numbers(xyz);
 
@@ -12,7 +12,7 @@ Vec3 read_vector(const JsonField& field) {
     if (std::abs(value) > kLargestCoordinate)
       field.fail("expected numbers within ±", kLargestCoordinate, ", found ", value);
   }
-  return load_vec3(xyz.data());
+  return load_vector(xyz.data());
 }
 
 Quaternion read_orientation(const JsonField& object) {
@@ -25,7 +25,7 @@ Quaternion read_orientation(const JsonField& object) {
 
 Pose read_pose(const JsonField& object) {
   const auto position = object.find("position");
-  return {position ? read_vector(*position) : Vec3{}, read_orientation(object)};
+  return {position ? read_vector(*position) : Vector3::Zero(), read_orientation(object)};
 }
 
 void refuse_keys(const JsonField& object, std::initializer_list<std::string_view> keys,

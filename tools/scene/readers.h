@@ -63,7 +63,7 @@ double read_unit(const JsonField& field);
 Pose read_pose(const JsonField& object);
 
 Quaternion read_orientation(const JsonField& object);
-Vec3 read_vector(const JsonField& field);
+Vector3 read_vector(const JsonField& field);
 
 /// Fails at the first of these keys that the object has.
 void refuse_keys(const JsonField& object, std::initializer_list<std::string_view> keys,

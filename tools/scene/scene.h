@@ -33,7 +33,7 @@ struct Cloth {
   muslin_fabric fabric = defaults(muslin_fabric_init);
   muslin_rest_angles rest_angles = MUSLIN_REST_FLAT;
   Pose pose;
-  Vec3 velocity;
+  Vector3 velocity = Vector3::Zero();
   std::vector<Pin> pins;
   Panels panels;
   std::vector<uint32_t> stitches;  ///< Two vertices each.

@@ -10,17 +10,17 @@ constexpr double kLayerShare = 0.4;
 
 /// A vertex may move by `room` at most against `normal`.
 struct Fence {
-  Vec3 normal;
+  Vector3 normal = Vector3::Zero();
   double room;
 };
 
 /// The corners of the parts of a triangle, as weights of its own corners.
-std::vector<std::array<Vec3, 3>> part_weights(int levels) {
-  std::vector<std::array<Vec3, 3>> parts{{Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}};
+std::vector<std::array<Vector3, 3>> part_weights(int levels) {
+  std::vector<std::array<Vector3, 3>> parts{{Vector3{1, 0, 0}, Vector3{0, 1, 0}, Vector3{0, 0, 1}}};
   for (int level = 0; level < levels; ++level) {
-    std::vector<std::array<Vec3, 3>> finer;
+    std::vector<std::array<Vector3, 3>> finer;
     for (const auto& [a, b, c] : parts) {
-      for (const auto& part : quarters<Vec3>({a, b, c}, {(a + b) * 0.5, (b + c) * 0.5, (c + a) * 0.5}))
+      for (const auto& part : quarters<Vector3>({a, b, c}, {(a + b) * 0.5, (b + c) * 0.5, (c + a) * 0.5}))
         finer.push_back(part);
     }
     parts = std::move(finer);
@@ -30,21 +30,21 @@ std::vector<std::array<Vec3, 3>> part_weights(int levels) {
 
 /// `room` gives how far a point at some distance from a triangle may approach it.
 template <class Room>
-void add_fences(const Mesh& mesh, std::span<const uint32_t> triangles, Vec3 point, double travel,
+void add_fences(const Mesh& mesh, std::span<const uint32_t> triangles, const Vector3& point, double travel,
                 const Room& room, std::vector<Fence>& fences) {
   for (const uint32_t t : triangles) {
-    const Vec3 offset = foot_on(mesh.corners(mesh.triangles[t]), point).offset;
-    const double distance = norm(offset);
+    const Vector3 offset = foot_on(mesh.corners(mesh.triangles[t]), point).offset;
+    const double distance = offset.norm();
     if (distance > 0 && room(distance) < travel) fences.push_back({offset * (1 / distance), room(distance)});
   }
 }
 
 /// The share of `move` that the fences allow after `earlier`.
-double allowed_share(Vec3 earlier, Vec3 move, std::span<const Fence> fences) {
+double allowed_share(const Vector3& earlier, const Vector3& move, std::span<const Fence> fences) {
   constexpr double kRounding = 1e-9;
   double share = 1;
   for (const auto& [normal, room] : fences) {
-    const double approach = -dot(move, normal), left = std::max(room + dot(earlier, normal), 0.0);
+    const double approach = -move.dot(normal), left = std::max(room + earlier.dot(normal), 0.0);
     if (approach > left + kRounding) share = std::min(share, left / approach);
   }
   return share;
@@ -52,20 +52,20 @@ double allowed_share(Vec3 earlier, Vec3 move, std::span<const Fence> fences) {
 
 /// Deflects a move that only grazes the fences, as that of a flat seam grazes the table. Deflecting one that
 /// meets them squarely would slide a vertex off a ridge, and its edges into it.
-Vec3 glance_off(Vec3 move, std::span<const Fence> fences) {
+Vector3 glance_off(Vector3 move, std::span<const Fence> fences) {
   double deepest = 0;
-  for (const auto& [normal, room] : fences) deepest = std::max(deepest, -dot(move, normal) - room);
-  const double share = std::clamp(3 - 10 * deepest / norm(move), 0.0, 1.0);
+  for (const auto& [normal, room] : fences) deepest = std::max(deepest, -move.dot(normal) - room);
+  const double share = std::clamp(3 - 10 * deepest / move.norm(), 0.0, 1.0);
   for (const auto& [normal, room] : fences)
-    move += normal * (share * std::max(-dot(move, normal) - room, 0.0));
+    move += normal * (share * std::max(-move.dot(normal) - room, 0.0));
   return move;
 }
 
 /// The move along the surface is the last to be given up, since the pattern makes it too.
-Vec3 fence_in(Vec3 move, Vec3 surface_normal, std::span<const Fence> fences) {
-  const Vec3 wanted = glance_off(move, fences);
-  const Vec3 flat = wanted - surface_normal * dot(wanted, surface_normal);
-  const Vec3 along = flat * allowed_share({}, flat, fences);
+Vector3 fence_in(const Vector3& move, const Vector3& surface_normal, std::span<const Fence> fences) {
+  const Vector3 wanted = glance_off(move, fences);
+  const Vector3 flat = wanted - surface_normal * wanted.dot(surface_normal);
+  const Vector3 along = flat * allowed_share(Vector3::Zero(), flat, fences);
   return along + (wanted - along) * allowed_share(along, wanted - along, fences);
 }
 
@@ -82,9 +82,9 @@ bool Clearance::are_neighbours(const Triangle& a, const Triangle& b) const {
 
 void Clearance::restrain(Skin& skin, size_t first_triangle, int levels) const {
   Mesh& fine = skin.mesh;
-  const std::vector<std::array<Vec3, 3>> parts = part_weights(levels);
+  const std::vector<std::array<Vector3, 3>> parts = part_weights(levels);
   std::vector<bool> done(fine.positions.size());
-  std::vector<std::pair<uint32_t, Vec3>> starts;  // vertices, and their places on the flat triangle
+  std::vector<std::pair<uint32_t, Vector3>> starts;  // vertices, and their places on the flat triangle
   std::vector<uint32_t> layers, solids;
   std::vector<Fence> fences;
   for (size_t t = 0; t < fine.triangles.size() / parts.size(); ++t) {
@@ -97,14 +97,14 @@ void Clearance::restrain(Skin& skin, size_t first_triangle, int levels) const {
       const uint32_t vertex = fine.triangles[t * parts.size() + corner / 3][corner % 3];
       if (done[vertex]) continue;
       done[vertex] = true;
-      const Vec3 weights = parts[corner / 3][corner % 3];
-      const Vec3 start = a * weights.x + b * weights.y + c * weights.z;
+      const Vector3 weights = parts[corner / 3][corner % 3];
+      const Vector3 start = a * weights.x() + b * weights.y() + c * weights.z();
       starts.emplace_back(vertex, start);
-      box.add(start);
-      furthest = std::max(furthest, norm(fine.positions[vertex] - start));
+      box.extend(start);
+      furthest = std::max(furthest, (fine.positions[vertex] - start).norm());
     }
     // An edge whose ends keep half of its length from a solid cannot cut it, however thin that is.
-    const double margin = std::ldexp(std::max({norm(b - a), norm(c - b), norm(a - c)}), -levels - 1);
+    const double margin = std::ldexp(std::max({(b - a).norm(), (c - b).norm(), (a - c).norm()}), -levels - 1);
     layers.clear();
     solids.clear();
     cloth_tree_.find_near(box, furthest / kLayerShare, layers);
@@ -113,10 +113,10 @@ void Clearance::restrain(Skin& skin, size_t first_triangle, int levels) const {
     const auto layer_room = [](double distance) { return kLayerShare * distance; };
     const auto solid_room = [&](double distance) { return std::max(distance - margin, 0.0); };
     for (const auto& [vertex, start] : starts) {
-      const Vec3 move = fine.positions[vertex] - start;
+      const Vector3 move = fine.positions[vertex] - start;
       fences.clear();
-      add_fences(cloth_, layers, start, norm(move), layer_room, fences);
-      add_fences(solids_, solids, start, norm(move), solid_room, fences);
+      add_fences(cloth_, layers, start, move.norm(), layer_room, fences);
+      add_fences(solids_, solids, start, move.norm(), solid_room, fences);
       if (!fences.empty()) fine.positions[vertex] = start + fence_in(move, skin.normals[vertex], fences);
     }
   }

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "tools/common/mesh.h"
+#include "src/geometry/mesh.h"
 
 namespace muslin::tools {
 

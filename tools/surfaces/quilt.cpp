@@ -32,7 +32,7 @@ class DistanceField {
  public:
   struct Sample {
     Foot foot;
-    Vec3 uv;
+    Vector3 uv = Vector3::Zero();
     double distance = 0;
     double radius = 0;
   };
@@ -41,13 +41,14 @@ class DistanceField {
       : sheet_(sheet), tree_(sheet), quilt_(quilt), cell_(cell) {
     const Bounds box = sheet.bounds();
     const double margin = quilt.thickness + 4 * cell;
-    if (!(norm(box.size()) + 2 * margin < cell * static_cast<double>(kGridSize)))
+    if (!(box.sizes().norm() + 2 * margin < cell * static_cast<double>(kGridSize)))
       throw InputError("the cloth is spread too far for a quilt of ", quilt.thickness, " m");
-    origin_ = round_to_cells(box.low - Vec3{margin, margin, margin}) * cell;
+    origin_ = round_to_cells(box.min() - Vector3{margin, margin, margin}) * cell;
     for (uint32_t t = 0; t < sheet.triangles.size(); ++t) {
-      const Vec3 seed = round_to_cells(sheet.positions[sheet.triangles[t][0]] - origin_);
-      flood(static_cast<GridPoint>(seed.x) * kGridSteps[0] + static_cast<GridPoint>(seed.y) * kGridSteps[1] +
-                static_cast<GridPoint>(seed.z) * kGridSteps[2],
+      const Vector3 seed = round_to_cells(sheet.positions[sheet.triangles[t][0]] - origin_);
+      flood(static_cast<GridPoint>(seed.x()) * kGridSteps[0] +
+                static_cast<GridPoint>(seed.y()) * kGridSteps[1] +
+                static_cast<GridPoint>(seed.z()) * kGridSteps[2],
             t);
     }
   }
@@ -56,14 +57,14 @@ class DistanceField {
   [[nodiscard]] const std::vector<GridPoint>& inside() const { return inside_; }
   [[nodiscard]] const Sample& at(GridPoint point) const { return samples_.at(point); }
 
-  [[nodiscard]] Vec3 position(GridPoint point) const {
+  [[nodiscard]] Vector3 position(GridPoint point) const {
     const auto along = [&](int axis) { return static_cast<double>((point >> axis * kGridBits) % kGridSize); };
-    return origin_ + Vec3{along(0), along(1), along(2)} * cell_;
+    return origin_ + Vector3{along(0), along(1), along(2)} * cell_;
   }
 
  private:
-  [[nodiscard]] Vec3 round_to_cells(Vec3 p) const {
-    return {std::round(p.x / cell_), std::round(p.y / cell_), std::round(p.z / cell_)};
+  [[nodiscard]] Vector3 round_to_cells(const Vector3& p) const {
+    return {std::round(p.x() / cell_), std::round(p.y() / cell_), std::round(p.z() / cell_)};
   }
 
   void flood(GridPoint seed, uint32_t triangle) {
@@ -76,7 +77,7 @@ class DistanceField {
       Sample& sample = entry->second;
       sample.foot = tree_.nearest(position(point), guess);
       if (!sheet_.uv.empty()) sample.uv = sample.foot.blend(sheet_.uv[sample.foot.triangle]);
-      sample.distance = norm(sample.foot.offset);
+      sample.distance = sample.foot.offset.norm();
       sample.radius = quilt_.thickness_at(sample.uv) / 2;
       if (sample.distance < sample.radius) inside_.push_back(point);
       if (sample.distance >= std::max(sample.radius, cell_)) continue;
@@ -91,28 +92,29 @@ class DistanceField {
   TriangleTree tree_;
   Quilt quilt_;
   double cell_;
-  Vec3 origin_;
+  Vector3 origin_ = Vector3::Zero();
   std::unordered_map<GridPoint, Sample> samples_;
   std::vector<GridPoint> inside_;
 };
 
 /// How far along from `inner` to `outer` the surface lies. It keeps off the ends, or triangles would vanish.
-double find_crossing(const DistanceField::Sample& inner, const DistanceField::Sample& outer, Vec3 step) {
+double find_crossing(const DistanceField::Sample& inner, const DistanceField::Sample& outer,
+                     const Vector3& step) {
   // Distance has a kink at the sheet, so a point behind it counts as negative.
-  const bool is_behind = dot(inner.foot.offset, outer.foot.offset) < 0 && dot(outer.foot.offset, step) > 0 &&
-                         inner.distance + outer.distance < 1.01 * norm(step);
+  const bool is_behind = inner.foot.offset.dot(outer.foot.offset) < 0 && outer.foot.offset.dot(step) > 0 &&
+                         inner.distance + outer.distance < 1.01 * step.norm();
   const double depth = inner.radius + (is_behind ? inner.distance : -inner.distance);
   return std::clamp(depth / (depth + outer.distance - outer.radius), 0.01, 0.99);
 }
 
 /// The triangles of marching cubes are too uneven for their own normals to shade smoothly.
-std::vector<Vec3> even_normals(const Mesh& mesh) {
-  const std::vector<Vec3> rough = vertex_normals(mesh);
-  std::vector<Vec3> normals(rough.size());
+std::vector<Vector3> even_normals(const Mesh& mesh) {
+  const std::vector<Vector3> rough = vertex_normals(mesh);
+  std::vector<Vector3> normals(rough.size(), Vector3::Zero());
   for (const auto& [a, b, c] : mesh.triangles) {
     for (const uint32_t vertex : {a, b, c}) normals[vertex] += rough[a] + rough[b] + rough[c];
   }
-  for (Vec3& normal : normals) normal = normalized(normal);
+  for (Vector3& normal : normals) normal = direction_of(normal);
   return normals;
 }
 
@@ -132,11 +134,12 @@ void require_possible(const Mesh& sheet, const Quilt& quilt) {
 
 }  // namespace
 
-double Quilt::thickness_at(Vec3 uv) const {
+double Quilt::thickness_at(Vector3 uv) const {
   if (stitching == Stitching::kNone) return thickness;
-  if (stitching == Stitching::kDiamonds) uv = Vec3{uv.x + uv.y, uv.x - uv.y, 0} * (1 / std::numbers::sqrt2);
-  const double along = stitching == Stitching::kChannels ? 1 : puff(uv.y / spacing);
-  return thickness * std::lerp(kStitchShare, 1, puff(uv.x / spacing) * along);
+  if (stitching == Stitching::kDiamonds)
+    uv = Vector3{uv.x() + uv.y(), uv.x() - uv.y(), 0} * (1 / std::numbers::sqrt2);
+  const double along = stitching == Stitching::kChannels ? 1 : puff(uv.y() / spacing);
+  return thickness * std::lerp(kStitchShare, 1, puff(uv.x() / spacing) * along);
 }
 
 Skin pad(const Skin& sheet, const Quilt& quilt) {
@@ -146,13 +149,15 @@ Skin pad(const Skin& sheet, const Quilt& quilt) {
   Isosurface surface = march_cubes(field.inside());
 
   // Pattern coordinates this far apart lie on different panels or layers, with nothing between them.
-  const auto are_apart = [&](Vec3 a, Vec3 b) { return norm(a - b) > 2 * quilt.thickness; };
+  const auto are_apart = [&](const Vector3& a, const Vector3& b) {
+    return (a - b).norm() > 2 * quilt.thickness;
+  };
   Skin skin;
-  std::vector<Vec3> uv;
+  std::vector<Vector3> uv;
   for (auto [from, to] : surface.edges) {
     if (field.at(from).distance >= field.at(from).radius) std::swap(from, to);
     const DistanceField::Sample &inner = field.at(from), &outer = field.at(to);
-    const Vec3 step = field.position(to) - field.position(from);
+    const Vector3 step = field.position(to) - field.position(from);
     const double share = find_crossing(inner, outer, step);
     skin.mesh.positions.push_back(field.position(from) + step * share);
     uv.push_back(are_apart(inner.uv, outer.uv) ? inner.uv : inner.uv + (outer.uv - inner.uv) * share);

@@ -19,7 +19,7 @@ struct Quilt {
 
   bool operator==(const Quilt&) const = default;
 
-  [[nodiscard]] double thickness_at(Vec3 uv) const;
+  [[nodiscard]] double thickness_at(Vector3 uv) const;
 };
 
 /// By Quilt::Stitching.

@@ -51,32 +51,32 @@ void flip_triangles(Mesh& mesh, const std::vector<bool>& marked) {
   }
 }
 
-std::vector<Vec3> vertex_normals(const Mesh& mesh) {
-  std::vector<Vec3> normals(mesh.positions.size());
+std::vector<Vector3> vertex_normals(const Mesh& mesh) {
+  std::vector<Vector3> normals(mesh.positions.size(), Vector3::Zero());
   for (const Triangle& triangle : mesh.triangles) {
-    const Vec3 normal = area_normal(mesh.corners(triangle));
+    const Vector3 normal = area_normal(mesh.corners(triangle));
     for (const uint32_t vertex : triangle) normals[vertex] += normal;
   }
-  for (Vec3& normal : normals) normal = normalized(normal);
+  for (Vector3& normal : normals) normal = direction_of(normal);
   return normals;
 }
 
 FlatPattern cut_along_seams(const Mesh& mesh) {
   constexpr uint32_t kUnused = UINT32_MAX;
   constexpr uint32_t kLast = UINT32_MAX - 1;
-  FlatPattern flat{{std::vector<Vec3>(mesh.positions.size()), mesh.triangles, {}},
+  FlatPattern flat{{std::vector<Vector3>(mesh.positions.size(), Vector3::Zero()), mesh.triangles, {}},
                    std::vector<uint32_t>(mesh.positions.size())};
   std::iota(flat.origins.begin(), flat.origins.end(), 0);
-  std::vector<Vec3>& points = flat.mesh.positions;
+  std::vector<Vector3>& points = flat.mesh.positions;
   std::vector<uint32_t> next_copy(points.size(), kUnused);
   for (size_t corner = 0; corner < 3 * mesh.uv.size(); ++corner) {
-    const Vec3 uv = mesh.uv[corner / 3][corner % 3];
+    const Vector3 uv = mesh.uv[corner / 3][corner % 3];
     uint32_t& vertex = flat.mesh.triangles[corner / 3][corner % 3];
-    while (next_copy[vertex] != kUnused && (points[vertex].x != uv.x || points[vertex].y != uv.y)) {
+    while (next_copy[vertex] != kUnused && (points[vertex].x() != uv.x() || points[vertex].y() != uv.y())) {
       if (next_copy[vertex] == kLast) {
         next_copy[vertex] = static_cast<uint32_t>(points.size());
         next_copy.push_back(kUnused);
-        points.emplace_back();
+        points.push_back(uv);
         flat.origins.push_back(flat.origins[vertex]);
       }
       vertex = next_copy[vertex];

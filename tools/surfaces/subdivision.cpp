@@ -32,15 +32,16 @@ class LoopMasks {
   [[nodiscard]] const std::vector<Triangle>& triangles() const { return triangles_; }
 
   template <class Value>
-  [[nodiscard]] std::vector<Value> apply(const std::vector<Value>& old) const {
-    std::vector<Value> values(old.size());
+  [[nodiscard]] std::vector<Value> apply(const std::vector<Value>& old, const Value& zero) const {
+    std::vector<Value> values(old.size(), zero);
     for (const Edge& edge : edges_) {
       const auto [a, b] = edge.ends;
       if (edge.is_rim() || rings_[a].rim_edges == 0) values[a] += old[b] - old[a];
       if (edge.is_rim() || rings_[b].rim_edges == 0) values[b] += old[a] - old[b];
       const Value ends = old[a] + old[b];
-      values.push_back(edge.is_rim() ? ends * 0.5
-                                     : ends * 0.375 + (old[edge.wings[0]] + old[edge.wings[1]]) * 0.125);
+      values.push_back(edge.is_rim()
+                           ? Value(ends * 0.5)
+                           : Value(ends * 0.375 + (old[edge.wings[0]] + old[edge.wings[1]]) * 0.125));
     }
     for (size_t v = 0; v < old.size(); ++v) values[v] = old[v] + values[v] * rings_[v].neighbour_weight();
     return values;
@@ -90,9 +91,9 @@ class LoopMasks {
       const size_t t = corner / 3, k = corner % 3;
       Ring& ring = rings_[mesh.triangles[t][k]];
       if (ring.rim_edges == 0) continue;
-      const std::array<Vec3, 3> points = mesh.uv.empty() ? mesh.corners(mesh.triangles[t]) : mesh.uv[t];
-      const Vec3 a = points[(k + 1) % 3] - points[k], b = points[(k + 2) % 3] - points[k];
-      ring.angle += std::atan2(norm(cross(a, b)), dot(a, b));
+      const std::array<Vector3, 3> points = mesh.uv.empty() ? mesh.corners(mesh.triangles[t]) : mesh.uv[t];
+      const Vector3 a = points[(k + 1) % 3] - points[k], b = points[(k + 2) % 3] - points[k];
+      ring.angle += std::atan2(a.cross(b).norm(), a.dot(b));
     }
   }
 
@@ -106,15 +107,15 @@ class LoopMasks {
 Skin subdivide(const Skin& skin) {
   const LoopMasks masks(skin.mesh);
   Skin finer;
-  finer.mesh.positions = masks.apply(skin.mesh.positions);
+  finer.mesh.positions = masks.apply<Vector3>(skin.mesh.positions, Vector3::Zero());
   finer.mesh.triangles = masks.triangles();
-  if (!skin.values.empty()) finer.values = masks.apply(skin.values);
+  if (!skin.values.empty()) finer.values = masks.apply(skin.values, 0.0);
   if (skin.mesh.uv.empty()) return finer;
 
   // The masks also slide vertices along the surface. A pattern that did not slide along would look wavy.
   const Mesh flat = cut_along_seams(skin.mesh).mesh;
   const LoopMasks flat_masks(flat);
-  const std::vector<Vec3> uv = flat_masks.apply(flat.positions);
+  const std::vector<Vector3> uv = flat_masks.apply<Vector3>(flat.positions, Vector3::Zero());
   finer.mesh.uv.reserve(finer.mesh.triangles.size());
   for (const auto& [a, b, c] : flat_masks.triangles()) finer.mesh.uv.push_back({uv[a], uv[b], uv[c]});
   return finer;

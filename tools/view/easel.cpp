@@ -16,7 +16,7 @@ bool are_alike(const Easel::Motif& a, const Easel::Motif& b) {
   const Camera &p = a.camera, &q = b.camera;
   return a.frame == b.frame && a.look == b.look && p.width == q.width && p.height == q.height &&
          p.scale == q.scale &&
-         norm(p.target - q.target) + norm(p.axes.u - q.axes.u) + norm(p.axes.w - q.axes.w) == 0;
+         (p.target - q.target).norm() + (p.axes.u - q.axes.u).norm() + (p.axes.w - q.axes.w).norm() == 0;
 }
 
 }  // namespace

@@ -11,15 +11,15 @@ namespace muslin::tools {
 namespace {
 
 /// The cloth, and where it would be if it hung straight down from its pins.
-std::vector<Vec3> with_room_to_fall(const Stage& stage, const Frame& frame) {
-  std::vector<Vec3> points = stage.subject(frame);
+std::vector<Vector3> with_room_to_fall(const Stage& stage, const Frame& frame) {
+  std::vector<Vector3> points = stage.subject(frame);
   const std::vector<uint32_t>& pinned = stage.contents().pinned.value();
   const std::vector<uint32_t>& corners = frame.topology->triangles;
-  const auto position = [&](size_t vertex) { return load_vec3(&frame.positions[3 * vertex]); };
+  const auto position = [&](size_t vertex) { return load_vector(&frame.positions[3 * vertex]); };
   for (size_t i = 0; !pinned.empty() && i < corners.size(); i += corners.size() / 500 + 1) {
-    const auto distance = [&](uint32_t pin) { return norm(position(pin) - position(corners[i])); };
+    const auto distance = [&](uint32_t pin) { return (position(pin) - position(corners[i])).norm(); };
     const uint32_t pin = std::ranges::min(pinned, {}, distance);
-    points.push_back(position(pin) - Vec3{0, 0, distance(pin)});
+    points.push_back(position(pin) - Vector3{0, 0, distance(pin)});
   }
   return points;
 }
@@ -34,7 +34,7 @@ class LivePlayer : public Player {
   ~LivePlayer() override { LivePlayer::stop(); }
 
   [[nodiscard]] const Stage& stage() const override { return stage_; }
-  [[nodiscard]] std::vector<Vec3> outlook() const override { return outlook_; }
+  [[nodiscard]] std::vector<Vector3> outlook() const override { return outlook_; }
   [[nodiscard]] double patience(const Controls& /*controls*/) const override { return 1; }
 
   void start(Controls& controls, Readout& readout, std::function<void()> wake) override {
@@ -86,7 +86,7 @@ class LivePlayer : public Player {
     return true;
   }
 
-  void drag_to(Vec3 point) override {
+  void drag_to(const Vector3& point) override {
     order([this, point] { sandbox_.drag_to(point); });
   }
 
@@ -184,7 +184,7 @@ class LivePlayer : public Player {
   Clock::time_point due_;
 
   Stage stage_;
-  std::vector<Vec3> outlook_;
+  std::vector<Vector3> outlook_;
   Tuning asked_tuning_;
 
   std::mutex mutex_;

@@ -15,7 +15,7 @@ class Player {
 
   [[nodiscard]] virtual const Stage& stage() const = 0;
   /// What the camera should take in at first.
-  [[nodiscard]] virtual std::vector<Vec3> outlook() const = 0;
+  [[nodiscard]] virtual std::vector<Vector3> outlook() const = 0;
 
   /// Sets the controls' first values, and the readout's lists. Until `stop`, any thread may call `wake` to
   /// say that there is a new frame.
@@ -33,7 +33,7 @@ class Player {
 
   /// Returns whether this player's cloth can be dragged.
   virtual bool grab(uint32_t /*vertex*/) { return false; }
-  virtual void drag_to(Vec3 /*point*/) {}
+  virtual void drag_to(const Vector3& /*point*/) {}
   virtual void let_go() {}
 };
 

@@ -8,8 +8,8 @@ namespace {
 
 constexpr double kZoomPerNotch = 1.15;
 
-Vec3 point_at_depth(const Camera& camera, double x, double y, double depth) {
-  const Vec3 through = camera.unproject(x, y);
+Vector3 point_at_depth(const Camera& camera, double x, double y, double depth) {
+  const Vector3 through = camera.unproject(x, y);
   return through + camera.towards_eye(through) * depth;
 }
 
@@ -48,9 +48,9 @@ bool Pointer::try_to_grab(const Camera& camera, const Frame& frame) {
   });
   if (!hit) return false;
   const uint32_t vertex = std::ranges::min(mesh.triangles[*hit], {}, [&](uint32_t corner) {
-    return norm(camera.project(mesh.positions[corner]) - Vec3{x_, y_, nearest});
+    return (camera.project(mesh.positions[corner]) - Vector3{x_, y_, nearest}).norm();
   });
-  depth_ = dot(mesh.positions[vertex] - camera.target, camera.axes.w);
+  depth_ = (mesh.positions[vertex] - camera.target).dot(camera.axes.w);
   offset_ = mesh.positions[vertex] - point_at_depth(camera, x_, y_, depth_);
   return player_.grab(vertex);
 }

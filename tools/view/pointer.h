@@ -27,8 +27,8 @@ class Pointer {
   Viewpoint& view_;
   Task task_ = Task::kNone;
   double x_ = 0, y_ = 0;
-  double depth_ = 0;  ///< Of the grabbed vertex, from the target towards the eye.
-  Vec3 offset_;       ///< From the mouse to that vertex.
+  double depth_ = 0;                  ///< Of the grabbed vertex, from the target towards the eye.
+  Vector3 offset_ = Vector3::Zero();  ///< From the mouse to that vertex.
 };
 
 }  // namespace muslin::tools

@@ -28,10 +28,10 @@ class RecordingPlayer : public Player {
 
   [[nodiscard]] const Stage& stage() const override { return run_.stage; }
 
-  [[nodiscard]] std::vector<Vec3> outlook() const override {
-    std::vector<Vec3> points;
+  [[nodiscard]] std::vector<Vector3> outlook() const override {
+    std::vector<Vector3> points;
     for (const double time : spread_sample(times_)) {
-      for (const Vec3& point : run_.stage.subject(run_.at(time))) points.push_back(point);
+      for (const Vector3& point : run_.stage.subject(run_.at(time))) points.push_back(point);
     }
     return points;
   }

@@ -18,7 +18,7 @@ Scene with_mouse(Scene scene) {
   for (const Cloth& cloth : scene.cloths) {
     const Mesh mesh = from_arrays(cloth.mesh.positions, cloth.mesh.triangles);
     double sum = 0;
-    for (const auto& [a, b, c] : mesh.triangles) sum += norm(mesh.positions[a] - mesh.positions[b]);
+    for (const auto& [a, b, c] : mesh.triangles) sum += (mesh.positions[a] - mesh.positions[b]).norm();
     longest_mean_edge = std::max(longest_mean_edge, sum / static_cast<double>(mesh.triangles.size()));
   }
   Gripper& gripper = scene.grippers.emplace_back();
@@ -81,13 +81,13 @@ void Sandbox::restart() {
 
 void Sandbox::step() {
   const double start = simulation_->time(), end = static_cast<double>(steps_ + 1) / kStepsPerSecond;
-  const Vec3 from = hand_, way = goal_.value_or(hand_) - hand_;
-  const Vec3 move = normalized(way) * std::min(norm(way), kHandSpeed / kStepsPerSecond);
+  const Vector3 from = hand_, way = goal_.value_or(hand_) - hand_;
+  const Vector3 move = direction_of(way) * std::min(way.norm(), kHandSpeed / kStepsPerSecond);
   while (simulation_->time() < end) {
     const double next = next_breakpoint(scene_, simulation_->time(), end);
     if (goal_) {
       hand_ = from + move * ((next - start) / (end - start));
-      const muslin_pose pose = to_library({hand_, {}});
+      const muslin_pose pose = to_library({hand_, Quaternion::Identity()});
       check(muslin_body_set_pose(world(), simulation_->world().bodies().back(), &pose));
     }
     simulation_->step_to(next);
@@ -134,8 +134,8 @@ void Sandbox::tune_fabric(const Tuning& wanted) {
 
 void Sandbox::grab(uint32_t vertex) {
   if (size_t{3} * vertex >= frame_->positions.size()) return;  // it was torn off before a restart
-  goal_ = hand_ = load_vec3(&frame_->positions[size_t{3} * vertex]);
-  const muslin_pose pose = to_library({hand_, {}});
+  goal_ = hand_ = load_vector(&frame_->positions[size_t{3} * vertex]);
+  const muslin_pose pose = to_library({hand_, Quaternion::Identity()});
   check(muslin_body_teleport(world(), simulation_->world().bodies().back(), &pose));
   check(muslin_gripper_close(world(), simulation_->world().grippers().back()));
 }

@@ -33,7 +33,7 @@ class Sandbox {
 
   /// Takes the cloth around a vertex of the frame.
   void grab(uint32_t vertex);
-  void drag_to(Vec3 point) { goal_ = point; }
+  void drag_to(const Vector3& point) { goal_ = point; }
   void let_go();
 
  private:
@@ -47,8 +47,8 @@ class Sandbox {
   std::unique_ptr<Simulation> simulation_;
   std::shared_ptr<const Frame> frame_;
   uint64_t steps_ = 0;
-  Vec3 hand_;
-  std::optional<Vec3> goal_;
+  Vector3 hand_ = Vector3::Zero();
+  std::optional<Vector3> goal_;
 };
 
 }  // namespace muslin::tools

@@ -21,7 +21,7 @@ endif()
 add_library(muslin_window MODULE glfw_window.cpp panel.cpp)
 target_include_directories(muslin_window PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(muslin_window SYSTEM PRIVATE ${GL_INCLUDE_DIR} ${IMGUI_INCLUDE_DIR} ${IMGUI_BACKENDS_DIR})
-target_link_libraries(muslin_window PRIVATE ${IMGUI_LIBRARY} ${STB_LIBRARY} glfw ${CMAKE_DL_LIBS})
+target_link_libraries(muslin_window PRIVATE Eigen3::Eigen ${IMGUI_LIBRARY} ${STB_LIBRARY} glfw ${CMAKE_DL_LIBS})
 # Debian's static Dear ImGui can go into a module only if its symbols stay hidden there.
 target_link_options(muslin_window PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(muslin_window PROPERTIES PREFIX "" OUTPUT_NAME muslin-window

@@ -1,19 +1,14 @@
-// Host-side geometry types, and their checked conversion from the C interface.
+// Checked conversion of what callers pass through the C interface.
 #pragma once
 
-#include <Eigen/Geometry>
 #include <array>
 #include <string>
 #include <vector>
 
-#include "kernels/buffers.h"
-#include "src/error.h"
+#include "src/geometry/algebra.h"
+#include "src/geometry/error.h"
 
 namespace muslin {
-
-using Vector2 = Eigen::Vector2d;
-using Vector3 = Eigen::Vector3d;
-using Quaternion = Eigen::Quaterniond;
 
 /// No coordinate, length or speed may be larger. It keeps their products finite in float.
 inline constexpr double kLargestValue = 1e6;
@@ -23,26 +18,6 @@ inline constexpr uint32_t kMostElements = 20'000'000;
 
 inline constexpr double kShortestTime = 1e-9;
 inline constexpr double kMostFriction = 100;
-
-struct Pose {
-  Vector3 position = Vector3::Zero();
-  Quaternion orientation = Quaternion::Identity();
-
-  Pose() = default;
-  Pose(Vector3 at, Quaternion turned) : position(std::move(at)), orientation(std::move(turned)) {}
-  explicit Pose(const WorldPose& pose)
-      : position(pose.position),
-        orientation(pose.orientation[0], pose.orientation[1], pose.orientation[2], pose.orientation[3]) {}
-
-  [[nodiscard]] WorldPose plain() const {
-    return {{position.x(), position.y(), position.z()},
-            {orientation.w(), orientation.x(), orientation.y(), orientation.z()}};
-  }
-  [[nodiscard]] Vector3 to_world(const Vector3& local) const { return position + orientation * local; }
-  [[nodiscard]] Vector3 to_local(const Vector3& world) const {
-    return orientation.conjugate() * (world - position);
-  }
-};
 
 inline Vector3 checked_vector(const std::string& name, const double (&v)[3]) {
   for (const double part : v) require_range(name, part, -kLargestValue, kLargestValue);
@@ -55,13 +30,10 @@ inline Quaternion checked_orientation(const std::string& name, const double (&q)
   return turn.normalized();
 }
 
-/// It has the bits that the kernels would give the same pose from an exchange.
-Pose checked_pose(const muslin_pose& pose);
-
 inline std::vector<Vector3> checked_points(const float* coordinates, size_t count) {
   std::vector<Vector3> points(count);
   for (size_t i = 0; i < count; ++i) {
-    points[i] = Eigen::Vector3f::Map(coordinates + 3 * i).cast<double>();
+    points[i] = load_vector(coordinates + 3 * i);
     if (!(points[i].array().abs() <= kLargestValue).all()) {
       bad_mesh("vertex ", i,
                " has a position that is not finite or is out of range: ", points[i].transpose());
@@ -86,12 +58,5 @@ inline std::string place_text(const Vector3& place) {
   const Vector3 rounded = (place * 1e3).array().round() / 1e3 + 0.0;
   return text("(", rounded.x(), ", ", rounded.y(), ", ", rounded.z(), ")");
 }
-
-inline Float4 record(const Vector3& v, double w = 0) {
-  return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z()),
-          static_cast<float>(w)};
-}
-
-inline Vector3 xyz(const Float4& v) { return {v.x, v.y, v.z}; }
 
 }  // namespace muslin

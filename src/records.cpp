@@ -1,4 +1,4 @@
-#include "src/geometry.h"
+#include "src/records.h"
 
 #include <bit>
 
@@ -12,7 +12,7 @@ Pose checked_pose(const muslin_pose& pose) {
   checked_vector("position", pose.position);
   auto plain = std::bit_cast<WorldPose>(pose);
   if (!scalar::normalise(plain)) reject("orientation must be a finite quaternion that is not zero");
-  return Pose(plain);
+  return pose_of(plain);
 }
 
 }  // namespace muslin
