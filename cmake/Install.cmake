@@ -3,7 +3,7 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(MUSLIN_BUNDLE ALL CACHE STRING "The shared libraries that are installed along: ALL, CUDA (its runtime) or NONE")
+set(MUSLIN_BUNDLE ALL CACHE STRING "The libraries that are installed along: ALL, CUDA (its runtime) or NONE")
 set_property(CACHE MUSLIN_BUNDLE PROPERTY STRINGS ALL CUDA NONE)
 if(NOT MUSLIN_BUNDLE MATCHES "^(ALL|CUDA|NONE)$")
   message(FATAL_ERROR "MUSLIN_BUNDLE may be ALL, CUDA or NONE, not ${MUSLIN_BUNDLE}")
@@ -13,8 +13,29 @@ set(bundle_folder ${CMAKE_INSTALL_LIBDIR}/muslin)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/muslin)
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/muslin)
 
-set_target_properties(muslin_shared PROPERTIES EXPORT_NAME muslin INSTALL_RPATH $ORIGIN/muslin)
-install(TARGETS muslin_shared EXPORT muslin
+# A process loads one library for each soname, so a bundled libcudart.so would also be given to libraries that
+# need a newer one. The installed library therefore holds the runtime itself, and exports none of it. The one in
+# the build folder keeps the shared runtime, which emulators replace.
+set(installed_library muslin_shared)
+set(static_cuda_runtime "")
+if(MUSLIN_HAS_CUDA AND NOT MUSLIN_BUNDLE STREQUAL "NONE")
+  set(installed_library muslin_self_contained)
+  set(static_cuda_runtime $<TARGET_FILE:CUDA::cudart_static>)
+  add_library(muslin_self_contained SHARED)
+  foreach(property SOURCES OUTPUT_NAME VERSION SOVERSION LINKER_LANGUAGE LINK_OPTIONS LINK_DEPENDS
+                   INTERFACE_INCLUDE_DIRECTORIES)
+    get_property(value TARGET muslin_shared PROPERTY ${property})
+    set_property(TARGET muslin_self_contained PROPERTY ${property} ${value})
+  endforeach()
+  get_target_property(dependencies muslin_shared LINK_LIBRARIES)
+  list(TRANSFORM dependencies REPLACE "^CUDA::cudart$" CUDA::cudart_static)
+  target_link_libraries(muslin_self_contained PRIVATE ${dependencies})
+  set_target_properties(muslin_self_contained PROPERTIES CUDA_RUNTIME_LIBRARY None
+                                                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/self-contained)
+endif()
+
+set_target_properties(${installed_library} PROPERTIES EXPORT_NAME muslin INSTALL_RPATH $ORIGIN/muslin)
+install(TARGETS ${installed_library} EXPORT muslin
         LIBRARY COMPONENT muslin_runtime NAMELINK_COMPONENT muslin_development
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
@@ -35,7 +56,7 @@ foreach(program IN LISTS programs)
 endforeach()
 
 add_custom_target(muslin_installed)
-add_dependencies(muslin_installed muslin_shared ${programs})
+add_dependencies(muslin_installed ${installed_library} ${programs})
 
 set(module_files "")
 if(TARGET muslin_window)
@@ -56,7 +77,8 @@ install(CODE "
   endif()
   set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
   include([[${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake]])
-  muslin_bundle(LIBRARY [[$<TARGET_FILE:muslin_shared>]] PROGRAMS [[${program_files}]] MODULES [[${module_files}]]
+  muslin_bundle(LIBRARY [[$<TARGET_FILE:${installed_library}>]] CUDA_RUNTIME [[${static_cuda_runtime}]]
+                PROGRAMS [[${program_files}]] MODULES [[${module_files}]]
                 DESTINATION [[${bundle_folder}]] LICENSES [[${doc_folder}/licenses]])"
         COMPONENT muslin_runtime)
 
