@@ -47,13 +47,7 @@ inline constexpr size_t kFirstSize = sizeof(Struct);
 template <>
 inline constexpr size_t kFirstSize<muslin_world_def> = offsetof(muslin_world_def, stream);
 template <>
-inline constexpr size_t kFirstSize<muslin_fabric> = offsetof(muslin_fabric, tear_strain);
-template <>
-inline constexpr size_t kFirstSize<muslin_environment> = offsetof(muslin_environment, lift_coefficient);
-template <>
 inline constexpr size_t kFirstSize<muslin_world_info> = offsetof(muslin_world_info, structural_spring_count);
-template <>
-inline constexpr size_t kFirstSize<muslin_sheet_def> = offsetof(muslin_sheet_def, columns);
 
 template <class Struct>
 void check_size(size_t size, const char* name) {

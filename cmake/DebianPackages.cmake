@@ -2,7 +2,7 @@
 file(READ ${PROJECT_SOURCE_DIR}/tools/scripts/common.sh script)
 string(REGEX MATCH "\nbuild_packages=\\([^)]*" listed "${script}")
 string(REGEX MATCHALL "[^ \n]+-dev" debian_packages "${listed}")
-list(FILTER debian_packages EXCLUDE REGEX "gtest|gmock|benchmark")
+list(FILTER debian_packages EXCLUDE REGEX "gtest|gmock|benchmark|tinyobjloader")
 
 # pip cannot install them, so its users get the line that does.
 if(SKBUILD AND EXISTS /etc/debian_version)

@@ -1,8 +1,6 @@
 # The muslin command. All but its entry point is a library, so that the tests can link it.
 find_package(nlohmann_json 3.10 REQUIRED)
-find_package(tinyobjloader REQUIRED)
-find_package(TinyGLTF REQUIRED)
-find_package(assimp 5 REQUIRED)
+find_library(UNISTRING_LIBRARY unistring REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
@@ -21,9 +19,6 @@ foreach(folder ${PROJECT_BINARY_DIR} ${test_folders})
 endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/muslin-data SYMBOLIC)
 
-if(MUSLIN_USD_PYTHON STREQUAL "${usd_venv}/bin/python") # the default in build folders of 0.1.0
-  unset(MUSLIN_USD_PYTHON CACHE)
-endif()
 set(MUSLIN_USD_PYTHON ""
   CACHE FILEPATH "The Python with OpenUSD that the muslin command uses, if it exists when the command runs")
 file(READ formats/usd_reader.py usd_reader)
@@ -37,7 +32,7 @@ target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${C
 target_include_directories(muslin_tools SYSTEM PUBLIC ${STB_INCLUDE_DIR})
 target_link_libraries(muslin_tools
   PUBLIC muslin::muslin muslin_geometry nlohmann_json::nlohmann_json ${STB_LIBRARY}
-  PRIVATE tinyobjloader::tinyobjloader_double TinyGLTF::TinyGLTF assimp::assimp)
+  PRIVATE ${UNISTRING_LIBRARY} resolv)
 
 add_subdirectory(fabric)
 

@@ -15,6 +15,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 HEADER = HERE.parents[1] / "include/muslin/muslin.h"
+EXPORTS = HERE.parents[1] / "cmake/exports.map"
 
 # Its size is passed as an argument instead.
 GROWS_WITHOUT_STRUCT_SIZE = {"muslin_contact"}
@@ -28,13 +29,13 @@ TRIALS = [
         "MUSLIN_API void muslin_more(void);\ntypedef struct muslin_gauge ",
         None,
     ),
-    ("MUSLIN_SOLVER_PD = 2", "MUSLIN_SOLVER_PD = 2, MUSLIN_SOLVER_MORE = 3", None),
+    ("MUSLIN_SOLVER_PD = 2", "MUSLIN_SOLVER_PD = 2, MUSLIN_SOLVER_MORE = 30", None),
     ("double thickness;", "double more; double thickness;", "thickness"),
-    ("double strain_limit;", "double more; double strain_limit;", "strain_limit"),
-    ("double strain_limit;", "int64_t strain_limit; double more;", "strain_limit"),
-    ("double strain_limit;", "double strain_limit[2];", "strain_limit"),
-    ("double strain_limit;", "double limit;", "strain_limit"),
-    ("double strain_limit;", "", "strain_limit"),
+    ("double tear_strain;", "double more; double tear_strain;", "tear_strain"),
+    ("double tear_strain;", "int64_t tear_strain; double more;", "tear_strain"),
+    ("double tear_strain;", "double tear_strain[2];", "tear_strain"),
+    ("double tear_strain;", "double strain;", "tear_strain"),
+    ("double tear_strain;", "", "tear_strain"),
     ("} muslin_pose;", "double more; } muslin_pose;", "muslin_pose"),
     ("world, double seconds);", "world, float seconds);", "muslin_world_step"),
     ("world, double seconds);", "world, double seconds, int more);", "muslin_world_step"),
@@ -104,12 +105,12 @@ def breaks(header: str, release: Path, work: Path) -> list[str]:
 
 
 def wrong_symbols(library: Path, releases: list[Path]) -> list[str]:
-    """Each function must have the version of the first release that had it, and others a later one."""
+    """Each function must have the version that it was released with, and others a later one."""
     exported = dict(re.findall(r"^(\w+)@@(\S+)", run("nm", "-DP", "--defined-only", library), re.M))
     expected = {}
     for release in releases:
-        for symbol in ET.parse(release / "muslin.abi").iter("elf-symbol"):
-            expected.setdefault(symbol.attrib["name"], "muslin_" + release.name.rsplit(".", 1)[0])
+        for version, names in re.findall(r"^(\S+) {([^}]*)}", (release / "exports.map").read_text(), re.M):
+            expected |= dict.fromkeys(re.findall(r"(\w+);", names), version)
     problems = [
         f"{name} must be exported as version {version}, not {exported.get(name)}"
         for name, version in expected.items()
@@ -144,6 +145,7 @@ def store(work: Path) -> None:
     description = describe(header, work)
     (release / "muslin").mkdir(parents=True)
     shutil.copy(HEADER, release / "muslin")
+    shutil.copy(EXPORTS, release)
     (release / "muslin.abi").write_text(description)
     print(f"Stored {release}")
 

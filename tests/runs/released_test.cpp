@@ -5,15 +5,15 @@
 namespace muslin::tools {
 namespace {
 
-class FirstRelease : public Command {
+class Released : public Command {
  protected:
   void SetUp() override {
     Command::SetUp();
-    std::filesystem::copy(MUSLIN_RELEASED "/0.1.0", path(""), std::filesystem::copy_options::recursive);
+    std::filesystem::copy(MUSLIN_RELEASED "/0.2.0", path(""), std::filesystem::copy_options::recursive);
   }
 };
 
-TEST_F(FirstRelease, RunFolderOpensWhole) {
+TEST_F(Released, RunFolderOpensWhole) {
   const Recording recording(path("run"));
   EXPECT_EQ(recording.times(), (std::vector{0.0, 0.1, 0.2}));
   const RunContents& contents = recording.contents();
@@ -35,11 +35,30 @@ TEST_F(FirstRelease, RunFolderOpensWhole) {
   EXPECT_EQ(measured.err, "");
 }
 
-TEST_F(FirstRelease, SceneRunsAndGivesAllThatItGaveThen) {
+TEST_F(Released, RunResumesFromItsCheckpoint) {
+  const std::vector<float> then = NpyArray<float>(read("run/positions.npy")).values;
+  const Outcome outcome =
+      invoke({"run", "scene.json", "--out", "run", "--backend", "cpu", "--resume", "--duration", "0.4"});
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_TRUE(mentions(outcome.out, {"Resumed:  at 0.2 s"}));
+  ASSERT_EQ(invoke({"run", "scene.json", "--out", "out", "--backend", "cpu", "--duration", "0.4"}).status, 0);
+
+  const std::vector<float> resumed = NpyArray<float>(read("run/positions.npy")).values;
+  const std::vector<float> fresh = array<float>("positions").values;
+  ASSERT_EQ(resumed.size(), fresh.size());
+  EXPECT_TRUE(std::equal(then.begin(), then.end(), resumed.begin()));
+  // Versions need not agree to the bit. A millimetre is 1% of the cloth.
+  for (size_t i = 0; i < fresh.size(); ++i) EXPECT_NEAR(resumed[i], fresh[i], 1e-3) << i;
+  EXPECT_EQ(read("run/held.npy"), read("out/held.npy"));
+  EXPECT_EQ(read("run/poses.npy"), read("out/poses.npy"));
+}
+
+TEST_F(Released, SceneRunsAndGivesAllThatItGaveThen) {
   const Outcome outcome = invoke({"run", "scene.json", "--out", "out", "--backend", "cpu"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   for (const auto& entry : std::filesystem::directory_iterator(path("run"))) {
     const std::string name = entry.path().filename().string();
+    if (name == "checkpoint.bin") continue;
     const std::string then = read("run/" + name);
     const std::string now = read("out/" + name);
     if (name.ends_with(".npy")) {

@@ -237,10 +237,6 @@ TEST_F(Resume, ChangesAndDamageAreRefusedWithTheFolderUntouched) {
   expect_refusal(kBusyScene, {}, {"has no checkpoint.bin"});
   EXPECT_TRUE(mentions(run(kBusyScene, {"--resume", "--out", "new"}).err, {"no run to resume"}));
   EXPECT_FALSE(std::filesystem::exists(path("new")));
-
-  std::filesystem::remove_all(path("out"));
-  std::filesystem::copy(MUSLIN_RELEASED "/0.1.0/run", path("out"));
-  expect_refusal(kBusyScene, {}, {"Muslin 0.1.0 wrote it", "kept no checkpoint"});
 }
 
 }  // namespace

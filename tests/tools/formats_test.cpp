@@ -1,9 +1,9 @@
 #include <numbers>
 
 #include "tests/tools/scratch.h"
+#include "tools/formats/mesh_file.h"
 #include "tools/formats/motion_csv.h"
 #include "tools/formats/npy.h"
-#include "tools/formats/obj.h"
 #include "tools/formats/text_file.h"
 
 namespace muslin::tools {
@@ -31,6 +31,10 @@ double area(const Mesh& mesh) {
   return sum;
 }
 
+std::string read_text_file(const std::filesystem::path& path) {
+  return decode_text(read_whole_file(path), path.string());
+}
+
 using TextFile = Scratch;
 
 TEST_F(TextFile, EveryEncodingAndLineEndBecomesPlainUtf8) {
@@ -53,7 +57,7 @@ TEST_F(TextFile, WhatIsNoTextFileIsNamed) {
 
 class Obj : public Scratch {
  protected:
-  MeshFile load(const std::string& text) { return read_obj(write("mesh.obj", text), warnings); }
+  MeshFile load(const std::string& text) { return read_mesh_file(write("mesh.obj", text), {}, warnings); }
   Warnings warnings;
 };
 
@@ -79,7 +83,8 @@ TEST_F(Obj, OtherSpellingsGiveTheSameMesh) {
     for (size_t i = 0; i < expected.size(); ++i) EXPECT_LT((mesh.positions[i] - expected[i]).norm(), 1e-15);
     EXPECT_EQ(mesh.triangles, (std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}}));
   }
-  EXPECT_EQ(warnings, Warnings());
+  ASSERT_EQ(warnings.size(), 1);
+  EXPECT_TRUE(mentions(warnings[0], {"1 stray line", "line 7"}));  // "of File"
 }
 
 TEST_F(Obj, UnusedVerticesKeepTheirPlace) {

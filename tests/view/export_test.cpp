@@ -1,7 +1,6 @@
-// `muslin export`, read back by OpenUSD and by Assimp.
-#include <assimp/scene.h>
-
-#include <assimp/Importer.hpp>
+// `muslin export`, read back by OpenUSD, TinyGLTF and tinyobjloader.
+#include <tiny_gltf.h>
+#include <tiny_obj_loader.h>
 
 #include "tests/view/runs.h"
 #include "tools/formats/usd.h"
@@ -111,81 +110,108 @@ TEST_F(Export, WithoutOpenUsdItSaysWhatToDo) {
   EXPECT_FALSE(std::filesystem::exists(path("run.usd")));
 }
 
-/// Plays what Assimp has read, at the times of its keys.
+/// Plays a glTF file by the specification, at the times of its keys.
 struct GltfPlayer {
-  const aiScene& scene;
+  const tinygltf::Model& model;
   double seconds;
 
-  template <class Key>
-  const Key& key_now(const Key* keys, unsigned count) const {
-    while (count > 1 && keys[count - 1].mTime / scene.mAnimations[0]->mTicksPerSecond > seconds + 1e-6)
-      --count;
-    return keys[count - 1];
+  template <class Value>
+  [[nodiscard]] std::vector<Value> values(int accessor) const {
+    const tinygltf::Accessor& source = model.accessors.at(accessor);
+    const tinygltf::BufferView& view = model.bufferViews.at(source.bufferView);
+    std::vector<Value> result(source.count * tinygltf::GetNumComponentsInType(source.type));
+    std::memcpy(result.data(), &model.buffers.at(view.buffer).data.at(view.byteOffset + source.byteOffset),
+                result.size() * sizeof(Value));
+    return result;
   }
 
-  [[nodiscard]] aiMatrix4x4 transform(const aiNode& node) const {
-    aiMatrix4x4 own = node.mTransformation;
-    for (const aiNodeAnim* channel :
-         std::span(scene.mAnimations[0]->mChannels, scene.mAnimations[0]->mNumChannels)) {
-      if (channel->mNodeName != node.mName) continue;
-      aiVector3D position;
-      aiQuaternion rotation;
-      aiVector3D scale(1, 1, 1);
-      if (channel->mNumPositionKeys > 0)
-        position = key_now(channel->mPositionKeys, channel->mNumPositionKeys).mValue;
-      if (channel->mNumRotationKeys > 0)
-        rotation = key_now(channel->mRotationKeys, channel->mNumRotationKeys).mValue;
-      if (channel->mNumScalingKeys > 0)
-        scale = key_now(channel->mScalingKeys, channel->mNumScalingKeys).mValue;
-      own = {scale, rotation, position};
+  /// A node's property: its latest key if it is animated, else its own value, else the default.
+  [[nodiscard]] std::vector<double> property(int node, const std::string& name,
+                                             const std::vector<double>& own,
+                                             const std::vector<double>& fallback) const {
+    const tinygltf::Animation& animation = model.animations.at(0);
+    for (const tinygltf::AnimationChannel& channel : animation.channels) {
+      if (channel.target_node != node || channel.target_path != name) continue;
+      const std::vector<float> times = values<float>(animation.samplers.at(channel.sampler).input);
+      const std::vector<float> keys = values<float>(animation.samplers.at(channel.sampler).output);
+      const auto key =
+          std::max<ptrdiff_t>(std::ranges::upper_bound(times, seconds + 1e-6) - times.begin() - 1, 0);
+      const ptrdiff_t width = std::ssize(keys) / std::ssize(times);
+      return {keys.begin() + key * width, keys.begin() + (key + 1) * width};
     }
-    return node.mParent != nullptr ? transform(*node.mParent) * own : own;
+    return own.empty() ? fallback : own;
   }
 
-  /// With Z up again. Nothing while the node is scaled away.
-  [[nodiscard]] Mesh mesh(const aiNode& node) const {
-    if (transform(node).Determinant() == 0) return {};
-    const aiMesh& source = *scene.mMeshes[node.mMeshes[0]];
-    std::vector<aiVector3D> points(source.mVertices, source.mVertices + source.mNumVertices);
-    const aiAnimation& animation = *scene.mAnimations[0];
-    for (const aiMeshMorphAnim* channel :
-         std::span(animation.mMorphMeshChannels, animation.mNumMorphMeshChannels)) {
-      const aiMeshMorphKey& key = key_now(channel->mKeys, channel->mNumKeys);
-      for (size_t k = 0; channel->mName == node.mName && k < key.mNumValuesAndWeights; ++k) {
-        for (size_t v = 0; v < points.size(); ++v)
-          points[v] += (source.mAnimMeshes[key.mValues[k]]->mVertices[v] - source.mVertices[v]) *
-                       static_cast<float>(key.mWeights[k]);
-      }
+  [[nodiscard]] Eigen::Affine3d placement(int index) const {
+    const tinygltf::Node& node = model.nodes.at(index);
+    return Eigen::Translation3d(
+               load_vector(property(index, "translation", node.translation, {0, 0, 0}).data())) *
+           Quaternion(property(index, "rotation", node.rotation, {0, 0, 0, 1}).data()) *
+           Eigen::Scaling(load_vector(property(index, "scale", node.scale, {1, 1, 1}).data()));
+  }
+
+  /// Of a child of the root, with Z up again. Nothing while the node is scaled away.
+  [[nodiscard]] Mesh mesh(int node) const {
+    const Eigen::Affine3d to_world = placement(0) * placement(node);
+    if (to_world.linear().determinant() == 0) return {};
+    const tinygltf::Primitive& source = model.meshes.at(model.nodes.at(node).mesh).primitives.at(0);
+    std::vector<float> points = values<float>(source.attributes.at("POSITION"));
+    const std::vector<double> weights = property(node, "weights", {}, {});
+    for (size_t k = 0; k < weights.size(); ++k) {
+      const std::vector<float> offsets = values<float>(source.targets.at(k).at("POSITION"));
+      for (size_t i = 0; i < points.size(); ++i) points[i] += offsets.at(i) * static_cast<float>(weights[k]);
     }
-    Mesh result;
-    for (const aiVector3D& point : points) {
-      const aiVector3D placed = transform(node) * point;
-      result.positions.push_back({placed.x, -placed.z, placed.y});
+    Mesh result = from_arrays(points, values<uint32_t>(source.indices));
+    for (Vector3& point : result.positions) {
+      const Vector3 placed = to_world * point;
+      point = {placed.x(), -placed.z(), placed.y()};
     }
-    for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-      result.triangles.push_back({face.mIndices[0], face.mIndices[1], face.mIndices[2]});
-      if (!source.HasTextureCoords(0)) continue;
-      const auto uv = [&](int k) { return load_vector(&source.mTextureCoords[0][face.mIndices[k]].x); };
-      result.uv.push_back({uv(0), uv(1), uv(2)});
-    }
+    if (!source.attributes.contains("TEXCOORD_0")) return result;
+    const std::vector<float> flat = values<float>(source.attributes.at("TEXCOORD_0"));
+    const auto uv = [&](size_t vertex) {
+      return Vector3(flat.at(2 * vertex), 1 - flat.at(2 * vertex + 1), 0);
+    };
+    for (const auto& [a, b, c] : result.triangles) result.uv.push_back({uv(a), uv(b), uv(c)});
     return result;
   }
 };
 
-TEST_F(Export, GltfPlaysTheRunInAnotherLibrary) {
-  for (const char* name : {"run.glb", "run.gltf"}) {
+/// The objects of an OBJ file. Each has all the file's vertices.
+std::vector<Mesh> read_obj_objects(const std::filesystem::path& path) {
+  tinyobj::ObjReader reader;
+  EXPECT_TRUE(reader.ParseFromFile(path.string())) << reader.Error();
+  const tinyobj::attrib_t& attributes = reader.GetAttrib();
+  std::vector<Mesh> meshes;
+  for (const tinyobj::shape_t& shape : reader.GetShapes()) {
+    std::vector<uint32_t> corners;
+    std::vector<float> uv;
+    for (const tinyobj::index_t& index : shape.mesh.indices) {
+      corners.push_back(index.vertex_index);
+      if (index.texcoord_index >= 0)
+        std::copy_n(&attributes.texcoords.at(size_t{2} * index.texcoord_index), 2, std::back_inserter(uv));
+    }
+    meshes.push_back(from_arrays(attributes.vertices, corners, uv));
+  }
+  return meshes;
+}
+
+TEST_F(Export, GltfPlaysTheRun) {
+  for (const std::string name : {"run.glb", "run.gltf"}) {
     expect_done({"export", "run", "--out", name});
-    Assimp::Importer importer;
-    const aiScene* scene = importer.ReadFile(path(name).string(), 0);
-    ASSERT_NE(scene, nullptr) << importer.GetErrorString();
-    ASSERT_EQ(scene->mNumAnimations, 1);
-    const std::span<aiNode*> nodes(scene->mRootNode->mChildren, scene->mRootNode->mNumChildren);
+    tinygltf::Model model;
+    tinygltf::TinyGLTF loader;
+    std::string error, warning;
+    ASSERT_TRUE(name.ends_with(".glb") ? loader.LoadBinaryFromFile(&model, &error, &warning, path(name))
+                                       : loader.LoadASCIIFromFile(&model, &error, &warning, path(name)))
+        << error;
+    ASSERT_EQ(model.animations.size(), 1);
+    const std::vector<int>& nodes = model.nodes.at(0).children;
     ASSERT_EQ(nodes.size(), 5);  // the shirt before and after it tears, and three bodies
     for (size_t index = 0; index < frames_.size(); ++index) {
       SCOPED_TRACE(concat(name, ", frame ", index));
-      const GltfPlayer player{*scene, frames_[index].time};
-      EXPECT_TRUE(player.mesh(*nodes[index < 3 ? 1 : 0]).triangles.empty());
-      const Mesh shirt = player.mesh(*nodes[index < 3 ? 0 : 1]);
+      const GltfPlayer player{model, frames_[index].time};
+      EXPECT_TRUE(player.mesh(nodes[index < 3 ? 1 : 0]).triangles.empty());
+      const Mesh shirt = player.mesh(nodes[index < 3 ? 0 : 1]);
       ASSERT_EQ(shirt.uv.size(), scene_.cloths[0].mesh.triangle_count());
       for (size_t corner = 0; corner < 3 * shirt.triangles.size(); ++corner) {
         ASSERT_LT((shirt.positions[shirt.triangles[corner / 3][corner % 3]] - corner_position(index, corner))
@@ -194,7 +220,7 @@ TEST_F(Export, GltfPlaysTheRunInAnotherLibrary) {
             << "corner " << corner;
         ASSERT_LT((shirt.uv[corner / 3][corner % 3] - corner_pattern(corner)).norm(), 1e-6);
       }
-      EXPECT_LT((player.mesh(*nodes[2]).bounds().center() - box_center(index)).norm(), 1e-6);
+      EXPECT_LT((player.mesh(nodes[2]).bounds().center() - box_center(index)).norm(), 1e-6);
     }
   }
 }
@@ -202,21 +228,17 @@ TEST_F(Export, GltfPlaysTheRunInAnotherLibrary) {
 TEST_F(Export, ObjFramesHoldTheRunAndNamesStayNames) {
   expect_done({"export", "run", "--out", "frames/###.obj"});
   for (size_t index = 0; index < frames_.size(); ++index) {
-    Assimp::Importer importer;
-    const aiScene* scene = importer.ReadFile(path(concat("frames/00", index, ".obj")).string(), 0);
-    ASSERT_NE(scene, nullptr) << importer.GetErrorString();
-    ASSERT_EQ(scene->mNumMeshes, 3);
-    const aiMesh &shirt = *scene->mMeshes[0], &box = *scene->mMeshes[1];
-    ASSERT_EQ(shirt.mNumFaces, scene_.cloths[0].mesh.triangle_count());
-    for (size_t corner = 0; corner < size_t{3} * shirt.mNumFaces; ++corner) {
-      const unsigned vertex = shirt.mFaces[corner / 3].mIndices[corner % 3];
-      ASSERT_LT((load_vector(&shirt.mVertices[vertex].x) - corner_position(index, corner)).norm(), 1e-6);
-      ASSERT_LT((load_vector(&shirt.mTextureCoords[0][vertex].x) - corner_pattern(corner)).norm(), 1e-6);
+    const std::vector<Mesh> meshes = read_obj_objects(path(concat("frames/00", index, ".obj")));
+    ASSERT_EQ(meshes.size(), 3);
+    const Mesh& shirt = meshes[0];
+    ASSERT_EQ(shirt.uv.size(), scene_.cloths[0].mesh.triangle_count());
+    for (size_t corner = 0; corner < 3 * shirt.triangles.size(); ++corner) {
+      ASSERT_LT(
+          (shirt.corners(shirt.triangles[corner / 3])[corner % 3] - corner_position(index, corner)).norm(),
+          1e-6);
+      ASSERT_LT((shirt.uv[corner / 3][corner % 3] - corner_pattern(corner)).norm(), 1e-6);
     }
-    Bounds bounds;
-    for (const aiVector3D& point : std::span(box.mVertices, box.mNumVertices))
-      bounds.extend(load_vector(&point.x));
-    EXPECT_LT((bounds.center() - box_center(index)).norm(), 1e-6);
+    EXPECT_LT((meshes[1].bounds().center() - box_center(index)).norm(), 1e-6);
   }
   expect_done({"export", "run", "--out", "last.obj"});
   EXPECT_EQ(read("last.obj"), read("frames/004.obj"));
@@ -224,14 +246,10 @@ TEST_F(Export, ObjFramesHoldTheRunAndNamesStayNames) {
 
 TEST_F(Export, APieceThatTearsOffIsSubdividedOnItsOwn) {
   expect_done({"export", "run", "--out", "fine.obj", "--subdivide", "1", "--no-bodies"});
-  Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFile(path("fine.obj").string(), 0);
-  ASSERT_NE(scene, nullptr) << importer.GetErrorString();
-  const aiMesh& shirt = *scene->mMeshes[0];
-  ASSERT_EQ(shirt.mNumFaces, 4 * scene_.cloths[0].mesh.triangle_count());
+  const Mesh shirt = read_obj_objects(path("fine.obj")).at(0);
+  ASSERT_EQ(shirt.triangles.size(), 4 * scene_.cloths[0].mesh.triangle_count());
   for (size_t k = 0; k < 3; ++k)
-    EXPECT_LT((load_vector(&shirt.mVertices[shirt.mFaces[k].mIndices[k]].x) - corner_position(4, k)).norm(),
-              1e-6);
+    EXPECT_LT((shirt.positions[shirt.triangles[k][k]] - corner_position(4, k)).norm(), 1e-6);
   expect_done({"render", "run", "--at", "0.2,0.25,0.4", "--style", "shaded,translucent,threads,stretch,force",
                "--draft", "--size", "100x100"});
 }

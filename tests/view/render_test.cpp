@@ -189,11 +189,10 @@ TEST_F(Render, AMissingOrFailingFfmpegLeavesTheOldVideo) {
     EXPECT_FALSE(entry.path().filename().string().starts_with("muslin-part"));
 }
 
-TEST_F(Render, ARunOfTheFirstReleaseIsDrawnAsFarAsItCanBe) {
-  std::filesystem::copy(MUSLIN_FIRST_RUN, path("run"));
-  EXPECT_GT(Blob(draw({"run", "--style", "shaded,translucent,threads,stretch"}), is_blue).count, 1000);
-  EXPECT_TRUE(mentions(read("stderr"), {"warning", "pins", "run its scene again"}));
-  expect_refused({"render", "run", "--style", "force"}, {"contact_forces.npy", "run its scene again"});
+TEST_F(Render, AReleasedRunIsDrawnInEveryStyle) {
+  std::filesystem::copy(MUSLIN_RELEASED_RUN, path("run"));
+  EXPECT_GT(Blob(draw({"run", "--style", "shaded,translucent,threads,stretch,force"}), is_blue).count, 1000);
+  EXPECT_EQ(read("stderr"), "");
 }
 
 TEST_F(Render, BadOptionsAreNamed) {

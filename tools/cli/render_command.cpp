@@ -51,14 +51,7 @@ MontageDef read_montage_def(const CommandLine& line, std::span<const OpenRun> ru
   def.effort.is_fine = true;
   def.effort.threads = read_count(line, "threads", 0, 1024).value_or(0);
   if (def.effort.threads == 0) def.effort.threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
-  for (const OpenRun& run : runs) {
-    warn_of_omissions(line, def, run.stage.contents());
-    const std::string place = run.recording.folder().string() + ": ";
-    if (!run.stage.contents().pinned && std::ranges::count(def.styles, Style::kThreads) > 0)
-      print_warnings({place + kNoPinsWarning});
-    if (std::ranges::count(def.styles, Style::kForce) > 0 && run.recording.frame(0).contact_forces.empty())
-      throw InputError(place, kNoForcesMessage);
-  }
+  for (const OpenRun& run : runs) warn_of_omissions(line, def, run.stage.contents());
   return def;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,8 +13,32 @@ struct ProcessResult {
   std::string output;
 };
 
-/// Runs a program, looked up in PATH and without a shell, and collects its standard output. Gives nothing if
-/// it cannot be started.
-std::optional<ProcessResult> run_process(std::vector<std::string> arguments);
+/// A child process whose standard input and output lead to this object. It is killed unless `finish` is
+/// called.
+class Process {
+ public:
+  /// Looks the program up in PATH, and uses no shell. With `error_log`, standard error goes to that file.
+  explicit Process(std::vector<std::string> arguments, const std::string& error_log = "");
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// The errno value with which the start failed, or 0.
+  [[nodiscard]] int start_error() const { return start_error_; }
+
+  /// Returns false if the child no longer reads its input.
+  [[nodiscard]] bool write(std::string_view bytes) const;
+
+  /// Ends the child's input, collects its output and waits for it.
+  ProcessResult finish();
+
+ private:
+  int socket_ = -1;
+  pid_t child_ = 0;
+  int start_error_ = 0;
+};
+
+/// Runs a program to its end. Gives nothing if it cannot be started.
+std::optional<ProcessResult> run_process(std::vector<std::string> arguments, std::string_view input = "");
 
 }  // namespace muslin::tools

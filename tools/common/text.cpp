@@ -1,8 +1,8 @@
 #include "tools/common/text.h"
 
+#include <unistr.h>
+
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <iomanip>
@@ -14,8 +14,8 @@ namespace {
 constexpr std::string_view kBlanks = " \t\n\v\f";
 constexpr size_t kLongestQuote = 60;
 
-/// Edit distance in which swapping two neighbours is one slip.
-size_t count_slips(std::string_view a, std::string_view b) {
+/// Edit distance in which swapping two neighbours counts as one edit.
+size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> before(b.size() + 1);
   std::vector<size_t> last(b.size() + 1);
   std::vector<size_t> row(b.size() + 1);
@@ -34,33 +34,19 @@ size_t count_slips(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) == 0x80; }
-
-/// How many bytes the first character of `text` has; 0 if it is malformed or not for showing.
-size_t printable_prefix(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<size_t>(std::countl_one(lead));
-  if (length == 0) return lead >= ' ' && lead != 0x7f ? 1 : 0;
-  if (length == 1 || length > 4 || length > text.size()) return 0;
-  char32_t code = lead & (0x7fU >> length);
-  for (const char byte : text.substr(1, length - 1)) {
-    if (!continues_character(byte)) return 0;
-    code = code << 6 | (static_cast<unsigned char>(byte) & 0x3fU);
-  }
-  // By length. Anything lower has a shorter spelling, or is a control character.
-  constexpr std::array<char32_t, 5> kLowest{0, 0, 0xa0, 0x800, 0x10000};
-  const bool is_reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
-  return code >= kLowest[length] && code <= 0x10ffff && !is_reserved ? length : 0;
-}
+const uint8_t* code_units(std::string_view text) { return reinterpret_cast<const uint8_t*>(text.data()); }
 
 }  // namespace
 
 std::string printable(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
-    const size_t length = printable_prefix(text);
-    shown += length > 0 ? text.substr(0, length) : "?";
-    text.remove_prefix(std::max(length, size_t{1}));
+    ucs4_t code = 0;
+    const int length = u8_mbtoucr(&code, code_units(text), text.size());
+    const bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0) || code == 0xfffe || code == 0xffff;
+    const bool is_shown = length > 0 && !is_control;
+    shown += is_shown ? text.substr(0, length) : "?";
+    text.remove_prefix(is_shown ? length : 1);
   }
   return shown;
 }
@@ -71,9 +57,7 @@ std::string printable_lines(std::string_view text) {
   return shown;
 }
 
-size_t count_characters(std::string_view text) {
-  return text.size() - static_cast<size_t>(std::ranges::count_if(text, continues_character));
-}
+size_t count_characters(std::string_view text) { return u8_mbsnlen(code_units(text), text.size()); }
 
 std::string quote(std::string_view text) {
   return concat('"', printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "..." : "", '"');
@@ -88,9 +72,9 @@ std::string rounded(double value, int digits) {
   return concat(std::setprecision(digits), value);
 }
 
-std::string join(const std::vector<std::string_view>& words) {
+std::string join(const std::vector<std::string_view>& words, std::string_view separator) {
   std::string joined;
-  for (const std::string_view word : words) joined.append(joined.empty() ? "" : ", ").append(word);
+  for (const std::string_view word : words) joined.append(joined.empty() ? "" : separator).append(word);
   return joined;
 }
 
@@ -108,11 +92,17 @@ std::string_view trim(std::string_view text) {
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
+std::string_view take_word(std::string_view& text) {
+  const auto is_blank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
+  const auto* const first = std::find_if_not(text.begin(), text.end(), is_blank);
+  const auto* const last = std::find_if(first, text.end(), is_blank);
+  text = {last, text.end()};
+  return {first, last};
+}
+
 std::vector<std::string_view> split_words(std::string_view text) {
   std::vector<std::string_view> words;
-  for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
-    words.push_back(text.substr(0, text.find_first_of(kBlanks)));
-  }
+  for (std::string_view word = take_word(text); !word.empty(); word = take_word(text)) words.push_back(word);
   return words;
 }
 
@@ -146,13 +136,13 @@ std::optional<double> parse_number(std::string_view text) {
 
 std::string_view nearest_word(std::string_view word, const std::vector<std::string_view>& candidates) {
   const std::string typed = lowercase(word.substr(0, kLongestQuote));
-  // A shortened or lengthened name ("drag", "mesh_file") is many slips away, yet plainly the one meant.
+  // A shortened or lengthened name ("drag", "mesh_file") is many edits away, yet plainly the one meant.
   const auto cost = [&](std::string_view candidate) {
     const bool overlaps =
         std::min(typed.size(), candidate.size()) >= 3 &&
         (candidate.find(typed) != std::string_view::npos || typed.find(candidate) != std::string::npos);
-    const size_t slips = count_slips(typed, candidate);
-    return std::pair(overlaps ? std::min<size_t>(slips, 2) : slips, slips);
+    const size_t edits = edit_distance(typed, candidate);
+    return std::pair(overlaps ? std::min<size_t>(edits, 2) : edits, edits);
   };
   return *std::ranges::min_element(candidates, {}, cost);
 }

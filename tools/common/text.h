@@ -34,7 +34,7 @@ std::string count_of(size_t count, std::string_view noun);
 /// To that many significant digits, but with every digit before the point.
 std::string rounded(double value, int digits = 3);
 
-std::string join(const std::vector<std::string_view>& words);
+std::string join(const std::vector<std::string_view>& words, std::string_view separator = ", ");
 std::string lowercase(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split_words(std::string_view text);
@@ -43,10 +43,13 @@ void replace_all(std::string& text, std::string_view from, std::string_view to);
 /// Removes the first line from `text` and returns it without its newline.
 std::string_view take_line(std::string_view& text);
 
+/// Removes the first word from `text` and returns it; it is empty if there is none.
+std::string_view take_word(std::string_view& text);
+
 /// The finite number that the whole of `text` spells, in any locale with a decimal point.
 std::optional<double> parse_number(std::string_view text);
 
-/// The candidate that the fewest typing slips separate from `word`.
+/// The candidate with the least edit distance from `word`.
 std::string_view nearest_word(std::string_view word, const std::vector<std::string_view>& candidates);
 
 }  // namespace muslin::tools

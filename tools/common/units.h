@@ -15,6 +15,17 @@ struct LengthUnit {
 inline constexpr std::array<LengthUnit, 5> kLengthUnits{
     {{"m", 1}, {"dm", 0.1}, {"cm", 0.01}, {"mm", 0.001}, {"in", 0.0254}}};
 
+enum class UpAxis { kY, kZ };
+
+/// The unit and the up axis of a mesh file. Where neither the user nor the file states them, they are the
+/// format's defaults.
+struct MeshFrame {
+  double unit = 1;  ///< [m]
+  UpAxis up = UpAxis::kZ;
+  bool is_unit_stated = false;
+  bool is_up_stated = false;
+};
+
 inline std::optional<double> metres_per(std::string_view symbol) {
   for (const LengthUnit& unit : kLengthUnits) {
     if (unit.symbol == symbol) return unit.metres;

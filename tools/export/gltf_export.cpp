@@ -108,7 +108,7 @@ class GltfBuilder {
       animate(spell.node, "weights", std::span(times_).subspan(spell.first_frame, targets + 1), weights, 1);
     }
     if (spell.first_frame == 0 && end_frame == times_.size()) return;
-    // Assimp, for one, cannot take apart a matrix of scale 0, and blends between steps. So the node starts
+    // Some readers cannot decompose a matrix of scale 0, and blend between steps. So the node starts
     // out merely tiny, and each step has a key in the frame before it.
     if (spell.first_frame > 0) model_.nodes[spell.node].scale.assign(3, 1e-6);
     std::vector<float> times, scales;

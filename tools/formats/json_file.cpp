@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "tools/formats/text_file.h"
 
@@ -12,31 +11,36 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr size_t kMaxDepth = 32;
 constexpr size_t kMaxValues = 10'000'000;
 
-/// A pass over the text for what nlohmann-json would let through, and for syntax errors with their line.
-class StrictCheck final : public nlohmann::json_sax<Json> {
+/// Builds a document from nlohmann-json's events. It refuses what that library would let through, and gives
+/// every error its line.
+class JsonBuilder final : public nlohmann::json_sax<Json> {
  public:
-  StrictCheck(const std::string& text, std::string file)
-      : text_(text), stream_(text), file_(std::move(file)) {}
+  JsonBuilder(const std::string& text, std::string file, const JsonRules& rules)
+      : text_(text), stream_(text), file_(std::move(file)), rules_(rules) {}
 
-  void run() { Json::sax_parse(stream_, this, Json::input_format_t::json, true, /*ignore_comments=*/true); }
+  Json run() && {
+    Json::sax_parse(stream_, this, Json::input_format_t::json, true, /*ignore_comments=*/true);
+    return std::move(root_);
+  }
 
-  bool null() override { return count_value(); }
-  bool boolean(bool /*value*/) override { return count_value(); }
-  bool number_integer(number_integer_t /*value*/) override { return count_value(); }
-  bool number_unsigned(number_unsigned_t /*value*/) override { return count_value(); }
-  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return count_value(); }
-  bool string(string_t& /*value*/) override { return count_value(); }
-  bool binary(binary_t& /*value*/) override { return count_value(); }
-  bool start_object(size_t /*size*/) override { return enter(); }
-  bool start_array(size_t /*size*/) override { return enter(); }
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return add(value); }
+  bool string(string_t& value) override { return add(std::move(value)); }
+  bool binary(binary_t& /*value*/) override { return false; }
+  bool start_object(size_t /*size*/) override { return enter(Json::object()); }
+  bool start_array(size_t /*size*/) override { return enter(Json::array()); }
   bool end_object() override { return leave(); }
   bool end_array() override { return leave(); }
 
   bool key(string_t& name) override {
-    if (!keys_by_level_.back().insert(name).second) fail(concat("the key ", quote(name), " is given twice"));
+    if (!rules_.allows_repeated_keys && open_.back()->contains(name))
+      fail(concat("the key ", quote(name), " is given twice"));
+    slot_ = &(*open_.back())[name];
     return true;
   }
 
@@ -51,23 +55,27 @@ class StrictCheck final : public nlohmann::json_sax<Json> {
     const std::string_view message = error.what();
     const size_t dash = message.find(" - ");
     const size_t start = dash == std::string_view::npos ? message.find("] ") + 2 : dash + 3;
-    fail(concat("not valid JSON: ", message.substr(start, kLongestCause)));
+    fail(concat("not valid ", rules_.format, ": ", message.substr(start, kLongestCause)));
   }
 
  private:
-  bool count_value() {
+  bool add(Json value) {
     if (++values_ > kMaxValues) fail("the file has more than the limit of 10 million values");
+    if (!open_.empty() && open_.back()->is_array()) slot_ = &open_.back()->emplace_back();
+    *slot_ = std::move(value);
     return true;
   }
 
-  bool enter() {
-    if (keys_by_level_.size() == kMaxDepth) fail(concat("nested more than ", kMaxDepth, " levels deep"));
-    keys_by_level_.emplace_back();
-    return count_value();
+  bool enter(Json container) {
+    if (open_.size() == rules_.max_depth)
+      fail(concat("nested deeper than the limit of ", rules_.max_depth, " levels"));
+    add(std::move(container));
+    open_.push_back(slot_);
+    return true;
   }
 
   bool leave() {
-    keys_by_level_.pop_back();
+    open_.pop_back();
     return true;
   }
 
@@ -80,7 +88,10 @@ class StrictCheck final : public nlohmann::json_sax<Json> {
   const std::string& text_;
   std::istringstream stream_;
   std::string file_;
-  std::vector<std::set<std::string>> keys_by_level_;
+  JsonRules rules_;
+  Json root_;
+  Json* slot_ = &root_;      ///< Where the next value goes.
+  std::vector<Json*> open_;  ///< The objects and lists that have begun and not ended.
   size_t values_ = 0;
 };
 
@@ -101,14 +112,14 @@ JsonField::JsonField(std::shared_ptr<const Document> document, const Json& value
     : document_(std::move(document)), value_(&value), key_path_(std::move(key_path)) {}
 
 JsonField JsonField::read_file(const std::filesystem::path& path) {
-  return parse(read_whole_file(path, 1), path);
+  return parse(read_whole_file(path), path);
 }
 
-JsonField JsonField::parse(std::string bytes, const std::filesystem::path& path) {
-  const std::string text = decode_text(std::move(bytes), path.string());
-  StrictCheck(text, path.string()).run();
-  const auto document = std::make_shared<const Document>(
-      Document{path, Json::parse(std::istringstream(text), nullptr, true, /*ignore_comments=*/true)});
+JsonField JsonField::parse(std::string_view bytes, const std::filesystem::path& path,
+                           const JsonRules& rules) {
+  const std::string text = decode_text(bytes, path.string());
+  const auto document =
+      std::make_shared<const Document>(Document{path, JsonBuilder(text, path.string(), rules).run()});
   return {document, document->root, ""};
 }
 
@@ -217,6 +228,11 @@ std::optional<JsonField> JsonField::find(std::string_view key) const {
 std::vector<JsonField> JsonField::elements_of(std::string_view key) const {
   const std::optional<JsonField> field = find(key);
   return field ? field->elements() : std::vector<JsonField>();
+}
+
+std::string JsonField::text_or_empty(std::string_view key) const {
+  const std::optional<JsonField> field = find(key);
+  return field && field->is_text() ? field->text() : "";
 }
 
 void JsonField::read(std::string_view key, double& value) const {

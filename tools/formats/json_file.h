@@ -15,6 +15,12 @@
 
 namespace muslin::tools {
 
+struct JsonRules {
+  std::string_view format = "JSON";  ///< What messages call it.
+  size_t max_depth = 32;
+  bool allows_repeated_keys = false;
+};
+
 /// A value in a JSON file, which it keeps alive. Accessors throw InputError when the value is of another
 /// kind.
 class JsonField {
@@ -23,7 +29,8 @@ class JsonField {
   static JsonField read_file(const std::filesystem::path& path);
 
   /// The same from bytes in memory. `path` is for messages, and for the files that they name.
-  static JsonField parse(std::string bytes, const std::filesystem::path& path);
+  static JsonField parse(std::string_view bytes, const std::filesystem::path& path,
+                         const JsonRules& rules = {});
 
   /// Such as "scene.json: cloths[0].fabric".
   [[nodiscard]] std::string place() const;
@@ -60,6 +67,8 @@ class JsonField {
   [[nodiscard]] std::optional<JsonField> find(std::string_view key) const;
   /// None if the key is absent.
   [[nodiscard]] std::vector<JsonField> elements_of(std::string_view key) const;
+  /// Empty unless the key is there and has text.
+  [[nodiscard]] std::string text_or_empty(std::string_view key) const;
   /// These leave their output as it is if the key is absent.
   void read(std::string_view key, double& value) const;
   void read(std::string_view key, std::span<double> values) const;

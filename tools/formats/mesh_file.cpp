@@ -1,13 +1,8 @@
 #include "tools/formats/mesh_file.h"
 
-#include "tools/formats/gltf_screen.h"
-#include "tools/formats/obj.h"
 #include "tools/formats/text_file.h"
 #include "tools/formats/triangulator.h"
-#include "tools/formats/usd.h"
-#include "tools/meshes/gltf.h"
-#include "tools/meshes/ply.h"
-#include "tools/meshes/stl.h"
+#include "tools/meshes/parsers.h"
 
 namespace muslin::tools {
 namespace {
@@ -16,15 +11,13 @@ enum class MeshFormat { kObj, kGltf, kPly, kStl, kUsd };
 
 MeshFormat format_of(const std::filesystem::path& path, const MeshOptions& options) {
   const std::string extension = lowercase(path.extension().string());
-  const auto is_one_of = [&](const std::vector<std::string_view>& extensions) {
-    return std::ranges::count(extensions, std::string_view(extension)) > 0;
-  };
-  if (is_one_of({".usd", ".usda", ".usdc", ".usdz"})) return MeshFormat::kUsd;
-  if (is_one_of({".gltf", ".glb"})) return MeshFormat::kGltf;
+  if (extension == ".usd" || extension == ".usda" || extension == ".usdc" || extension == ".usdz")
+    return MeshFormat::kUsd;
+  if (extension == ".gltf" || extension == ".glb") return MeshFormat::kGltf;
   if (extension == ".fbx") {
-    throw InputError(
-        path.string(), ": ", extension,
-        " files are not supported by this version; export the mesh as OBJ, glTF, PLY, STL or USD");
+    throw InputError(path.string(),
+                     ": .fbx files are not supported by this version; export the mesh as OBJ, "
+                     "glTF, PLY, STL or USD");
   }
   if (!options.prim.empty())
     throw InputError(path.string(), ": only a USD file or a glTF file has prims to choose from");
@@ -32,66 +25,36 @@ MeshFormat format_of(const std::filesystem::path& path, const MeshOptions& optio
   return extension == ".stl" ? MeshFormat::kStl : MeshFormat::kObj;
 }
 
-/// Binary files stay as they are, and text becomes plain UTF-8.
-std::string decoded(std::string bytes, MeshFormat format, const std::string& file) {
-  if ((format == MeshFormat::kGltf && is_glb(bytes)) ||
-      (format == MeshFormat::kPly && is_binary_ply(bytes)) ||
-      (format == MeshFormat::kStl && is_binary_stl(bytes))) {
-    return bytes;
-  }
-  std::string text = decode_text(std::move(bytes), file);
-  if (format != MeshFormat::kGltf) simplify_typography(text);
-  return text;
-}
-
-MeshFile parse_content(std::string bytes, MeshFormat format, const std::string& file,
-                       const std::optional<std::filesystem::path>& folder, const MeshOptions& options,
-                       Warnings& warnings) {
-  const std::string content = decoded(std::move(bytes), format, file);
-  if (format == MeshFormat::kObj) return parse_obj(content, file, options, warnings);
-  const MeshLimits& limits = options.limits;
-  Polygons polygons = format == MeshFormat::kGltf
-                          ? parse_gltf(content, file, folder, options.prim, limits, warnings)
-                      : format == MeshFormat::kPly ? parse_ply(content, file, limits)
-                                                   : parse_stl(content, file, limits);
-  MeshFile result = triangulate(std::move(polygons), file, options.unit.value_or(1), options, warnings);
-  result.unit = options.unit;
-  result.prim = options.prim;
-  if (format == MeshFormat::kGltf) result.format_up = UpAxis::kY;
-  return result;
-}
-
-MeshFile concluded(MeshFile mesh, const std::string& file, const MeshOptions& options, Warnings& warnings) {
-  if (options.up) mesh.up = options.up;
-  if (const FaultCount& stray = mesh.stray_lines; stray.count > 0) {
-    warnings.push_back(concat(file, ": skipped ", count_of(stray.count, "stray line"), " (first is line ",
-                              stray.first_origin, ")"));
-  }
-  return mesh;
+Polygons parse_mesh(std::string_view bytes, const std::string& file,
+                    const std::optional<std::filesystem::path>& folder, const MeshOptions& options,
+                    Warnings& warnings) {
+  const MeshFormat format = format_of(file, options);
+  if (format == MeshFormat::kUsd) throw InputError(file, ": USD is read only from files");
+  if (format == MeshFormat::kGltf)
+    return parse_gltf(bytes, file, folder, options.prim, options.limits, warnings);
+  if (format == MeshFormat::kPly) return parse_ply(bytes, file, options.limits);
+  return format == MeshFormat::kStl ? parse_stl(bytes, file, options.limits)
+                                    : parse_obj(bytes, file, options.limits);
 }
 
 }  // namespace
 
-MeshFile read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
-  const MeshFormat format = format_of(path, options);
-  const std::string file = path.string();
-  if (format == MeshFormat::kUsd)
-    return concluded(read_usd(path, options, warnings), file, options, warnings);
+Polygons read_polygons(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
+  if (format_of(path, options) == MeshFormat::kUsd) return read_usd(path, options.prim, options.limits);
   std::error_code error;  // reading reports it
   if (const uintmax_t size = std::filesystem::file_size(path, error); !error)
-    options.limits.check_bytes(file, size);
-  return concluded(parse_content(read_whole_file(path), format, file, path.parent_path(), options, warnings),
-                   file, options, warnings);
+    options.limits.check_bytes(path.string(), size);
+  return parse_mesh(read_whole_file(path), path.string(), path.parent_path(), options, warnings);
 }
 
-MeshFile read_mesh_content(std::string_view content, const std::filesystem::path& name,
-                           const MeshOptions& options, Warnings& warnings) {
-  const std::string file = name.string();
-  const MeshFormat format = format_of(name, options);
-  if (format == MeshFormat::kUsd) throw InputError(file, ": USD is read only from files");
-  options.limits.check_bytes(file, content.size());
-  return concluded(parse_content(std::string(content), format, file, std::nullopt, options, warnings), file,
-                   options, warnings);
+MeshFile read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
+  return repair_mesh(read_polygons(path, options, warnings), path.string(), options, warnings);
+}
+
+MeshFile read_mesh_content(std::string_view content, const std::string& name, const MeshOptions& options,
+                           Warnings& warnings) {
+  options.limits.check_bytes(name, content.size());
+  return repair_mesh(parse_mesh(content, name, std::nullopt, options, warnings), name, options, warnings);
 }
 
 FaultCount find_unused_vertices(const MeshFile& file) {
@@ -107,9 +70,9 @@ FaultCount find_unused_vertices(const MeshFile& file) {
 }
 
 Mesh to_scene_axes(const MeshFile& file) {
-  const bool y_up = file.up.value_or(file.format_up) == UpAxis::kY;
+  const bool y_up = file.frame.up == UpAxis::kY;
   Mesh mesh = file.mesh;
-  for (Vector3& p : mesh.positions) p = (y_up ? Vector3{p.x(), -p.z(), p.y()} : p) * file.metres();
+  for (Vector3& p : mesh.positions) p = (y_up ? Vector3{p.x(), -p.z(), p.y()} : p) * file.frame.unit;
   return mesh;
 }
 

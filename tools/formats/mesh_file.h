@@ -10,8 +10,6 @@
 
 namespace muslin::tools {
 
-enum class UpAxis { kY, kZ };
-
 /// What the user says about a mesh file. It wins over what the file says.
 struct MeshOptions {
   std::optional<double> unit;  ///< [m]
@@ -31,14 +29,8 @@ struct MeshFile {
   TriangleGroups groups;
   /// For each vertex, the one that triangles use in its place. Empty if nothing was welded.
   std::vector<uint32_t> welded_to;
-  FaultCount stray_lines;      ///< Of an OBJ file.
-  std::string prim;            ///< Its path in a USD file, or the name that chose it in a glTF file.
-  std::optional<double> unit;  ///< [m], if the user or else the file states it.
-  std::optional<UpAxis> up;    ///< Likewise.
-  double format_unit = 1;      ///< [m]. What the file's format assumes where nothing is stated.
-  UpAxis format_up = UpAxis::kZ;
-
-  [[nodiscard]] double metres() const { return unit.value_or(format_unit); }
+  std::string prim;  ///< See Polygons.
+  MeshFrame frame;
 };
 
 /// Reads an OBJ, glTF, PLY, STL or USD file: every vertex in the file's order, and the faces as triangles.
@@ -46,11 +38,14 @@ struct MeshFile {
 /// InputError.
 MeshFile read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
 
-/// The same for all but USD, from a file's bytes, with no file opened. The extension of `name` picks the
-/// format. Any bytes give a mesh or an InputError, so this is also the entry point for fuzzers, which can
+/// Its first half, before any repair.
+Polygons read_polygons(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
+
+/// As read_mesh_file for all but USD, from a file's bytes, with no file opened. The extension of `name` picks
+/// the format. Any bytes give a mesh or an InputError, so this is also the entry point for fuzzers, which can
 /// lower the options' limits.
-MeshFile read_mesh_content(std::string_view content, const std::filesystem::path& name,
-                           const MeshOptions& options, Warnings& warnings);
+MeshFile read_mesh_content(std::string_view content, const std::string& name, const MeshOptions& options,
+                           Warnings& warnings);
 
 /// How many vertices are on no triangle, nor welded to one that is, and the first of them.
 FaultCount find_unused_vertices(const MeshFile& file);

@@ -173,14 +173,13 @@ void append_key(Motion& motion, const Values& values, size_t line, const std::st
 }  // namespace
 
 Motion read_motion_csv(const std::filesystem::path& path, Warnings& warnings) {
-  return parse_motion_csv(read_whole_file(path, 1), path.string(), warnings);
+  return parse_motion_csv(read_whole_file(path), path.string(), warnings);
 }
 
-Motion parse_motion_csv(std::string bytes, const std::string& file, Warnings& warnings) {
-  std::string text = decode_text(std::move(bytes), file);
+Motion parse_motion_csv(std::string_view bytes, const std::string& file, Warnings& warnings) {
+  const std::string text = with_ascii_typography(decode_text(bytes, file));
   if (std::ranges::count(text, '\n') > kMaxLines)
     throw InputError(file, ": has more than the limit of 20 million lines");
-  simplify_typography(text);
   std::string_view rest = text;
   Header header = take_header(rest, file);
   size_t line = take_units(rest, header);

@@ -11,6 +11,6 @@ namespace muslin::tools {
 Motion read_motion_csv(const std::filesystem::path& path, Warnings& warnings);
 
 /// The same from a file's bytes. `file` is for messages.
-Motion parse_motion_csv(std::string bytes, const std::string& file, Warnings& warnings);
+Motion parse_motion_csv(std::string_view bytes, const std::string& file, Warnings& warnings);
 
 }  // namespace muslin::tools

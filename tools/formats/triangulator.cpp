@@ -42,6 +42,10 @@ class Triangulator {
     warn(collapsed_, "dropped", "collapsed face");
     warn(slits_closed_, "split a neighbour to close the slit left by", "collapsed face");
     if (!polygons_.uv.empty()) warn(without_uv_, "ignored the texture coordinates, missing from", "face");
+    if (const FaultCount& stray = polygons_.stray_lines; stray.count > 0) {
+      warnings.push_back(concat(file, ": skipped ", count_of(stray.count, "stray line"), " (first is line ",
+                                stray.first_origin, ")"));
+    }
     MeshFile result;
     result.groups = groups();
     result.mesh = std::move(mesh_);
@@ -188,7 +192,7 @@ class Triangulator {
 
 }  // namespace
 
-MeshFile triangulate(Polygons polygons, const std::string& file, double unit, const MeshOptions& options,
+MeshFile repair_mesh(Polygons polygons, const std::string& file, const MeshOptions& options,
                      Warnings& warnings) {
   if (const auto bad = std::ranges::find_if_not(polygons.positions, is_coordinate);
       bad != polygons.positions.end()) {
@@ -206,7 +210,12 @@ MeshFile triangulate(Polygons polygons, const std::string& file, double unit, co
                               " (first is vertex ", welded.first_origin, ", a copy of ",
                               welded_to[welded.first_origin], ", counted from 0)"));
   }
-  MeshFile result = Triangulator(polygons, unit).run(file, warnings);
+  const MeshFrame& stated = polygons.frame;
+  const MeshFrame frame{options.unit.value_or(stated.unit), options.up.value_or(stated.up),
+                        options.unit || stated.is_unit_stated, options.up || stated.is_up_stated};
+  MeshFile result = Triangulator(polygons, frame.unit).run(file, warnings);
+  result.frame = frame;
+  result.prim = polygons.prim;
   if (welded.count > 0) result.welded_to = std::move(welded_to);
   return result;
 }

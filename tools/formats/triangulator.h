@@ -6,9 +6,9 @@
 namespace muslin::tools {
 
 /// Welds split vertices, cuts polygons into triangles, and drops repeated and collapsed ones, with a warning
-/// for each kind of repair. `unit` is that of the positions [m]. Throws InputError, naming `file`, for a
+/// for each kind of repair. Throws InputError, naming `file`, for a
 /// position that is no coordinate or if no triangle is left.
-MeshFile triangulate(Polygons polygons, const std::string& file, double unit, const MeshOptions& options,
+MeshFile repair_mesh(Polygons polygons, const std::string& file, const MeshOptions& options,
                      Warnings& warnings);
 
 }  // namespace muslin::tools

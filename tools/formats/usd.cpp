@@ -5,7 +5,8 @@
 #include <set>
 
 #include "tools/common/process.h"
-#include "tools/formats/triangulator.h"
+#include "tools/formats/text_file.h"
+#include "tools/meshes/parsers.h"
 #include "usd_reader.h"
 
 namespace muslin::tools {
@@ -16,7 +17,16 @@ using Json = nlohmann::json;
 /// usd_reader.py's NO_OPENUSD.
 constexpr int kNoOpenUsd = 3;
 
-Json run_reader(const std::filesystem::path& path, const MeshOptions& options) {
+/// The text of a USDA file that OpenUSD cannot read as it is, for its encoding or line ends. Else nothing.
+std::string converted_usda(const std::filesystem::path& path, const MeshLimits& limits) {
+  if (std::filesystem::file_size(path) > limits.bytes) return "";
+  const std::string bytes = read_whole_file(path);
+  std::string text = try_decode_text(bytes).value_or("");
+  text.erase(0, text.find_first_not_of(" \t\n"));
+  return text.starts_with("#usda") && text != bytes ? text : "";
+}
+
+Json run_reader(const std::filesystem::path& path, const std::string& prim, const MeshLimits& limits) {
   const std::string file = path.string();
   std::error_code ignored;
   if (!std::filesystem::is_regular_file(path, ignored)) throw InputError(file, ": there is no such file");
@@ -24,9 +34,9 @@ Json run_reader(const std::filesystem::path& path, const MeshOptions& options) {
   // With -c, Python would import from the working folder, which may hold anything.
   const std::string script = concat("import sys; sys.path[:] = filter(None, sys.path)\n", kUsdReader);
   const std::string python = usd_python();
-  const auto result =
-      run_process({python, "-c", script, std::filesystem::absolute(path).string(), options.prim,
-                   concat(options.limits.vertices), concat(options.limits.triangles)});
+  const auto result = run_process({python, "-c", script, std::filesystem::absolute(path).string(), prim,
+                                   concat(limits.vertices), concat(limits.triangles)},
+                                  converted_usda(path, limits));
   if (!result || result->status == kNoOpenUsd) {
     throw InputError(file, ": reading USD needs OpenUSD, and ", python,
                      result ? " does not have it" : " cannot be started",
@@ -94,16 +104,13 @@ std::string usd_python() {
   return std::filesystem::exists(kInstalledUsdPython, ignored) ? kInstalledUsdPython : "python3";
 }
 
-MeshFile read_usd(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
-  const Json mesh = run_reader(path, options);
-  const double unit = options.unit.value_or(mesh["unit"].get<double>());
-  MeshFile file = triangulate(usd_polygons(mesh, path.string()), path.string(), unit, options, warnings);
-  file.prim = mesh["prim"];
-  file.format_unit = mesh["unit"];
-  file.format_up = mesh["up"] == "Y" ? UpAxis::kY : UpAxis::kZ;
-  if (options.unit || mesh["unit_is_stated"]) file.unit = unit;
-  if (mesh["up_is_stated"]) file.up = file.format_up;
-  return file;
+Polygons read_usd(const std::filesystem::path& path, const std::string& prim, const MeshLimits& limits) {
+  const Json mesh = run_reader(path, prim, limits);
+  Polygons polygons = usd_polygons(mesh, path.string());
+  polygons.prim = mesh["prim"];
+  polygons.frame = {mesh["unit"], mesh["up"] == "Y" ? UpAxis::kY : UpAxis::kZ, mesh["unit_is_stated"],
+                    mesh["up_is_stated"]};
+  return polygons;
 }
 
 }  // namespace muslin::tools

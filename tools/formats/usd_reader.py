@@ -1,17 +1,15 @@
 """Prints one mesh of a USD file as JSON, for usd.cpp. The build embeds this file in the muslin command.
 
-Arguments: the file; the prim's path or name, which may be empty; and the most vertices and triangles. A
-fault in the file is printed as {"error": cause}. Nothing is printed, and the exit status is NO_OPENUSD, if
-OpenUSD is missing.
+Arguments: the file; the prim's path or name, which may be empty; and the most vertices and triangles. Text
+on standard input is read in place of the file's content. A fault in the file is printed as {"error": cause}.
+Nothing is printed, and the exit status is NO_OPENUSD, if OpenUSD is missing.
 """
 
-import codecs
 import json
 import math
 import re
 import sys
 from collections.abc import Iterable
-from pathlib import Path
 from typing import Any
 
 NO_OPENUSD = 3
@@ -136,18 +134,12 @@ def describe(mesh: UsdGeom.Mesh) -> dict[str, Any]:
 
 
 def open_stage(path: str) -> Usd.Stage:
-    """Also opens text with a byte-order mark, or anything but a plain newline at its line ends."""
-    try:
+    text = sys.stdin.buffer.read().decode()
+    if not text:
         return Usd.Stage.Open(path)
-    except Tf.ErrorException:
-        content = Path(path).read_bytes()
-        encoding = "utf-16" if content[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
-        text = content.decode(encoding, errors="replace").lstrip()
-        if not text.startswith("#usda"):
-            raise
     # A layer in memory under the file's own name, so that relative references still resolve.
     layer = Sdf.Layer.New(Sdf.FileFormat.FindById("usda"), path)
-    layer.ImportFromString(re.sub(r"\r+\n?", "\n", text))
+    layer.ImportFromString(text)
     return Usd.Stage.Open(layer)
 
 

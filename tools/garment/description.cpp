@@ -43,10 +43,12 @@ std::string up_text(const Garment& garment) {
   const std::string axis = concat((is_x ? up.x() : up.z()) < 0 ? "-" : "", is_x                       ? 'X'
                                                                            : garment.up == UpAxis::kY ? 'Y'
                                                                                                       : 'Z');
-  if (garment.file.up == garment.up && up.z() > 0.5) return axis + " (stated)";
+  if (garment.file.frame.is_up_stated && garment.file.frame.up == garment.up && up.z() > 0.5)
+    return axis + " (stated)";
   if (!garment.shoulders) return axis + " (assumed)";
-  return axis + (garment.file.up ? " (from the neckline and shoulders; the file says otherwise)"
-                                 : " (from the neckline and shoulders)");
+  return axis + (garment.file.frame.is_up_stated
+                     ? " (from the neckline and shoulders; the file says otherwise)"
+                     : " (from the neckline and shoulders)");
 }
 
 std::string describe_counts(const Garment& garment) {
@@ -172,7 +174,8 @@ std::string describe_placement(const Garment& garment) {
   const char* const guess =
       is_usual ? " (likely, from the size)" : " (no usual unit fits; this scale makes it life size)";
   std::string text = garment.file.prim.empty() ? "" : labelled("Prim", garment.file.prim);
-  text += labelled("Unit", unit_text(garment.unit) + (garment.file.unit ? " (stated)" : guess));
+  text +=
+      labelled("Unit", unit_text(garment.unit) + (garment.file.frame.is_unit_stated ? " (stated)" : guess));
   text += labelled("Up", up_text(garment));
   text += labelled("Size", concat(size_text(garment.file.mesh.bounds().sizes()), " in the file; ",
                                   size_text(garment.mesh.bounds().sizes()), " m with Z up"));

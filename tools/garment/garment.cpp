@@ -23,15 +23,14 @@ struct Stance {
 /// The likeliest first.
 std::vector<Stance> stances_to_try(const MeshFile& file, bool up_is_given) {
   using std::numbers::pi;
-  const UpAxis first = file.up.value_or(file.format_up);
+  const UpAxis first = file.frame.up;
   const UpAxis second = first == UpAxis::kZ ? UpAxis::kY : UpAxis::kZ;
   if (up_is_given) return {{first, 0}};
   return {{first, 0}, {second, 0}, {first, pi}, {second, pi}, {first, pi / 2}, {first, -pi / 2}};
 }
 
 Mesh posed(MeshFile file, double unit, UpAxis up, const Quaternion& orientation) {
-  file.unit = unit;
-  file.up = up;
+  file.frame = {unit, up};
   return turned(to_scene_axes(file), orientation);
 }
 
@@ -59,7 +58,7 @@ double nearest_usual_unit(double ideal) {
 
 /// A usual unit that makes the garment life size, or else the scale that does, to two digits.
 double likely_unit(const Garment& garment) {
-  const double assumed = garment.file.format_unit;
+  const double assumed = garment.file.frame.unit;
   if (!garment.shoulders) {
     // It may be a swatch or a sail, so keep the format's unit unless that is absurd.
     const Vector3 size = garment.file.mesh.bounds().sizes();
@@ -83,7 +82,8 @@ Garment load_garment(const std::filesystem::path& path, const MeshOptions& optio
   garment.file = read_mesh_file(path, options, warnings);
   garment.openings = find_openings(garment.file.mesh);
   stand_up(garment, options.up.has_value());
-  const double unit = garment.unit = garment.file.unit ? *garment.file.unit : likely_unit(garment);
+  const double unit = garment.unit =
+      garment.file.frame.is_unit_stated ? garment.file.frame.unit : likely_unit(garment);
   garment.mesh = posed(garment.file, unit, garment.up, garment.orientation);
   garment.pattern_unit = recognise_pattern(garment.mesh, unit);
   if (std::optional<Shoulders>& shoulders = garment.shoulders) {

@@ -210,14 +210,13 @@ std::optional<uint32_t> RecordedCloth::find_landmark(std::string_view landmark) 
 
 RunContents contents_of(const Scene& scene) {
   RunContents contents;
-  contents.pinned.emplace();
   size_t triangles = 0;
   for (const Cloth& cloth : scene.cloths) {
     contents.cloths.push_back(
         {cloth.name, contents.vertex_count, triangles, cloth.mesh, cloth.stitches, cloth.landmarks});
     for (const Pin& pin : cloth.pins) {
       for (const uint32_t vertex : pin.vertices)
-        contents.pinned->push_back(static_cast<uint32_t>(contents.vertex_count + vertex));
+        contents.pinned.push_back(static_cast<uint32_t>(contents.vertex_count + vertex));
     }
     contents.vertex_count += cloth.mesh.vertex_count();
     triangles += cloth.mesh.triangle_count();
@@ -238,7 +237,7 @@ void write_contents(const Path& folder, const Scene& scene) {
   json["bodies"] = write_bodies(folder, scene.bodies);
   json["grippers"] = Json::array();
   for (const Gripper& gripper : scene.grippers) json["grippers"].push_back(gripper.name);
-  const std::vector<uint32_t> pinned = *contents_of(scene).pinned;
+  const std::vector<uint32_t> pinned = contents_of(scene).pinned;
   write_npy(folder / "pinned.npy", {}, std::vector<int32_t>(pinned.begin(), pinned.end()));
   json["pinned_count"] = pinned.size();
   replace_file(folder / kContentsName, json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n');
@@ -265,9 +264,9 @@ RunContents read_contents(const Path& folder) {
       body.shapes.push_back(read_shape(shape, meshes));
   }
   for (const JsonField& name : root.at("grippers").elements()) contents.grippers.push_back(name.text());
-  if (const std::optional<JsonField> count = root.find("pinned_count"))
-    contents.pinned = IndexRows(folder / "pinned.npy", {})
-                          .take(count->whole_number(0, kLargestCount), 0, contents.vertex_count);
+  contents.pinned =
+      IndexRows(folder / "pinned.npy", {})
+          .take(root.at("pinned_count").whole_number(0, kLargestCount), 0, contents.vertex_count);
   return contents;
 }
 

@@ -47,8 +47,7 @@ struct RunContents {
   std::vector<RecordedBody> bodies;
   std::vector<std::string> grippers;
   size_t vertex_count = 0;
-  /// Among the vertices of all cloths. Runs of 0.1.0 have neither this nor contact forces.
-  std::optional<std::vector<uint32_t>> pinned;
+  std::vector<uint32_t> pinned;  ///< Among the vertices of all cloths.
 };
 
 /// As a run of the scene would have them, but for the shapes' `entry`.

@@ -38,13 +38,11 @@ Recording::Recording(const std::filesystem::path& folder)
       times_(read_times(folder / "times.npy")),
       positions_(folder / "positions.npy", {contents_.vertex_count, 3}),
       poses_(folder / "poses.npy", {contents_.bodies.size(), kPoseSize}),
+      contact_forces_(folder / kContactForcesName, {contents_.vertex_count}),
       tears_(folder, contents_, times_.size()) {
   positions_.require_rows(times_.size());
   poses_.require_rows(times_.size());
-  if (std::error_code ignored;
-      contents_.pinned && std::filesystem::exists(folder / kContactForcesName, ignored))
-    contact_forces_.emplace(folder / kContactForcesName, std::vector{contents_.vertex_count})
-        .require_rows(times_.size());
+  contact_forces_.require_rows(times_.size());
   if (contents_.grippers.empty()) return;
   held_.emplace(folder / RunFolder::kHeldName, std::vector{contents_.vertex_count});
   held_->require_rows(times_.size());
@@ -73,7 +71,7 @@ Frame Recording::frame(size_t index) const {
     throw InputError((folder_ / "positions.npy").string(), ": frame ", index, ": a position is not finite");
   frame.poses = poses(index);
   if (held_) frame.held = held_->read(index);
-  if (contact_forces_) frame.contact_forces = contact_forces_->read(index);
+  frame.contact_forces = contact_forces_.read(index);
   tears_.complete(index, frame);
   for (size_t vertex = 0; vertex < frame.held.size(); ++vertex) {
     const int32_t gripper = frame.held[vertex];

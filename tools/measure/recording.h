@@ -39,9 +39,9 @@ class Recording {
   std::vector<double> times_;
   NpyReader<float> positions_;
   NpyReader<double> poses_;
+  NpyReader<float> contact_forces_;
   RecordedTears tears_;
   std::optional<NpyReader<int32_t>> held_;
-  std::optional<NpyReader<float>> contact_forces_;
 };
 
 /// Where a frame has each vertex of a cloth, those that tearing added to it included. The list ascends, and

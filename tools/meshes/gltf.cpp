@@ -1,18 +1,20 @@
-#include "tools/meshes/gltf.h"
-
+#include <functional>
 #include <set>
 
-#include "tools/meshes/gltf_model.h"
+#include "tools/meshes/gltf_document.h"
+#include "tools/meshes/parsers.h"
 
 namespace muslin::tools {
 namespace {
 
-constexpr size_t kMostNamesListed = 20;
-constexpr size_t kLongestGroupName = 1024;
+constexpr size_t kMaxNamesListed = 20;
+constexpr size_t kMaxGroupNameBytes = 1024;
+/// A primitive's mode. Lower ones are points and lines.
+constexpr size_t kTriangleList = 4, kTriangleStrip = 5, kTriangleFan = 6;
 
-/// The images of the axes and of the origin.
+/// An affine map, as the images of the axes and of the origin.
 struct Placement {
-  Basis axes{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  Basis axes;
   Vector3 origin = Vector3::Zero();
 
   [[nodiscard]] Vector3 apply(const Vector3& p) const { return origin + axes.to_world(p); }
@@ -22,249 +24,235 @@ struct Placement {
   }
 };
 
-Placement own_placement(const GltfModel& model, int index) {
-  const tinygltf::Node& node = model.nodes[index];
-  const auto has = [&](const std::vector<double>& values, size_t count, std::string_view key) {
-    if (!values.empty() && values.size() != count) {
-      model.fail("nodes[", index, "].", key, ": expected ", count, " numbers, found ", values.size());
-    }
-    return !values.empty();
-  };
-  if (const double* m = node.matrix.data(); has(node.matrix, 16, "matrix")) {
-    return {{load_vector(m), load_vector(m + 4), load_vector(m + 8)}, load_vector(m + 12)};
+Placement own_placement(const JsonField& node) {
+  if (const auto matrix = node.find("matrix")) {
+    std::array<double, 16> m{};
+    matrix->numbers(m);
+    return {{load_vector(m.data()), load_vector(&m[4]), load_vector(&m[8])}, load_vector(&m[12])};
   }
-  const Vector3 scale = has(node.scale, 3, "scale") ? load_vector(node.scale.data()) : Vector3{1, 1, 1};
-  std::optional<Quaternion> turn = Quaternion::Identity();
-  if (const std::vector<double>& q = node.rotation; has(q, 4, "rotation")) {
-    turn = unit_quaternion(std::array{q[3], q[0], q[1], q[2]}.data());
-  }
-  if (!turn) model.fail("nodes[", index, "].rotation: must not be zero");
-  return {
-      {rotate(*turn, {scale.x(), 0, 0}), rotate(*turn, {0, scale.y(), 0}), rotate(*turn, {0, 0, scale.z()})},
-      has(node.translation, 3, "translation") ? load_vector(node.translation.data()) : Vector3::Zero()};
+  std::array<double, 3> scale{1, 1, 1}, translation{};
+  std::array<double, 4> q{0, 0, 0, 1};
+  node.read("scale", scale);
+  node.read("translation", translation);
+  node.read("rotation", q);
+  const std::optional<Quaternion> rotation = unit_quaternion(std::array{q[3], q[0], q[1], q[2]}.data());
+  if (!rotation) node.at("rotation").fail("must not be zero");
+  const auto axis = [&](int k) { return rotate(*rotation, Vector3::Unit(k) * scale[k]); };
+  return {{axis(0), axis(1), axis(2)}, load_vector(translation.data())};
+}
+
+std::string name_of(const JsonField& object) {
+  return object.text_or_empty("name").substr(0, kMaxGroupNameBytes);
 }
 
 /// A mesh in its place.
 struct Instance {
-  std::string_view node_name;
-  const tinygltf::Mesh* mesh;
+  std::string node_name, mesh_name;
+  size_t mesh;
   Placement placement;
   bool is_wanted;
   bool is_posed;  ///< By a skin or by morph targets.
 };
 
 /// Those of the default scene, or else of the first, or else every node without a parent.
-std::vector<int> root_nodes(const GltfModel& model) {
-  if (!model.scenes.empty()) return model.at(model.scenes, std::max(model.defaultScene, 0), "scenes").nodes;
-  std::set<int> children;
-  for (const tinygltf::Node& node : model.nodes) children.insert(node.children.begin(), node.children.end());
-  std::vector<int> roots;
-  for (int node = 0; node < std::ssize(model.nodes); ++node) {
+std::vector<size_t> root_nodes(GltfDocument& document) {
+  std::vector<size_t> roots;
+  if (!document.list("scenes").empty()) {
+    const JsonField& scene = document.item("scenes", gltf_integer(document.root(), "scene").value_or(0));
+    for (const JsonField& node : scene.elements_of("nodes")) roots.push_back(gltf_integer(node));
+    return roots;
+  }
+  std::set<size_t> children;
+  for (const JsonField& node : document.list("nodes")) {
+    for (const JsonField& child : node.elements_of("children")) children.insert(gltf_integer(child));
+  }
+  for (size_t node = 0; node < document.list("nodes").size(); ++node) {
     if (!children.contains(node)) roots.push_back(node);
   }
   return roots;
 }
 
-std::vector<Instance> find_instances(const GltfModel& model, const std::string& wanted) {
+std::vector<Instance> find_instances(GltfDocument& document, const std::string& wanted) {
   struct Visit {
-    int node;
+    size_t node;
     Placement parent;
     bool is_wanted;
   };
   std::vector<Visit> pending;
-  const auto push = [&](const std::vector<int>& nodes, const Placement& parent, bool is_wanted) {
-    for (const int node : nodes) pending.push_back({node, parent, is_wanted});
-    std::reverse(pending.end() - std::ssize(nodes), pending.end());
-  };
+  for (const size_t node : root_nodes(document)) pending.push_back({node, {}, wanted.empty()});
+  std::ranges::reverse(pending);
   std::vector<Instance> instances;
-  std::vector<bool> visited(model.nodes.size());
-  for (push(root_nodes(model), {}, wanted.empty()); !pending.empty();) {
+  std::set<size_t> visited;
+  while (!pending.empty()) {
     const Visit visit = pending.back();
     pending.pop_back();
-    const tinygltf::Node& node = model.at(model.nodes, visit.node, "nodes");
-    if (visited[visit.node]) model.fail("nodes[", visit.node, "] has two parents, or lies under itself");
-    visited[visit.node] = true;
-    const Placement placement = visit.parent.of_child(own_placement(model, visit.node));
-    const bool is_wanted = visit.is_wanted || node.name == wanted;
-    push(node.children, placement, is_wanted);
-    if (node.mesh < 0) continue;
-    const tinygltf::Mesh& mesh = model.at(model.meshes, node.mesh, "meshes");
-    const std::vector<double>& weights = node.weights.empty() ? mesh.weights : node.weights;
-    const bool is_skinned = node.skin >= 0;  // glTF then ignores the node's place
-    instances.push_back({node.name, &mesh, is_skinned ? Placement{} : placement,
-                         is_wanted || mesh.name == wanted,
-                         is_skinned || std::ranges::count(weights, 0.0) < std::ssize(weights)});
+    const JsonField& node = document.item("nodes", visit.node);
+    if (!visited.insert(visit.node).second) node.fail("has two parents, or lies under itself");
+    const Placement placement = visit.parent.of_child(own_placement(node));
+    const bool is_wanted = visit.is_wanted || name_of(node) == wanted;
+    const std::vector<JsonField> children = node.elements_of("children");
+    for (auto child = children.rbegin(); child != children.rend(); ++child)
+      pending.push_back({gltf_integer(*child), placement, is_wanted});
+
+    const std::optional<size_t> index = gltf_integer(node, "mesh");
+    if (!index) continue;
+    const JsonField& mesh = document.item("meshes", *index);
+    const bool is_skinned = node.find("skin").has_value();  // glTF then ignores the node's place
+    const bool is_morphed = std::ranges::any_of((node.find("weights") ? node : mesh).elements_of("weights"),
+                                                [](const JsonField& weight) { return weight.number() != 0; });
+    instances.push_back({name_of(node), name_of(mesh), *index, is_skinned ? Placement{} : placement,
+                         is_wanted || name_of(mesh) == wanted, is_skinned || is_morphed});
   }
-  if (model.nodes.empty()) {
-    for (const tinygltf::Mesh& mesh : model.meshes)
-      instances.push_back({{}, &mesh, {}, wanted.empty() || mesh.name == wanted, false});
+  for (size_t mesh = 0; document.list("nodes").empty() && mesh < document.list("meshes").size(); ++mesh) {
+    const std::string name = name_of(document.item("meshes", mesh));
+    instances.push_back({"", name, mesh, {}, wanted.empty() || name == wanted, false});
   }
   return instances;
 }
 
 std::string names_of(const std::vector<Instance>& instances) {
   std::string names;
-  for (const Instance& instance : std::span(instances).first(std::min(instances.size(), kMostNamesListed))) {
+  for (const Instance& instance : std::span(instances).first(std::min(instances.size(), kMaxNamesListed)))
     names += (names.empty() ? "" : ", ") +
-             quote(instance.node_name.empty() ? instance.mesh->name : instance.node_name);
-  }
-  return instances.size() > kMostNamesListed
-             ? concat(names, " and ", instances.size() - kMostNamesListed, " more")
-             : names;
+             quote(instance.node_name.empty() ? instance.mesh_name : instance.node_name);
+  if (instances.size() > kMaxNamesListed)
+    names += concat(" and ", instances.size() - kMaxNamesListed, " more");
+  return names;
 }
 
-/// An accessor's index, or -1.
-int attribute_of(const tinygltf::Primitive& primitive, const std::string& name) {
-  const auto found = primitive.attributes.find(name);
-  return found == primitive.attributes.end() ? -1 : found->second;
-}
+/// A primitive that has triangles. Its attributes are accessors.
+struct Primitive {
+  size_t mode, triangle_count, positions;
+  std::optional<size_t> uv, indices;
+  std::string material;
 
-/// None for points and lines.
-size_t count_triangles(const GltfModel& model, const tinygltf::Primitive& primitive) {
-  const int positions = attribute_of(primitive, "POSITION");
-  if (positions < 0 || primitive.mode < TINYGLTF_MODE_TRIANGLES) return 0;
-  if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN)
-    model.fail(primitive.mode, " is not a mode of a primitive");
-  const size_t count = model.count_in(primitive.indices >= 0 ? primitive.indices : positions);
-  if (primitive.mode != TINYGLTF_MODE_TRIANGLES) return std::max<size_t>(count, 2) - 2;
-  if (count % 3 != 0) model.fail("a list of triangles has ", count, " corners, which is no multiple of 3");
-  return count / 3;
-}
-
-/// Instances and shared accessors make a mesh far larger than its file, so it is counted before it is built.
-/// Returns how many primitives have no triangles.
-size_t check_gltf_size(const GltfModel& model, const std::vector<Instance>& instances,
-                       const std::string& file, const MeshLimits& limits) {
-  size_t vertices = 0;
-  size_t triangles = 0;
-  size_t uv = 0;
-  size_t skipped = 0;
-  for (const Instance& instance : instances) {
-    std::set<int> positions;
-    std::set<int> textures;
-    for (const tinygltf::Primitive& primitive : instance.mesh->primitives) {
-      const size_t count = count_triangles(model, primitive);
-      if (count == 0) {
-        if (++skipped > limits.triangles) model.fail("has over ", limits.triangles, " primitives");
-        continue;
-      }
-      const int position = attribute_of(primitive, "POSITION");
-      const int texture = attribute_of(primitive, "TEXCOORD_0");
-      if (positions.insert(position).second)
-        limits.check_vertices(file, vertices += model.count_in(position));
-      limits.check_triangles(file, triangles += count);
-      if (texture >= 0 && textures.insert(texture).second)
-        limits.check_texture_coordinates(file, uv += model.count_in(texture));
-    }
-  }
-  if (triangles == 0) model.fail("has no triangles in its scene");
-  return skipped;
-}
-
-class InstanceReader {
- public:
-  InstanceReader(const GltfModel& model, const Instance& instance, Polygons& polygons)
-      : model_(model), instance_(instance), polygons_(polygons) {}
-
-  void add(const tinygltf::Primitive& primitive) {
-    const size_t count = count_triangles(model_, primitive);
-    if (count == 0) return;
-    const int position = attribute_of(primitive, "POSITION");
-    const int texture = attribute_of(primitive, "TEXCOORD_0");
-    const size_t vertex_count = model_.count_in(position);
-    const bool has_uv = texture >= 0 && model_.count_in(texture) == vertex_count;
-    const int64_t first_vertex = add_positions(position);
-    const int64_t first_uv = has_uv ? add_uv(texture) : 0;
-    const std::vector<double> indices =
-        primitive.indices >= 0 ? model_.numbers(primitive.indices, 1) : std::vector<double>();
-    const uint32_t grouping = grouping_of(primitive);
-    for (size_t t = 0; t < count; ++t) {
-      for (const size_t corner : corners_of(primitive.mode, t)) {
-        const double index = indices.empty() ? static_cast<double>(corner) : indices[corner];
-        if (!(index >= 0 && index < static_cast<double>(vertex_count))) {
-          model_.fail("accessors[", primitive.indices, "]: there is no vertex ", index,
-                      "; the primitive has ", vertex_count, ", counted from 0");
-        }
-        const auto vertex = static_cast<int64_t>(index);
-        polygons_.corners.push_back({first_vertex + vertex, has_uv ? first_uv + vertex : -1});
-      }
-      polygons_.faces.push_back({3, grouping, polygons_.faces.size()});
-    }
-  }
-
- private:
-  static std::array<size_t, 3> corners_of(int mode, size_t t) {
-    if (mode == TINYGLTF_MODE_TRIANGLE_STRIP) return {t, t + 1 + t % 2, t + 2 - t % 2};
-    if (mode == TINYGLTF_MODE_TRIANGLE_FAN) return {0, t + 1, t + 2};
+  [[nodiscard]] std::array<size_t, 3> corners_of(size_t t) const {
+    if (mode == kTriangleStrip) return {t, t + 1 + t % 2, t + 2 - t % 2};
+    if (mode == kTriangleFan) return {0, t + 1, t + 2};
     return {3 * t, 3 * t + 1, 3 * t + 2};
   }
-
-  /// These return where the accessor's values start. Primitives that share one share its vertices.
-  int64_t add_positions(int accessor) {
-    const auto [entry, is_new] = first_vertex_.try_emplace(accessor, std::ssize(polygons_.positions));
-    const std::vector<double> xyz = is_new ? model_.numbers(accessor, 3) : std::vector<double>();
-    for (size_t i = 0; i < xyz.size(); i += 3)
-      polygons_.positions.push_back(instance_.placement.apply(load_vector(&xyz[i])));
-    return entry->second;
-  }
-
-  int64_t add_uv(int accessor) {
-    const auto [entry, is_new] = first_uv_.try_emplace(accessor, std::ssize(polygons_.uv));
-    const std::vector<double> uv = is_new ? model_.numbers(accessor, 2) : std::vector<double>();
-    for (size_t i = 0; i < uv.size(); i += 2)
-      polygons_.uv.push_back({uv[i], 1 - uv[i + 1], 0});  // glTF's v runs down
-    return entry->second;
-  }
-
-  uint32_t grouping_of(const tinygltf::Primitive& primitive) {
-    std::vector<std::string_view> names{instance_.node_name, instance_.mesh->name};
-    if (primitive.material >= 0 && primitive.material < std::ssize(model_.materials)) {
-      names.emplace_back(model_.materials[primitive.material].name);
-    }
-    std::vector<uint32_t> groups;
-    for (const std::string_view name : names) {
-      if (!name.empty())
-        groups.push_back(polygons_.groupings.number_of(std::string(name.substr(0, kLongestGroupName))));
-    }
-    return polygons_.groupings.add(std::move(groups));
-  }
-
-  const GltfModel& model_;
-  const Instance& instance_;
-  Polygons& polygons_;
-  std::map<int, int64_t> first_vertex_, first_uv_;
 };
+
+/// Nothing for points and lines.
+std::optional<Primitive> read_primitive(GltfDocument& document, const JsonField& field) {
+  const std::optional<size_t> positions = gltf_integer(field.at("attributes"), "POSITION");
+  const size_t mode = field.find("mode") ? field.at("mode").whole_number(0, kTriangleFan) : kTriangleList;
+  if (!positions || mode < kTriangleList) return std::nullopt;
+  const std::optional<size_t> indices = gltf_integer(field, "indices");
+  const size_t corners = document.element_count(indices.value_or(*positions));
+  if (mode == kTriangleList && corners % 3 != 0)
+    field.fail("has ", corners, " corners, which is no multiple of 3");
+  if (corners < 3) return std::nullopt;
+
+  Primitive primitive{mode, mode == kTriangleList ? corners / 3 : corners - 2, *positions, {}, indices, {}};
+  const std::optional<size_t> uv = gltf_integer(field.at("attributes"), "TEXCOORD_0");
+  if (uv && document.element_count(*uv) == document.element_count(*positions)) primitive.uv = uv;
+  if (const auto material = gltf_integer(field, "material");
+      material && *material < document.list("materials").size())
+    primitive.material = name_of(document.item("materials", *material));
+  return primitive;
+}
+
+/// The primitives of a mesh, and what each instance of it adds to the result.
+struct GltfMesh {
+  std::vector<Primitive> primitives;
+  std::map<size_t, size_t> first_vertex,
+      first_uv;  ///< By accessor. Primitives that share one share its values.
+  size_t vertex_count = 0, uv_count = 0, triangle_count = 0, skipped = 0;
+
+  GltfMesh(GltfDocument& document, size_t index) {
+    for (const JsonField& field : document.item("meshes", index).elements_of("primitives")) {
+      const std::optional<Primitive> primitive = read_primitive(document, field);
+      if (!primitive) {
+        ++skipped;
+        continue;
+      }
+      const size_t count = document.element_count(primitive->positions);
+      if (first_vertex.try_emplace(primitive->positions, vertex_count).second) vertex_count += count;
+      if (primitive->uv && first_uv.try_emplace(*primitive->uv, uv_count).second) uv_count += count;
+      triangle_count += primitives.emplace_back(*primitive).triangle_count;
+    }
+  }
+};
+
+void add_instance(GltfDocument& document, const Instance& instance, const GltfMesh& mesh,
+                  Polygons& polygons) {
+  const size_t vertex_base = polygons.positions.size(), uv_base = polygons.uv.size();
+  polygons.positions.resize(vertex_base + mesh.vertex_count);
+  polygons.uv.resize(uv_base + mesh.uv_count);
+  for (const auto& [accessor, first] : mesh.first_vertex) {
+    const std::vector<double> xyz = document.numbers(accessor, 3);
+    for (size_t i = 0; 3 * i < xyz.size(); ++i)
+      polygons.positions[vertex_base + first + i] = instance.placement.apply(load_vector(&xyz[3 * i]));
+  }
+  for (const auto& [accessor, first] : mesh.first_uv) {
+    const std::vector<double> uv = document.numbers(accessor, 2);
+    for (size_t i = 0; 2 * i < uv.size(); ++i)
+      polygons.uv[uv_base + first + i] = {uv[2 * i], 1 - uv[2 * i + 1], 0};  // glTF's v runs down
+  }
+  for (const Primitive& primitive : mesh.primitives) {
+    std::vector<uint32_t> groups;
+    for (const std::string& name : {instance.node_name, instance.mesh_name, primitive.material}) {
+      if (!name.empty()) groups.push_back(polygons.groupings.number_of(name));
+    }
+    const uint32_t grouping = polygons.groupings.add(std::move(groups));
+    const size_t vertex_count = document.element_count(primitive.positions);
+    const auto first_vertex = static_cast<int64_t>(vertex_base + mesh.first_vertex.at(primitive.positions));
+    const auto first_uv = static_cast<int64_t>(primitive.uv ? uv_base + mesh.first_uv.at(*primitive.uv) : 0);
+    const std::vector<double> indices =
+        primitive.indices ? document.numbers(*primitive.indices, 1) : std::vector<double>();
+    for (size_t t = 0; t < primitive.triangle_count; ++t) {
+      for (const size_t corner : primitive.corners_of(t)) {
+        const double index = indices.empty() ? static_cast<double>(corner) : indices[corner];
+        if (!(index >= 0 && index < static_cast<double>(vertex_count))) {
+          document.item("accessors", primitive.indices.value_or(0))
+              .fail("there is no vertex ", index, "; the primitive has ", vertex_count, ", counted from 0");
+        }
+        const auto vertex = static_cast<int64_t>(index);
+        polygons.corners.push_back({first_vertex + vertex, primitive.uv ? first_uv + vertex : -1});
+      }
+      polygons.faces.push_back({3, grouping, polygons.faces.size()});
+    }
+  }
+}
 
 }  // namespace
 
-Polygons parse_gltf(std::string_view content, const std::string& file,
+Polygons parse_gltf(std::string_view bytes, const std::string& file,
                     const std::optional<std::filesystem::path>& folder, const std::string& wanted,
                     const MeshLimits& limits, Warnings& warnings) {
-  const GltfModel model(content, file, folder, limits);
-  std::vector<Instance> instances = find_instances(model, wanted);
+  GltfDocument document(bytes, file, folder, limits);
+  std::vector<Instance> instances = find_instances(document, wanted);
   const std::string names = names_of(instances);
-  if (std::erase_if(instances, [](const Instance& instance) { return !instance.is_wanted; }) > 0 &&
-      instances.empty()) {
-    model.fail("has no node or mesh named ", quote(wanted), "; it has ", names);
+  if (std::erase_if(instances, std::not_fn(&Instance::is_wanted)) > 0 && instances.empty())
+    throw InputError(file, ": has no node or mesh named ", quote(wanted), "; it has ", names);
+
+  // Instances make a mesh far larger than its file, so it is counted before it is built.
+  std::map<size_t, GltfMesh> meshes;
+  size_t vertices = 0, triangles = 0, uv = 0, skipped = 0;
+  for (const Instance& instance : instances) {
+    const GltfMesh& mesh = meshes.try_emplace(instance.mesh, document, instance.mesh).first->second;
+    limits.check_vertices(file, vertices += mesh.vertex_count);
+    limits.check_triangles(file, triangles += mesh.triangle_count);
+    limits.check_texture_coordinates(file, uv += mesh.uv_count);
+    skipped += mesh.skipped;
   }
-  const size_t skipped = check_gltf_size(model, instances, file, limits);
+  if (triangles == 0) throw InputError(file, ": has no triangles in its scene");
 
   Polygons polygons;
   polygons.origin_words = "is triangle";
-  for (const Instance& instance : instances) {
-    InstanceReader reader(model, instance, polygons);
-    for (const tinygltf::Primitive& primitive : instance.mesh->primitives) reader.add(primitive);
-  }
+  polygons.frame.up = UpAxis::kY;
+  polygons.prim = wanted;
+  for (const Instance& instance : instances)
+    add_instance(document, instance, meshes.at(instance.mesh), polygons);
   if (wanted.empty() && instances.size() > 1) {
     warnings.push_back(concat(file, ": took its ", instances.size(),
                               " meshes as one; \"prim\" or --prim chooses among ", names));
   }
   if (skipped > 0)
     warnings.push_back(concat(file, ": skipped ", count_of(skipped, "primitive"), " without triangles"));
-  if (std::ranges::any_of(instances, &Instance::is_posed)) {
-    warnings.push_back(
-        concat(file, ": ignored its skins and morph targets, so the mesh is in its rest pose"));
-  }
+  if (std::ranges::any_of(instances, &Instance::is_posed))
+    warnings.push_back(file + ": ignored its skins and morph targets, so the mesh is in its rest pose");
   return polygons;
 }
 

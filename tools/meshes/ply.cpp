@@ -1,11 +1,6 @@
-// Assimp trusts a header's counts, reads what is missing or malformed as zero, and gives a vertex the texture
-// coordinates of whichever corner comes last. So it is given only the columns that have been checked here,
-// and those of corners are kept from it.
-#include "tools/meshes/ply.h"
-
-#include "tools/meshes/assimp_import.h"
+#include "tools/formats/text_file.h"
+#include "tools/meshes/parsers.h"
 #include "tools/meshes/ply_header.h"
-#include "tools/meshes/text_numbers.h"
 
 namespace muslin::tools {
 namespace {
@@ -24,15 +19,12 @@ class PlyBody {
   void start_row(const PlyElement& element, size_t row) {
     element_ = &element;
     row_ = row;
-    if (order_) return;
-    if (!next_line()) fail_short();
+    if (!order_ && !next_line()) fail_short();
   }
 
-  void end_row(std::string& screened) {
-    if (order_) return;
-    if (!take_word(words_).empty())
+  void end_row() {
+    if (!order_ && !take_word(words_).empty())
       throw InputError(place(), ": there are more numbers than the header lists");
-    screened += '\n';
   }
 
   /// Whether rows are left that the header does not count.
@@ -41,35 +33,21 @@ class PlyBody {
     return next_line() && parse_number(take_word(words_));
   }
 
-  void skip(const PlyType& type) { take(type); }
-
-  double copy(const PlyType& type, std::string& screened) {
-    const std::string_view value = take(type);
-    if (!order_) return copy_coordinate(value, screened, [&] { return place(); });
-    screened += value;
-    return type.number.load(value, *order_);
+  void skip(const PlyProperty& property) {
+    for (size_t left = property.length ? read_count(*property.length) : 1; left > 0; --left)
+      take(property.type);
   }
 
-  double read(const PlyType& type) {
-    std::string ignored;
-    return copy(type, ignored);
+  double read(const NumberType& type) {
+    return order_ ? type.load(take(type), *order_) : parse_coordinate(take(type), [&] { return place(); });
   }
 
-  /// Copies a whole number that is not negative.
-  size_t copy_count(const PlyType& type, std::string& screened) {
-    const size_t start = screened.size();
-    const double value = copy(type, screened);
-    if (!(value >= 0 && value <= kMaxCoordinate) || value != std::floor(value)) {
+  /// A whole number that is not negative.
+  size_t read_count(const NumberType& type) {
+    const double value = read(type);
+    if (!(value >= 0 && value <= kMaxCoordinate) || value != std::floor(value))
       throw InputError(place(), ": expected a count or a vertex's number, found ", value);
-    }
-    const auto count = static_cast<size_t>(value);
-    if (!order_) screened.erase(start + 1) += std::to_string(count);
-    return count;
-  }
-
-  size_t read_count(const PlyType& type) {
-    std::string ignored;
-    return copy_count(type, ignored);
+    return static_cast<size_t>(value);
   }
 
  private:
@@ -84,14 +62,14 @@ class PlyBody {
     return false;
   }
 
-  std::string_view take(const PlyType& type) {
+  std::string_view take(const NumberType& type) {
     if (!order_) {
       const std::string_view word = take_word(words_);
       if (word.empty()) throw InputError(place(), ": there are fewer numbers than the header lists");
       return word;
     }
-    if (rest_.size() < type.number.size) fail_short();
-    const std::string_view bytes = rest_.substr(0, type.number.size);
+    if (rest_.size() < type.size) fail_short();
+    const std::string_view bytes = rest_.substr(0, type.size);
     rest_.remove_prefix(bytes.size());
     return bytes;
   }
@@ -110,158 +88,134 @@ class PlyBody {
   size_t row_ = 0;
 };
 
-class PlyScreen {
+const PlyProperty* find_property(const PlyElement& element, std::initializer_list<std::string_view> names,
+                                 bool is_list = false) {
+  const auto found = std::ranges::find_if(element.properties, [&](const PlyProperty& property) {
+    return property.length.has_value() == is_list && std::ranges::count(names, property.name) > 0;
+  });
+  return found == element.properties.end() ? nullptr : &*found;
+}
+
+class PlyParser {
  public:
-  PlyScreen(std::string_view content, const std::string& file, const MeshLimits& limits)
+  PlyParser(std::string_view content, const std::string& file, const MeshLimits& limits)
       : file_(file),
         limits_(limits),
         header_(take_ply_header(content, file, limits)),
-        body_(content, header_, file) {}
+        body_(content, header_, file),
+        vertices_(only_element("vertex", "vertices")),
+        faces_(only_element("face", "faces")) {
+    if (!columns_[0] || !columns_[1] || !columns_[2]) throw InputError(file, ": its vertices lack x, y or z");
+    if (indices_ == nullptr) throw InputError(file, ": its faces have no list named vertex_indices");
+  }
 
-  /// A file of vertices and faces alone, in the same format.
-  std::string run() {
-    vertex_element_ = &only_element("vertex", "vertices");
-    face_element_ = &only_element("face", "faces");
-    const std::string header = plain_header();
-    std::string vertices;
-    std::string faces;
-    std::string others;
+  Polygons run() && {
     for (const PlyElement& element : header_.elements) {
-      std::string& screened = &element == vertex_element_ ? vertices
-                              : &element == face_element_ ? faces
-                                                          : others;
       for (size_t row = 0; row < element.count && !element.properties.empty(); ++row) {
         body_.start_row(element, row);
-        if (&element == vertex_element_) screened += header_.byte_order ? '\0' : '0';
-        for (const PlyProperty& property : element.properties) screen(property, screened);
-        body_.end_row(screened);
-        if (&element == face_element_) end_face();
+        if (&element == &vertices_) {
+          read_vertex();
+        } else if (&element == &faces_) {
+          read_face();
+        } else {
+          for (const PlyProperty& property : element.properties) body_.skip(property);
+        }
+        body_.end_row();
       }
     }
     if (body_.has_more()) throw InputError(file_, ": goes on after the elements that its header counts");
-    return header + vertices + faces;
+    return std::move(polygons_);
   }
-
-  /// Empty, or one for each corner. Those of a face that lacks them are not finite.
-  std::vector<Vector3> corner_uv;
 
  private:
   [[nodiscard]] const PlyElement& only_element(const std::string& name, std::string_view plural) const {
     const auto found = std::ranges::find(header_.elements, name, &PlyElement::name);
-    if (found == header_.elements.end() || found->count == 0) {
+    if (found == header_.elements.end() || found->count == 0)
       throw InputError(file_, ": has no ", plural, " (a header line such as \"element ", name, " 12\")");
-    }
-    if (std::ranges::count(header_.elements, name, &PlyElement::name) > 1) {
+    if (std::ranges::count(header_.elements, name, &PlyElement::name) > 1)
       throw InputError(file_, ": its header has \"element ", name, "\" twice");
-    }
     return *found;
   }
 
-  static const PlyProperty* find(const PlyElement& element, std::initializer_list<std::string_view> names,
-                                 bool is_list) {
-    const auto found = std::ranges::find_if(element.properties, [&](const PlyProperty& property) {
-      return property.length.has_value() == is_list && std::ranges::count(names, property.name) > 0;
-    });
-    return found == element.properties.end() ? nullptr : &*found;
-  }
-
-  std::string plain_header() {
-    const PlyElement& vertex = *vertex_element_;
-    columns_ = {find(vertex, {"x"}, false), find(vertex, {"y"}, false), find(vertex, {"z"}, false),
-                find(vertex, {"s", "u", "texture_u", "texture_s"}, false),
-                find(vertex, {"t", "v", "texture_v", "texture_t"}, false)};
-    if (!columns_[0] || !columns_[1] || !columns_[2])
-      throw InputError(file_, ": its vertices lack x, y or z");
-    if (!columns_[3] || !columns_[4]) columns_[3] = columns_[4] = nullptr;
-    indices_ = find(*face_element_, {"vertex_indices", "vertex_index"}, true);
-    if (indices_ == nullptr) throw InputError(file_, ": its faces have no list named vertex_indices");
-    texcoord_ = find(*face_element_, {"texcoord"}, true);
-
-    const std::optional<std::endian> order = header_.byte_order;
-    const char* const format = !order                       ? "ascii"
-                               : *order == std::endian::big ? "binary_big_endian"
-                                                            : "binary_little_endian";
-    // Assimp would take data that starts with the byte of a line end for more of the header.
-    std::string text =
-        concat("ply\nformat ", format, " 1.0\nelement vertex ", vertex.count, "\nproperty uchar padding\n");
-    for (const PlyProperty& property : vertex.properties) {
-      const auto column = std::ranges::find(columns_, &property) - columns_.begin();
-      if (column == std::ssize(columns_)) continue;
-      text += concat("property ", order ? property.type.name : "double", ' ', "xyzuv"[column], '\n');
-    }
-    return concat(text, "element face ", face_element_->count, "\nproperty list ",
-                  order ? indices_->length->name : "uint", ' ', order ? indices_->type.name : "uint",
-                  " vertex_indices\nend_header\n");
-  }
-
-  void screen(const PlyProperty& property, std::string& screened) {
-    if (&property == indices_) {
-      screen_corners(screened);
-    } else if (&property == texcoord_) {
-      const size_t count = body_.read_count(*property.length);
-      if (count > 2 * kMaxFaceCorners)
-        throw InputError(body_.place(), ": has ", count, " texture coordinates");
-      for (size_t k = 0; k < count; ++k) face_uv_.push_back(body_.read(property.type));
-    } else if (std::ranges::count(columns_, &property) > 0) {
-      body_.copy(property.type, screened);
-    } else {
-      for (size_t left = property.length ? body_.read_count(*property.length) : 1; left > 0; --left) {
-        body_.skip(property.type);
+  /// In single precision, so that the text and the binary form of a mesh give the same vertices.
+  void read_vertex() {
+    std::array<float, 5> values{};
+    for (const PlyProperty& property : vertices_.properties) {
+      const auto* const column = std::ranges::find(columns_, &property);
+      if (column == columns_.end()) {
+        body_.skip(property);
+      } else {
+        values[column - columns_.begin()] = static_cast<float>(body_.read(property.type));
       }
     }
+    polygons_.positions.push_back(load_vector(values.data()));
+    if (columns_[3] && columns_[4] && !texcoord_) polygons_.uv.emplace_back(values[3], values[4], 0);
   }
 
-  void screen_corners(std::string& screened) {
-    corner_count_ = body_.copy_count(*indices_->length, screened);
-    if (corner_count_ < 3 || corner_count_ > kMaxFaceCorners) {
+  void read_face() {
+    const size_t first = polygons_.corners.size();
+    std::vector<double> uv;
+    for (const PlyProperty& property : faces_.properties) {
+      if (&property == indices_) {
+        read_corners();
+      } else if (&property == texcoord_) {
+        const size_t count = body_.read_count(*property.length);
+        if (count > 2 * kMaxFaceCorners)
+          throw InputError(body_.place(), ": has ", count, " texture coordinates");
+        while (uv.size() < count) uv.push_back(body_.read(property.type));
+      } else {
+        body_.skip(property);
+      }
+    }
+    const std::span<FaceCorner> corners = std::span(polygons_.corners).subspan(first);
+    polygons_.faces.push_back({static_cast<uint32_t>(corners.size()), 0, polygons_.faces.size()});
+    if (!texcoord_) return;
+    if (uv.size() != 2 * corners.size()) uv.assign(2 * corners.size(), kInfinity);  // they count as missing
+    for (size_t k = 0; k < corners.size(); ++k) {
+      corners[k].uv = std::ssize(polygons_.uv);
+      polygons_.uv.emplace_back(uv[2 * k], uv[2 * k + 1], 0);
+    }
+  }
+
+  void read_corners() {
+    const size_t count = body_.read_count(*indices_->length);
+    if (count < 3 || count > kMaxFaceCorners)
       throw InputError(body_.place(), ": a face needs 3 to ", kMaxFaceCorners, " corners, and this one has ",
-                       corner_count_);
-    }
-    limits_.check_triangles(file_, triangle_count_ += corner_count_ - 2);
-    for (size_t k = 0; k < corner_count_; ++k) {
-      const size_t vertex = body_.copy_count(indices_->type, screened);
-      if (vertex >= vertex_element_->count) {
-        throw InputError(body_.place(), ": there is no vertex ", vertex, "; the file has ",
-                         vertex_element_->count, ", counted from 0");
+                       count);
+    limits_.check_triangles(file_, triangle_count_ += count - 2);
+    for (size_t k = 0; k < count; ++k) {
+      const auto vertex = static_cast<int64_t>(body_.read_count(indices_->type));
+      if (!in_range(vertex, vertices_.count)) {
+        throw InputError(body_.place(), ": there is no vertex ", vertex, "; the file has ", vertices_.count,
+                         ", counted from 0");
       }
+      polygons_.corners.push_back({vertex, vertex});
     }
-  }
-
-  void end_face() {
-    if (texcoord_ == nullptr) return;
-    if (face_uv_.size() != 2 * corner_count_) face_uv_.assign(2 * corner_count_, kInfinity);
-    for (size_t k = 0; k < face_uv_.size(); k += 2) corner_uv.push_back({face_uv_[k], face_uv_[k + 1], 0});
-    face_uv_.clear();
   }
 
   const std::string& file_;
   const MeshLimits& limits_;
   PlyHeader header_;
   PlyBody body_;
-  const PlyElement* vertex_element_ = nullptr;
-  const PlyElement* face_element_ = nullptr;
-  std::array<const PlyProperty*, 5> columns_{};  ///< Of x, y, z, u and v.
-  const PlyProperty* indices_ = nullptr;
-  const PlyProperty* texcoord_ = nullptr;
+  const PlyElement& vertices_;
+  const PlyElement& faces_;
+  /// These are null where the file lacks the property.
+  std::array<const PlyProperty*, 5> columns_{find_property(vertices_, {"x"}), find_property(vertices_, {"y"}),
+                                             find_property(vertices_, {"z"}),
+                                             find_property(vertices_, {"s", "u", "texture_u", "texture_s"}),
+                                             find_property(vertices_, {"t", "v", "texture_v", "texture_t"})};
+  const PlyProperty* indices_ = find_property(faces_, {"vertex_indices", "vertex_index"}, true);
+  const PlyProperty* texcoord_ = find_property(faces_, {"texcoord"}, true);
   size_t triangle_count_ = 0;
-  size_t corner_count_ = 0;  ///< Of the face in hand.
-  std::vector<double> face_uv_;
+  Polygons polygons_;
 };
 
 }  // namespace
 
-bool is_binary_ply(std::string_view bytes) {
+Polygons parse_ply(std::string_view bytes, const std::string& file, const MeshLimits& limits) {
   const std::string_view header = bytes.substr(0, bytes.find("end_header"));
-  return header.find("\nformat binary_") != std::string_view::npos;
-}
-
-Polygons parse_ply(std::string_view content, const std::string& file, const MeshLimits& limits) {
-  PlyScreen screen(content, file, limits);
-  Polygons polygons = import_with_assimp(screen.run(), "ply", file);
-  if (screen.corner_uv.empty()) return polygons;
-  polygons.uv = std::move(screen.corner_uv);
-  for (int64_t index = 0; FaceCorner & corner : polygons.corners) corner.uv = index++;
-  return polygons;
+  if (header.find("\nformat binary_") != std::string_view::npos) return PlyParser(bytes, file, limits).run();
+  return PlyParser(with_ascii_typography(decode_text(bytes, file)), file, limits).run();
 }
 
 }  // namespace muslin::tools

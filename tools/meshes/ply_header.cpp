@@ -1,27 +1,26 @@
 #include "tools/meshes/ply_header.h"
 
+#include <tuple>
 #include <utility>
-
-#include "tools/meshes/text_numbers.h"
 
 namespace muslin::tools {
 namespace {
 
 constexpr size_t kMostPlyHeaderLines = 10'000;
 
-PlyType ply_type(std::string_view word, const std::string& place) {
+NumberType ply_type(std::string_view word, const std::string& place) {
   using enum NumberType::Kind;
-  constexpr std::array<std::pair<std::string_view, PlyType>, 8> kTypes{
-      {{"int8", {"char", {kSigned, 1}}},
-       {"uint8", {"uchar", {kUnsigned, 1}}},
-       {"int16", {"short", {kSigned, 2}}},
-       {"uint16", {"ushort", {kUnsigned, 2}}},
-       {"int32", {"int", {kSigned, 4}}},
-       {"uint32", {"uint", {kUnsigned, 4}}},
-       {"float32", {"float", {kReal, 4}}},
-       {"float64", {"double", {kReal, 8}}}}};
-  for (const auto& [alias, type] : kTypes) {
-    if (word == alias || word == type.name) return type;
+  constexpr std::array<std::tuple<std::string_view, std::string_view, NumberType>, 8> kTypes{
+      {{"int8", "char", {kSigned, 1}},
+       {"uint8", "uchar", {kUnsigned, 1}},
+       {"int16", "short", {kSigned, 2}},
+       {"uint16", "ushort", {kUnsigned, 2}},
+       {"int32", "int", {kSigned, 4}},
+       {"uint32", "uint", {kUnsigned, 4}},
+       {"float32", "float", {kReal, 4}},
+       {"float64", "double", {kReal, 8}}}};
+  for (const auto& [alias, name, type] : kTypes) {
+    if (word == alias || word == name) return type;
   }
   throw InputError(place, ": ", quote(word), " is not a type of PLY");
 }
@@ -44,7 +43,7 @@ PlyElement ply_element(std::string_view words, const std::string& place) {
 }
 
 PlyProperty ply_property(std::string_view words, const std::string& place) {
-  std::optional<PlyType> length;
+  std::optional<NumberType> length;
   std::string_view type = take_word(words);
   if (type == "list") {
     length = ply_type(take_word(words), place);

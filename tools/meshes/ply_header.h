@@ -8,15 +8,10 @@
 
 namespace muslin::tools {
 
-struct PlyType {
-  std::string_view name;
-  NumberType number;
-};
-
 struct PlyProperty {
   std::string name;  ///< In lower case.
-  PlyType type;
-  std::optional<PlyType> length;  ///< For a list.
+  NumberType type;
+  std::optional<NumberType> length;  ///< For a list.
 };
 
 struct PlyElement {

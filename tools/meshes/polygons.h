@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/geometry/mesh.h"
+#include "tools/common/units.h"
 
 namespace muslin::tools {
 
@@ -51,6 +52,9 @@ struct PolygonFace {
 };
 
 struct Polygons {
+  MeshFrame frame;
+  std::string prim;        ///< The mesh's path in a USD file, or the name that chose it in a glTF file.
+  FaultCount stray_lines;  ///< Of an OBJ file.
   std::vector<Vector3> positions;
   std::vector<Vector3> uv;
   std::vector<FaceCorner> corners;  ///< Of one face after another. Their vertices exist.

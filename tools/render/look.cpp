@@ -42,8 +42,8 @@ void add_net(const Mesh& mesh, const Vector3& colour, double subject_size, Drawi
 void add_markers(const RunContents& contents, size_t cloth, const Frame& frame,
                  std::span<const Vector3> places, bool shows_pins, Drawing& drawing) {
   std::vector<bool> is_pinned(contents.vertex_count);
-  if (shows_pins && contents.pinned) {
-    for (const uint32_t vertex : *contents.pinned) is_pinned[vertex] = true;
+  if (shows_pins) {
+    for (const uint32_t vertex : contents.pinned) is_pinned[vertex] = true;
   }
   const std::vector<uint32_t> vertices = vertices_of(contents.cloths[cloth], *frame.topology);
   for (size_t own = 0; own < vertices.size(); ++own) {

@@ -16,12 +16,6 @@ enum class Style { kShaded, kTranslucent, kThreads, kStretch, kForce };
 inline constexpr std::array<std::string_view, 5> kStyleNames{"shaded", "translucent", "threads", "stretch",
                                                              "force"};
 
-inline constexpr const char* kNoPinsWarning =
-    "Muslin 0.1.0 did not record pins, so this run shows none; run its scene again to see them";
-inline constexpr const char* kNoForcesMessage =
-    "this run has no contact_forces.npy, which Muslin 0.1.0 did not write; run its scene again to colour it "
-    "by force";
-
 /// Whether the style colours the cloth by a quantity.
 inline bool has_scale(Style style) { return style == Style::kStretch || style == Style::kForce; }
 

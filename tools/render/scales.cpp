@@ -49,7 +49,6 @@ std::vector<double> stretch_at_vertices(const RunContents& contents, const Frame
 }
 
 std::vector<double> pressure_at_vertices(const RunContents& contents, const Frame& frame) {
-  if (frame.contact_forces.empty()) throw InputError(kNoForcesMessage);
   const std::vector<uint32_t>& parents = frame.topology->parents;
   std::vector<double> areas(contents.vertex_count), pressures;
   for_each_rest_triangle(contents, *frame.topology,

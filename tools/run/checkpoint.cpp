@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::string_view kCheckpointMagic = "muslin checkpoint ";
 constexpr std::string_view kCheckpointFormat = "1 ";
+constexpr unsigned kMaxCheckpointGib = 1024;
 constexpr uint32_t kLargestIndex = std::numeric_limits<uint32_t>::max();
 
 /// Calls `visit(key, value)` for each of the plain numbers.
@@ -85,7 +86,7 @@ std::string format_checkpoint(const Checkpoint& checkpoint) {
 }
 
 Checkpoint parse_checkpoint_body(std::string_view bytes, const std::filesystem::path& path) {
-  const JsonField root = JsonField::parse(std::string(take_line(bytes)), path);
+  const JsonField root = JsonField::parse(take_line(bytes), path);
   Checkpoint checkpoint;
   checkpoint.version = root.at("version").text();
   checkpoint.frames = root.at("frames").whole_number(1, kLargestIndex);
@@ -122,16 +123,12 @@ Checkpoint parse_checkpoint(std::string_view bytes, const std::filesystem::path&
 Checkpoint read_checkpoint(const std::filesystem::path& folder) {
   std::error_code ignored;
   const std::filesystem::path path = folder / RunFolder::kCheckpointName;
-  if (std::filesystem::exists(path, ignored)) return parse_checkpoint(read_whole_file(path), path);
+  if (std::filesystem::exists(path, ignored))
+    return parse_checkpoint(read_whole_file(path, kMaxCheckpointGib), path);
 
-  const std::filesystem::path report = folder / RunFolder::kReportName;
-  if (!std::filesystem::exists(report, ignored))
+  if (!std::filesystem::exists(folder / RunFolder::kReportName, ignored))
     throw InputError(folder.string(), ": has no run to resume; leave out --resume to start one");
-  const std::string version = JsonField::read_file(report).at("version").text();
-  throw InputError(folder.string(), ": cannot be resumed: ",
-                   version.starts_with("0.1.")
-                       ? concat("Muslin ", version, " wrote it, which kept no checkpoint")
-                       : concat("it has no ", RunFolder::kCheckpointName),
+  throw InputError(folder.string(), ": cannot be resumed: it has no ", RunFolder::kCheckpointName,
                    ". Its frames can still be read; leave out --resume to run the scene again");
 }
 

@@ -23,7 +23,7 @@ struct Frame {
   /// With `positions`, the whole mesh. Frames that follow each other share one until something tears.
   std::shared_ptr<const Topology> topology{};
   /// For each of the cloths' own vertices, with those torn from it, the sizes of its contacts' forces added
-  /// up [N]. Empty in a run that did not record them.
+  /// up [N].
   std::vector<float> contact_forces{};
 };
 

@@ -121,7 +121,7 @@ ClothSource load(const JsonField& cloth, Warnings& warnings) {
   MeshFile file = read_mesh_file(cloth, "mesh", warnings);
   warn_of_loose_parts(cloth, file, warnings);
   Mesh mesh = to_scene_axes(file);
-  const std::optional<double> scale = pattern_unit(cloth, mesh, file.metres());
+  const std::optional<double> scale = pattern_unit(cloth, mesh, file.frame.unit);
   std::vector<Landmark> landmarks = find_shirt_landmarks(mesh);
   return {std::move(mesh),
           scale,

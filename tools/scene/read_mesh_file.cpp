@@ -1,3 +1,4 @@
+#include "tools/formats/triangulator.h"
 #include "tools/meshes/unit_hint.h"
 #include "tools/scene/names.h"
 #include "tools/scene/readers.h"
@@ -19,38 +20,43 @@ std::vector<VertexPair> numbered_stitches(const JsonField& cloth) {
   return pairs;
 }
 
-/// Whether the scene gives copies of one vertex, by number, to different holders. It then means them to part.
-bool holds_copies_apart(const JsonField& cloth, const std::vector<uint32_t>& welded_to) {
-  std::map<uint32_t, std::pair<uint32_t, std::string>> holders;
-  bool apart = false;
+using Holders = std::vector<std::pair<double, std::string>>;
+
+/// The vertices that a cloth's pins and grippers give by number, each with a name for its holder.
+Holders numbered_holders(const JsonField& cloth) {
+  Holders holders;
   const auto hold = [&](const JsonField& holder, const std::string& name) {
     const std::optional<JsonField> listed = holder.find("vertices");
     if (!listed || listed->is_text()) return;
     for (const JsonField& field : listed->is_number() ? std::vector{*listed} : listed->elements()) {
-      if (!field.is_number() || field.number() < 0 || field.number() >= static_cast<double>(welded_to.size()))
-        continue;
-      const auto vertex = static_cast<uint32_t>(field.number());
-      const auto& [copy, other] = holders.try_emplace(welded_to[vertex], vertex, name).first->second;
-      apart |= copy != vertex && other != name;
+      if (field.is_number()) holders.emplace_back(field.number(), name);
     }
   };
-  const auto text_at = [](const JsonField& object, std::string_view key) {
-    const auto field = object.find(key);
-    return field && field->is_text() ? field->text() : "";
-  };
-  for (const JsonField& pin : cloth.elements_of("pins")) hold(pin, "pin on " + text_at(pin, "body"));
+  for (const JsonField& pin : cloth.elements_of("pins")) hold(pin, "pin on " + pin.text_or_empty("body"));
   for (const JsonField& gripper : cloth.top().elements_of("grippers")) {
-    const std::string name = text_at(gripper, "cloth");
-    if (name.empty() || !cloth.find("name") || name == text_at(cloth, "name")) hold(gripper, gripper.place());
+    const std::string name = gripper.text_or_empty("cloth");
+    if (name.empty() || !cloth.find("name") || name == cloth.text_or_empty("name"))
+      hold(gripper, gripper.place());
   }
-  return apart;
+  return holders;
+}
+
+/// Whether copies of one vertex have different holders. The scene then means them to part.
+bool holds_copies_apart(const Holders& holders, const std::vector<uint32_t>& welded_to) {
+  std::map<uint32_t, std::pair<double, std::string>> first_holders;
+  return std::ranges::any_of(holders, [&](const auto& holder) {
+    if (holder.first < 0 || holder.first >= static_cast<double>(welded_to.size())) return false;
+    const auto& [copy, name] =
+        first_holders.try_emplace(welded_to[static_cast<size_t>(holder.first)], holder).first->second;
+    return copy != holder.first && name != holder.second;
+  });
 }
 
 void warn_of_unlikely_size(const JsonField& object, const MeshFile& file, MeshUse use, Warnings& warnings) {
   const Vector3 size = file.mesh.bounds().sizes();
   const bool is_chosen = object.find("unit").has_value();
   if (const auto doubt =
-          doubt_unit(std::max({size.x(), size.y(), size.z()}), file.metres(), is_chosen, use)) {
+          doubt_unit(std::max({size.x(), size.y(), size.z()}), file.frame.unit, is_chosen, use)) {
     warnings.push_back(concat(object.place(), ": ", *doubt));
   }
 }
@@ -71,23 +77,22 @@ MeshFile read_mesh_file(const JsonField& object, std::string_view key, Warnings&
   options.stitched = numbered_stitches(object);
   const JsonField field = object.at(key);
   const std::filesystem::path path = field.file_path();
-  const auto read = [&] {
-    try {
-      return read_mesh_file(path, options, warnings);
-    } catch (const InputError& error) {
-      field.fail(error.what());
+  const Holders holders =
+      use == MeshUse::kCloth && !object.find("weld") ? numbered_holders(object) : Holders();
+  MeshFile file;
+  try {
+    const Polygons polygons = read_polygons(path, options, warnings);
+    Warnings repairs;
+    file = repair_mesh(polygons, path.string(), options, repairs);
+    if (holds_copies_apart(holders, file.welded_to)) {
+      repairs = {object.place() +
+                 R"(: left unwelded, as copies of one vertex have different holders; "weld" decides that)"};
+      options.weld = false;
+      file = repair_mesh(polygons, path.string(), options, repairs);
     }
-  };
-  const size_t earlier_warnings = warnings.size();
-  MeshFile file = read();
-  if (use == MeshUse::kCloth && !file.welded_to.empty() && !object.find("weld") &&
-      holds_copies_apart(object, file.welded_to)) {
-    warnings.resize(earlier_warnings);
-    warnings.push_back(
-        concat(object.place(),
-               R"(: left unwelded, as copies of one vertex have different holders; "weld" decides that)"));
-    options.weld = false;
-    file = read();
+    warnings.insert(warnings.end(), repairs.begin(), repairs.end());
+  } catch (const InputError& error) {
+    field.fail(error.what());
   }
   warn_of_unlikely_size(object, file, use, warnings);
   return file;

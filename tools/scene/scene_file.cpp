@@ -101,11 +101,12 @@ void warn_of_clock_times(Scene& scene) {
 }  // namespace
 
 Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overrides) {
-  return parse_scene(read_whole_file(path, 1), path, overrides);
+  return parse_scene(read_whole_file(path), path, overrides);
 }
 
-Scene parse_scene(std::string bytes, const std::filesystem::path& path, const SceneOverrides& overrides) {
-  const JsonField root = JsonField::parse(std::move(bytes), path);
+Scene parse_scene(std::string_view bytes, const std::filesystem::path& path,
+                  const SceneOverrides& overrides) {
+  const JsonField root = JsonField::parse(bytes, path);
   check_format(root);
   root.allow_keys({"$schema", "format", "duration", "fps", "gravity", "air", "solver", "cloths", "bodies",
                    "ignore", "grippers"});

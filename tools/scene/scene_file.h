@@ -21,6 +21,7 @@ struct SceneOverrides {
 Scene load_scene(const std::filesystem::path& path, const SceneOverrides& overrides = {});
 
 /// The same from bytes in memory. `path` is for messages, and for the files that they name.
-Scene parse_scene(std::string bytes, const std::filesystem::path& path, const SceneOverrides& overrides = {});
+Scene parse_scene(std::string_view bytes, const std::filesystem::path& path,
+                  const SceneOverrides& overrides = {});
 
 }  // namespace muslin::tools

@@ -6,9 +6,9 @@ cd "$(dirname "$(realpath "${BASH_SOURCE[0]}")")/../.."
 # An entry PACKAGE:PROGRAM is satisfied by that program, wherever it came from.
 build_packages=(
   g++:c++ cmake:cmake ninja-build:ninja
-  libeigen3-dev libxsimd-dev nlohmann-json3-dev libtinyobjloader-dev libstb-dev libcxxopts-dev
-  libtinygltf-dev libassimp-dev zlib1g-dev libglfw3-dev libimgui-dev
-  libgtest-dev libgmock-dev libbenchmark-dev python3-jsonschema
+  libeigen3-dev libxsimd-dev nlohmann-json3-dev libunistring-dev libstb-dev libcxxopts-dev
+  libtinygltf-dev libglfw3-dev libimgui-dev
+  libgtest-dev libgmock-dev libbenchmark-dev libtinyobjloader-dev python3-jsonschema
 )
 
 # CMake options with which packages can reuse the objects of build/. The base makes ccache's paths relative.

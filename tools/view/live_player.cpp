@@ -13,7 +13,7 @@ namespace {
 /// The cloth, and where it would be if it hung straight down from its pins.
 std::vector<Vector3> with_room_to_fall(const Stage& stage, const Frame& frame) {
   std::vector<Vector3> points = stage.subject(frame);
-  const std::vector<uint32_t>& pinned = stage.contents().pinned.value();
+  const std::vector<uint32_t>& pinned = stage.contents().pinned;
   const std::vector<uint32_t>& corners = frame.topology->triangles;
   const auto position = [&](size_t vertex) { return load_vector(&frame.positions[3 * vertex]); };
   for (size_t i = 0; !pinned.empty() && i < corners.size(); i += corners.size() / 500 + 1) {

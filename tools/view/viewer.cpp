@@ -124,17 +124,11 @@ class Viewer {
   /// To the last appearance that could be drawn.
   void turn_back(const std::string& cause) {
     if (!drawable_) throw InputError(cause);
-    note(cause);
+    if (std::ranges::count(readout_.warnings, cause) == 0) readout_.warnings.push_back(cause);
     controls_.appearance = *drawable_;
   }
 
-  void note(const std::string& text) {
-    if (std::ranges::count(readout_.warnings, text) == 0) readout_.warnings.push_back(text);
-  }
-
   void choose_look() {
-    if (static_cast<Style>(controls_.appearance.style) == Style::kForce && frame_->contact_forces.empty())
-      turn_back(kNoForcesMessage);
     const Appearance& wanted = controls_.appearance;
     const RunContents& contents = player_.stage().contents();
     const bool is_same = look_ && wanted == appearance_;
@@ -150,7 +144,6 @@ class Viewer {
     }
     if (is_same && look.scale_top == look_->scale_top) return;
 
-    if (look.style == Style::kThreads && !contents.pinned) note(kNoPinsWarning);
     if (!look.texture) look.texture = std::make_shared<Texture>(Texture::Weave::kCheck, kWeaveSize);
     if (!wanted.is_textured) look.texture.reset();
     const double spacing = look.finish.quilt.value_or(Quilt()).spacing;

@@ -1,4 +1,4 @@
-/* Uses every struct of the 0.1.0 header. Each ends at a page that may not be touched, so a library that reads
+/* Uses every struct of the 0.2.0 header. Each ends at a page that may not be touched, so a library that reads
  * or writes the fields added since then crashes. */
 #include <muslin/muslin.h>
 #include <stdio.h>
@@ -6,8 +6,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#if MUSLIN_VERSION_MAJOR != 0 || MUSLIN_VERSION_MINOR != 1
-#error "This program is for the header of 0.1.0"
+#if MUSLIN_VERSION_MAJOR != 0 || MUSLIN_VERSION_MINOR != 2
+#error "This program is for the header of 0.2.0"
 #endif
 
 #define EXPECT(condition) expect(condition, #condition)
@@ -86,6 +86,17 @@ static void lay_a_sheet_on_the_floor(void) {
   MAKE(world_info, info);
   CALL(muslin_world_get_info(world, info));
   EXPECT(info->struct_size == sizeof(muslin_world_info) && near(info->time, 0.5, 1e-9));
+
+  MAKE(cloth_info, cloth_info);
+  CALL(muslin_cloth_get_info(world, cloth, cloth_info));
+  EXPECT(cloth_info->vertex_count == cloth_def->vertex_count);
+  float exchanged[6] = {0};
+  MAKE(exchange, exchange);
+  exchange->body_capacity = 1;
+  exchange->wrenches = exchanged;
+  CALL(muslin_world_enqueue_step(world, 0.1, exchange));
+  CALL(muslin_world_wait(world));
+  EXPECT(near(-exchanged[2], weight, 0.01 * weight));
 
   uint32_t count = 0;
   muslin_contact* contacts = fenced(2 * sizeof(muslin_contact));
