@@ -38,22 +38,21 @@ muslin_status muslin_drive_init(muslin_drive* drive, size_t size) {
 muslin_status muslin_body_create(muslin_world* world, const muslin_body_def* def, muslin_body_id* out_body) {
   return guarded([&] {
     muslin_body_id& out = required(out_body, "out_body");
-    out = settled(world).add_body(read_struct(def, kDefaultBody, "def"));
+    out = Change(world)->add_body(read_struct(def, kDefaultBody, "def"));
   });
 }
 
 muslin_status muslin_body_add_shape(muslin_world* world, muslin_body_id body, const muslin_shape_def* def,
                                     muslin_shape_id* out_shape) {
   return guarded([&] {
-    const muslin_shape_id id = settled(world).add_shape(body, read_struct(def, default_shape(), "def"));
+    const muslin_shape_id id = Change(world)->add_shape(body, read_struct(def, default_shape(), "def"));
     if (out_shape != nullptr) *out_shape = id;
   });
 }
 
 muslin_status muslin_body_set_pose(muslin_world* world, muslin_body_id body, const muslin_pose* pose) {
-  return guarded([&] {
-    required(world, "world").stepper->world(world->index).set_target(body, required(pose, "pose"));
-  });
+  return guarded(
+      [&] { required(world, "world").stepper->set_target(world->index, body, required(pose, "pose")); });
 }
 
 muslin_status muslin_body_get_pose(const muslin_world* world, muslin_body_id body, muslin_pose* out_pose) {
@@ -64,7 +63,7 @@ muslin_status muslin_body_get_pose(const muslin_world* world, muslin_body_id bod
 }
 
 muslin_status muslin_body_set_drive(muslin_world* world, muslin_body_id body, const muslin_drive* drive) {
-  return guarded([&] { settled(world).set_drive(body, read_struct(drive, {}, "drive")); });
+  return guarded([&] { Change(world)->set_drive(body, read_struct(drive, {}, "drive")); });
 }
 
 muslin_status muslin_body_get_velocity(const muslin_world* world, muslin_body_id body, double* out_velocity) {
@@ -83,11 +82,11 @@ muslin_status muslin_body_get_wrench(const muslin_world* world, muslin_body_id b
 }
 
 muslin_status muslin_body_destroy(muslin_world* world, muslin_body_id body) {
-  return guarded([&] { settled(world).remove_body(body); });
+  return guarded([&] { Change(world)->remove_body(body); });
 }
 
 muslin_status muslin_body_teleport(muslin_world* world, muslin_body_id body, const muslin_pose* pose) {
-  return guarded([&] { settled(world).teleport(body, required(pose, "pose")); });
+  return guarded([&] { Change(world)->teleport(body, required(pose, "pose")); });
 }
 
 muslin_status muslin_shape_get_wrench(const muslin_world* world, muslin_shape_id shape, double* out_wrench) {
@@ -101,5 +100,5 @@ muslin_status muslin_shape_get_wrench(const muslin_world* world, muslin_shape_id
 
 muslin_status muslin_shape_set_vertices(muslin_world* world, muslin_shape_id shape, const float* vertices,
                                         uint32_t vertex_count) {
-  return guarded([&] { settled(world).deform(shape, vertices, vertex_count); });
+  return guarded([&] { Change(world)->deform(shape, vertices, vertex_count); });
 }

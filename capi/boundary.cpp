@@ -25,6 +25,8 @@ muslin::capi::Failure muslin::capi::failure_of(const std::exception_ptr& excepti
     return {error.status(), error.what()};
   } catch (const BackendUnavailable& error) {
     return {MUSLIN_BACKEND_UNAVAILABLE, error.what()};
+  } catch (const CallRefused& error) {
+    return {MUSLIN_INVALID_ARGUMENT, error.what()};
   } catch (const DeviceOutOfMemory& error) {
     return {MUSLIN_OUT_OF_MEMORY, error.what()};
   } catch (const DeviceError& error) {

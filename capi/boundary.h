@@ -45,9 +45,11 @@ T& required(T* pointer, const char* name) {
 template <class Struct>
 inline constexpr size_t kFirstSize = sizeof(Struct);
 template <>
-inline constexpr size_t kFirstSize<muslin_world_def> = offsetof(muslin_world_def, stream);
+inline constexpr size_t kFirstSize<muslin_world_def> = offsetof(muslin_world_def, device);
 template <>
-inline constexpr size_t kFirstSize<muslin_world_info> = offsetof(muslin_world_info, structural_spring_count);
+inline constexpr size_t kFirstSize<muslin_world_info> = offsetof(muslin_world_info, device_index);
+template <>
+inline constexpr size_t kFirstSize<muslin_exchange> = offsetof(muslin_exchange, stream);
 
 template <class Struct>
 void check_size(size_t size, const char* name) {

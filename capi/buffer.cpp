@@ -45,6 +45,7 @@ muslin_status muslin_buffer_write(muslin_buffer* buffer, const void* bytes, size
     // The caller's memory may be page-locked, which a CUDA copy would read only after this has returned.
     const std::string copy(&required(static_cast<const char*>(bytes), "bytes"), size);
     buffer->backend->upload(buffer->memory.get(), copy.data(), size);
+    if (buffer->backend->has_graphs()) buffer->backend->finish();  // a replay may be on any stream
   });
 }
 

@@ -53,24 +53,24 @@ muslin_status muslin_cloth_create(muslin_world* world, const muslin_cloth_def* d
   return guarded([&] {
     muslin_cloth_id& out = required(out_cloth, "out_cloth");
     const muslin_cloth_def cloth = read_struct(def, default_cloth(), "def");
-    out = settled(world).add_cloth(cloth, fabrics_of(cloth));
+    out = Change(world)->add_cloth(cloth, fabrics_of(cloth));
   });
 }
 
 muslin_status muslin_cloth_destroy(muslin_world* world, muslin_cloth_id cloth) {
-  return guarded([&] { settled(world).remove_cloth(cloth); });
+  return guarded([&] { Change(world)->remove_cloth(cloth); });
 }
 
 muslin_status muslin_cloth_set_fabric(muslin_world* world, muslin_cloth_id cloth,
                                       const muslin_fabric* fabric) {
   return guarded([&] {
-    settled(world).set_fabric(cloth, Fabric(read_struct(fabric, fabric_preset(kDefaultFabric), "fabric")));
+    Change(world)->set_fabric(cloth, Fabric(read_struct(fabric, fabric_preset(kDefaultFabric), "fabric")));
   });
 }
 
 muslin_status muslin_cloth_set_wind(muslin_world* world, muslin_cloth_id cloth, const float* velocities,
                                     uint32_t vertex_count) {
-  return guarded([&] { settled(world).set_wind(cloth, velocities, vertex_count); });
+  return guarded([&] { Change(world)->set_wind(cloth, velocities, vertex_count); });
 }
 
 muslin_status muslin_cloth_info_init(muslin_cloth_info* info, size_t size) {
@@ -114,12 +114,12 @@ muslin_status muslin_cloth_get_parents(const muslin_world* world, muslin_cloth_i
 
 muslin_status muslin_cloth_pin(muslin_world* world, muslin_cloth_id cloth, const uint32_t* vertices,
                                uint32_t count, muslin_body_id body) {
-  return guarded([&] { settled(world).pin(cloth, vertex_list(vertices, count), body); });
+  return guarded([&] { Change(world)->pin(cloth, vertex_list(vertices, count), body); });
 }
 
 muslin_status muslin_cloth_unpin(muslin_world* world, muslin_cloth_id cloth, const uint32_t* vertices,
                                  uint32_t count) {
-  return guarded([&] { settled(world).unpin(cloth, vertex_list(vertices, count)); });
+  return guarded([&] { Change(world)->unpin(cloth, vertex_list(vertices, count)); });
 }
 
 muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cloth, float* out_positions,

@@ -25,35 +25,35 @@ muslin_status muslin_gripper_create(muslin_world* world, const muslin_gripper_de
                                     muslin_gripper_id* out_gripper) {
   return guarded([&] {
     muslin_gripper_id& out = required(out_gripper, "out_gripper");
-    out = settled(world).add_gripper(read_struct(def, default_gripper(), "def"));
+    out = Change(world)->add_gripper(read_struct(def, default_gripper(), "def"));
   });
 }
 
 muslin_status muslin_gripper_destroy(muslin_world* world, muslin_gripper_id gripper) {
-  return guarded([&] { settled(world).remove_gripper(gripper); });
+  return guarded([&] { Change(world)->remove_gripper(gripper); });
 }
 
 muslin_status muslin_gripper_close(muslin_world* world, muslin_gripper_id gripper) {
-  return guarded([&] { settled(world).close(gripper); });
+  return guarded([&] { Change(world)->close(gripper); });
 }
 
 muslin_status muslin_gripper_close_on(muslin_world* world, muslin_gripper_id gripper, muslin_cloth_id cloth,
                                       const uint32_t* vertices, uint32_t count) {
-  return guarded([&] { settled(world).close_on(gripper, cloth, vertex_list(vertices, count)); });
+  return guarded([&] { Change(world)->close_on(gripper, cloth, vertex_list(vertices, count)); });
 }
 
 muslin_status muslin_gripper_keep(muslin_world* world, muslin_gripper_id gripper, muslin_cloth_id cloth,
                                   const uint32_t* vertices, uint32_t count) {
-  return guarded([&] { settled(world).keep(gripper, cloth, vertex_list(vertices, count)); });
+  return guarded([&] { Change(world)->keep(gripper, cloth, vertex_list(vertices, count)); });
 }
 
 muslin_status muslin_gripper_open(muslin_world* world, muslin_gripper_id gripper) {
-  return guarded([&] { settled(world).open(gripper); });
+  return guarded([&] { Change(world)->open(gripper); });
 }
 
 muslin_status muslin_gripper_release(muslin_world* world, muslin_gripper_id gripper, double interval,
                                      uint32_t intervals) {
-  return guarded([&] { settled(world).release(gripper, interval, intervals); });
+  return guarded([&] { Change(world)->release(gripper, interval, intervals); });
 }
 
 muslin_status muslin_gripper_get_info(const muslin_world* world, muslin_gripper_id gripper,

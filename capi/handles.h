@@ -18,6 +18,23 @@ inline World& settled(const muslin_world* handle) {
   return handle->stepper->world(handle->index);
 }
 
+/// Gives a call the settled worlds to change, and publishes them when it ends.
+class Change {
+ public:
+  Change(Stepper& stepper, WorldRange range) : stepper_(stepper), range_(range) { stepper.wait_for_change(); }
+  explicit Change(muslin_world* handle)
+      : Change(*required(handle, "world").stepper, {required(handle, "world").index, 1}) {}
+  Change(const Change&) = delete;
+  Change& operator=(const Change&) = delete;
+  ~Change() { stepper_.publish(range_); }
+
+  World* operator->() const { return &stepper_.world(range_.first); }
+
+ private:
+  Stepper& stepper_;
+  WorldRange range_;
+};
+
 inline constexpr muslin_pose kIdentityPose = {{0, 0, 0}, {1, 0, 0, 0}};
 
 inline std::span<const uint32_t> vertex_list(const uint32_t* vertices, uint32_t count) {

@@ -19,7 +19,7 @@ muslin_status muslin_snapshot_create(muslin_world* world, muslin_snapshot** out_
 void muslin_snapshot_destroy(muslin_snapshot* snapshot) { delete snapshot; }
 
 muslin_status muslin_world_restore(muslin_world* world, const muslin_snapshot* snapshot) {
-  return guarded([&] { settled(world).restore(snapshot::read_world(required(snapshot, "snapshot").bytes)); });
+  return guarded([&] { Change(world)->restore(snapshot::read_world(required(snapshot, "snapshot").bytes)); });
 }
 
 muslin_status muslin_snapshot_get_bytes(const muslin_snapshot* snapshot, const void** out_bytes,

@@ -3,13 +3,14 @@
 #include <utility>
 
 #include "capi/handles.h"
+#include "src/runtime/backend_choice.h"
 
 using namespace muslin;
 using namespace muslin::capi;
 
 struct muslin_batch {
-  muslin_batch(World& source, int device, uint32_t count)
-      : stepper(make_backend(source.settings(), device), source.settings(), count),
+  muslin_batch(World& source, uint32_t count)
+      : stepper(choose_backend(source.settings()).backend, source.settings(), count),
         model(source.settings(), stepper.pool()) {
     model.restore(source.image());
     handles.reserve(count);
@@ -28,23 +29,26 @@ namespace {
 
 constexpr uint32_t kMostWorlds = 1U << 20U;
 
-Exchange read_exchange(const muslin_exchange* given) {
-  if (given == nullptr) return {};
-  const muslin_exchange exchange = read_struct(given, {}, "exchange");
+void enqueue(Stepper& stepper, WorldRange range, double seconds, const muslin_exchange* given) {
+  const muslin_exchange exchange = given == nullptr ? muslin_exchange{} : read_struct(given, {}, "exchange");
   require_range("body_capacity", exchange.body_capacity, 0, INT32_MAX);
   require_range("vertex_capacity", exchange.vertex_capacity, 0, INT32_MAX);
-  return {static_cast<int>(exchange.body_capacity),
-          static_cast<int>(exchange.vertex_capacity),
-          exchange.poses,
-          exchange.positions,
-          exchange.velocities,
-          exchange.wrenches,
-          exchange.stalled};
+  const Exchange arrays = {static_cast<int>(exchange.body_capacity),
+                           static_cast<int>(exchange.vertex_capacity),
+                           exchange.poses,
+                           exchange.positions,
+                           exchange.velocities,
+                           exchange.wrenches,
+                           exchange.stalled};
+  stepper.enqueue(range, seconds, arrays, {exchange.stream, exchange.synchronize != 0});
 }
 
 void tell_failure(const muslin_world& handle) {
   World& world = handle.stepper->world(handle.index);
-  if (std::exchange(world.failure_is_news, false)) std::rethrow_exception(world.failure);
+  if (!std::exchange(world.failure_is_news, false)) return;
+  const std::exception_ptr failure = world.failure;
+  handle.stepper->publish({handle.index, 1});
+  std::rethrow_exception(failure);
 }
 
 muslin_status tell_failures(Stepper& stepper) noexcept {
@@ -60,6 +64,7 @@ muslin_status tell_failures(Stepper& stepper) noexcept {
   std::array<char, 1024> message{};
   std::snprintf(message.data(), message.size(), "%zu of %zu worlds failed. World %zu: %s", count,
                 stepper.all().count, first, failure.message);
+  stepper.publish(stepper.all());
   return record_failure(failure.status, message.data());
 }
 
@@ -84,13 +89,14 @@ muslin_status muslin_exchange_init(muslin_exchange* exchange, size_t size) {
 muslin_status muslin_world_enqueue_step(muslin_world* world, double seconds,
                                         const muslin_exchange* exchange) {
   return guarded([&] {
-    required(world, "world").stepper->enqueue({world->index, 1}, seconds, read_exchange(exchange));
+    Stepper& stepper = *required(world, "world").stepper;
+    enqueue(stepper, {world->index, 1}, seconds, exchange);
   });
 }
 
 muslin_status muslin_world_wait(muslin_world* world) {
   return guarded([&] {
-    settled(world);
+    required(world, "world").stepper->wait_or_prepare({world->index, 1});
     tell_failure(*world);
   });
 }
@@ -100,7 +106,7 @@ muslin_status muslin_batch_create(muslin_world* model, uint32_t count, muslin_ba
     muslin_batch*& out = required(out_batch, "out_batch");
     require_range("count", count, 1, kMostWorlds);
     required(model, "model");
-    out = new muslin_batch(settled(model), model->stepper->backend()->device_index(), count);
+    out = new muslin_batch(settled(model), count);
   });
 }
 
@@ -122,12 +128,14 @@ muslin_status muslin_batch_step(muslin_batch* batch, double seconds) {
 muslin_status muslin_batch_enqueue_step(muslin_batch* batch, double seconds,
                                         const muslin_exchange* exchange) {
   return guarded([&] {
-    required(batch, "batch").stepper.enqueue(batch->stepper.all(), seconds, read_exchange(exchange));
+    Stepper& stepper = required(batch, "batch").stepper;
+    enqueue(stepper, stepper.all(), seconds, exchange);
   });
 }
 
 muslin_status muslin_batch_wait(muslin_batch* batch) {
-  const muslin_status status = guarded([&] { required(batch, "batch").stepper.wait(); });
+  const muslin_status status =
+      guarded([&] { required(batch, "batch").stepper.wait_or_prepare(batch->stepper.all()); });
   return status == MUSLIN_OK ? tell_failures(batch->stepper) : status;
 }
 
@@ -149,7 +157,8 @@ muslin_status muslin_batch_reset(muslin_batch* batch, const uint32_t* indices, u
     if (indices == nullptr) count = required(batch, "batch").handles.size();
     for (size_t k = 0; indices != nullptr && k < count; ++k)
       require_world(required(batch, "batch"), indices[k]);
-    required(batch, "batch").stepper.wait();
+    Stepper& stepper = required(batch, "batch").stepper;
+    const Change change(stepper, stepper.all());
     for (size_t k = 0; k < count; ++k)
       batch->stepper.world(indices == nullptr ? k : indices[k]).copy_from(batch->model);
   });

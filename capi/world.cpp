@@ -1,4 +1,5 @@
 #include "capi/handles.h"
+#include "src/runtime/backend_choice.h"
 #include "src/wind.h"
 
 using namespace muslin;
@@ -9,6 +10,12 @@ namespace {
 constexpr std::array<const char*, kStageCount> kStageNames = {"motion",   "search", "bending",   "contact",
                                                               "assembly", "solve",  "separation"};
 
+muslin_world_def default_world() {
+  muslin_world_def def{};
+  def.device = MUSLIN_ANY_DEVICE;
+  return def;
+}
+
 void require_index(uint32_t index, size_t count, const char* of_what) {
   if (index >= count) reject("index ", index, " is out of range: there are ", count, " ", of_what);
 }
@@ -16,7 +23,7 @@ void require_index(uint32_t index, size_t count, const char* of_what) {
 }  // namespace
 
 muslin_status muslin_world_def_init(muslin_world_def* def, size_t size) {
-  return initialise(def, size, {}, "def");
+  return initialise(def, size, default_world(), "def");
 }
 
 muslin_status muslin_environment_init(muslin_environment* environment, size_t size) {
@@ -30,8 +37,10 @@ muslin_status muslin_world_info_init(muslin_world_info* info, size_t size) {
 muslin_status muslin_world_create(const muslin_world_def* def, muslin_world** out_world) {
   return guarded([&] {
     muslin_world*& out = required(out_world, "out_world");
-    const muslin_world_def settings = read_struct(def, {}, "def");
-    auto stepper = std::make_unique<Stepper>(make_backend(settings), settings, 1);
+    const muslin_world_def settings = read_struct(def, default_world(), "def");
+    BackendChoice choice = choose_backend(settings);
+    auto stepper = std::make_unique<Stepper>(std::move(choice.backend), settings, 1);
+    if (!choice.warning.empty()) stepper->world(0).warn_of_backend(std::move(choice.warning));
     out = new muslin_world{stepper.get(), 0, std::move(stepper)};
   });
 }
@@ -42,7 +51,7 @@ void muslin_world_destroy(muslin_world* world) {
 
 muslin_status muslin_world_set_environment(muslin_world* world, const muslin_environment* environment) {
   return guarded(
-      [&] { settled(world).set_environment(read_struct(environment, kDefaultEnvironment, "environment")); });
+      [&] { Change(world)->set_environment(read_struct(environment, kDefaultEnvironment, "environment")); });
 }
 
 muslin_status muslin_world_get_environment(const muslin_world* world, muslin_environment* environment) {
@@ -63,7 +72,7 @@ muslin_status muslin_environment_get_wind(const muslin_environment* environment,
 }
 
 muslin_status muslin_world_set_solver(muslin_world* world, const muslin_world_def* def) {
-  return guarded([&] { settled(world).set_solver(read_struct(def, {}, "def")); });
+  return guarded([&] { Change(world)->set_solver(read_struct(def, default_world(), "def")); });
 }
 
 muslin_status muslin_world_get_ids(const muslin_world* world, muslin_kind kind, uint32_t* out_ids,
@@ -121,7 +130,7 @@ muslin_status muslin_world_find_crossings(muslin_world* world, double* out_point
 
 muslin_status muslin_world_ignore_pair(muslin_world* world, uint32_t first_id, uint32_t second_id,
                                        int32_t ignore) {
-  return guarded([&] { settled(world).ignore_pair(first_id, second_id, ignore != 0); });
+  return guarded([&] { Change(world)->ignore_pair(first_id, second_id, ignore != 0); });
 }
 
 muslin_status muslin_world_get_contacts(muslin_world* world, muslin_contact* out_contacts,

@@ -20,8 +20,19 @@ struct DeviceOutOfMemory : std::runtime_error {
 struct DeviceError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+/// The caller's stream is of another device, or the call would have spoilt the caller's capture.
+struct CallRefused : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
-/// Calls take effect in order. Only `download` has to wait for those before it.
+/// How a step is ordered with the caller's other CUDA streams: see muslin_exchange.
+struct StreamOrder {
+  void* stream = nullptr;
+  bool synchronizes = false;
+};
+
+/// Calls take effect in order, and after the replays of graphs that were launched before them. Only
+/// `download` and `finish` have to wait for those before them.
 class Backend {
  public:
   Backend() = default;
@@ -44,13 +55,20 @@ class Backend {
   virtual void upload(void* to, const void* from, size_t bytes) = 0;
   virtual void download(void* to, const void* from, size_t bytes) = 0;
   virtual void copy(void* to, const void* from, size_t bytes) = 0;
+  virtual void finish() {}
+
+  /// Whether a step with this order would go into a CUDA graph. While its own stream does so, a backend
+  /// throws CallRefused for all but `step` and the releases.
+  [[nodiscard]] virtual bool is_capturing(const StreamOrder& /*order*/) const { return false; }
+  /// Whether a step has ever gone into a graph.
+  [[nodiscard]] virtual bool has_graphs() const { return false; }
 
   /// See kernels/search/tree_order.h.
   virtual void order_tree(const Tree& tree, const Float4* position) = 0;
-  /// How many of the call's jobs it would like to work on at once, each in a workspace of its own.
-  [[nodiscard]] virtual int workspace_count(const Call& call) const = 0;
+  /// How many of the call's worlds it would like to work on at once. See Call::team_count.
+  [[nodiscard]] virtual int team_count(const Call& call) const = 0;
   /// See kernels/exchange.h and kernels/step.h.
-  virtual void step(const Call& call) = 0;
+  virtual void step(const Call& call, const StreamOrder& order) = 0;
 };
 
 enum class Simd { kWidest, kBaseline, kAvx2, kAvx512 };
@@ -58,7 +76,19 @@ enum class Simd { kWidest, kBaseline, kAvx2, kAvx512 };
 /// With 0 threads, it picks them from the cores and the size of each job.
 std::unique_ptr<Backend> make_cpu_backend(Simd simd, int threads);
 
-/// Without a cudaStream_t it makes its own, and without a device it uses the calling thread's current one.
+/// Without a cudaStream_t it makes its own. Without a device it takes the stream's, or else the calling
+/// thread's current one. Throws CallRefused if the stream is of another device.
 std::unique_ptr<Backend> make_cuda_backend(void* stream = nullptr, int device = -1);
+
+/// What CUDA can tell of the machine: nothing, that it has no device or hides them all, or that it has a
+/// driver.
+enum class CudaPresence { kUnknown, kNoDevice, kDriver };
+CudaPresence cuda_presence();
+
+[[noreturn]] inline void refuse_capture() {
+  throw CallRefused(
+      "this call cannot be part of a CUDA graph, and the world's stream is being captured: only "
+      "enqueue_step can");
+}
 
 }  // namespace muslin

@@ -14,12 +14,11 @@
 
 namespace muslin {
 
-/// What a kernel sees.
+/// What a kernel sees. A world whose job is all zeros sits its steps out.
 struct Job {
   Model model;
   State state;
-  Command command;  ///< With no substeps, the world sits this step out.
-  int row;          ///< Its place in the arrays of a Call.
+  Command command;
 };
 
 }  // namespace muslin

@@ -2,12 +2,14 @@
 // are on the backend so that steps can follow each other without the host, and are the only kernels that use
 // double.
 //
-// In order: log_target for each body; may_start; open_step; open_item for each item; kernels/step.h;
-// close_item.
+// In order, for each world: log_target for each body; open_step; open_item for each item, if the step has
+// started; kernels/step.h; close_item for each item.
 #pragma once
 
-#include "kernels/call.h"
+#include <cmath>
+
 #include "kernels/math/angles.h"
+#include "kernels/workspace.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -55,69 +57,138 @@ MUSLIN_FN BodyMotion motion_between(const WorldPose& from, const WorldPose& to, 
   return motion;
 }
 
-MUSLIN_FN WorldPose& target_of(const Call& call, const Job& job, int body) {
-  return call.targets[static_cast<size_t>(job.row) * call.target_stride + body];
+/// e^x for x from -745 to 0, from plain arithmetic so that all backends round alike.
+MUSLIN_FN double exponential(double x) {
+  constexpr int kSquarings = 10;
+  double power = 1;
+  for (int term = 20; term > 0; --term) power = 1 + power * x / ((1 << kSquarings) * term);
+  for (int k = 0; k < kSquarings; ++k) power *= power;
+  return power;
 }
 
-/// Takes a body's pose from the exchange, if that has any. False if it is no pose.
-MUSLIN_FN bool log_target(const Call& call, const Job& job, int body) {
-  if (call.exchange.poses == nullptr) return true;
-  WorldPose& target = target_of(call, job, body);
-  target = {};
-  if (body == 0) return true;
-  const float* given =
-      call.exchange.poses + 7 * (static_cast<size_t>(job.row) * call.exchange.body_capacity + body - 1);
-  target = {{given[0], given[1], given[2]}, {given[3], given[4], given[5], given[6]}};
-  if (normalise(target)) return true;
-  target = {{2 * kFurthestPose, 0, 0}, {1, 0, 0, 0}};
-  return false;
+/// A step has at most this many substeps.
+inline constexpr double kMaxSubsteps = 1e7;
+
+/// How many equal substeps, none longer than `max_substep`, a step takes.
+MUSLIN_FN double count_substeps(double seconds, double max_substep) {
+  // The slack keeps a step that is a whole number of substeps, but for a rounded clock, from taking one more.
+  const double exact = seconds / max_substep;
+  return ::ceil(exact - min(exact * 2e-4, 0.5));
 }
 
-MUSLIN_FN bool may_start(const Call& call, const Job& job) {
-  return job.command.substeps > 0 &&
-         (call.host_has_looked || job.state.control->progress.outcome == Outcome::kDone);
-}
+/// One world's part in a call.
+struct Entry {
+  MUSLIN_FN Entry(const Call& of_call, int index)
+      : call(of_call),
+        roster(*call.roster),
+        make_up(call.make_ups == nullptr ? nullptr : call.make_ups + index),
+        world(world_of(call, index)),
+        job(roster.jobs[world]),
+        ledger(roster.ledgers[world]) {}
 
-/// Returns `poses_are_good`.
-MUSLIN_FN bool open_step(const Call& call, const Job& job, bool poses_are_good) {
-  Control& control = *job.state.control;
-  Progress& progress = control.progress;
-  if (call.host_has_looked) {
-    progress.steps = progress.searches = progress.iterations = progress.linear_iterations = 0;
-    for (uint32_t& trouble : control.troubles) trouble = 0;
+  [[nodiscard]] MUSLIN_FN bool resumes() const { return make_up != nullptr && make_up->resumes; }
+  [[nodiscard]] MUSLIN_FN size_t in_journal(long long slot) const {
+    return slot * roster.world_count + world;
   }
-  progress.outcome = poses_are_good ? Outcome::kRunning : Outcome::kBadPose;
-  if (!poses_are_good || job.command.resume) return poses_are_good;
-  if (progress.calm < kTimeToSleep) control.pin_lag = 0;
+
+  const Call& call;
+  Roster& roster;
+  const MakeUp* make_up;
+  int world;
+  const Job& job;
+  Ledger& ledger;
+};
+
+/// Writes a body's target into the journal, from the exchange if that has poses. False if it is no pose.
+MUSLIN_FN bool log_target(const Entry& entry, int body) {
+  const Roster& roster = entry.roster;
+  const Exchange& exchange = entry.call.exchange;
+  WorldPose& from_host = roster.targets[static_cast<size_t>(entry.world) * roster.body_stride + body];
+  WorldPose target = from_host;
+  from_host = {};
+  bool good = true;
+  if (exchange.poses != nullptr && body > 0) {
+    const size_t row = entry.world - entry.call.first;
+    const float* given = exchange.poses + 7 * (row * exchange.body_capacity + body - 1);
+    good = body <= exchange.body_capacity;
+    if (good) target = {{given[0], given[1], given[2]}, {given[3], given[4], given[5], given[6]}};
+    good = good && normalise(target);
+    if (!good) target = {{2 * kFurthestPose, 0, 0}, {1, 0, 0, 0}};
+  }
+  const long long slot = entry.make_up != nullptr ? 0 : entry.ledger.pending;
+  if (slot < roster.journal_length)
+    roster.journal_targets[entry.in_journal(slot) * roster.body_stride + body] = target;
+  return good;
+}
+
+MUSLIN_FN void start_step(const Job& job, double seconds, int substeps) {
+  const Command& command = job.command;
+  Control& control = *job.state.control;
+  const StepTiming& before = control.timings[control.progress.steps % 2];
+  const double substep = seconds / substeps;
+  control.timings[(control.progress.steps + 1) % 2] = {
+      seconds,
+      before.end_time + seconds,
+      before.end_substep + substeps,
+      substeps,
+      static_cast<float>(substep),
+      static_cast<float>(exponential(command.velocity_log_rate * (substep / command.max_substep)))};
+  control.progress.phase = Phase::kStart;
+  if (control.progress.calm < kTimeToSleep) control.pin_lag = 0;
   control.time = static_cast<float>(control.clock);
-  for (int k = 0; k < job.command.air.gust_count; ++k) {
-    const double turns = job.command.air.gusts[k].phase + job.command.air.gusts[k].rate * control.clock;
+  for (int k = 0; k < command.air.gust_count; ++k) {
+    const double turns = command.air.gusts[k].phase + command.air.gusts[k].rate * control.clock;
     constexpr double kWhole = 6755399441055744.0;  // adding 1.5 * 2^52 rounds the fraction off
     control.gust_phase[k] = static_cast<float>(turns - ((turns + kWhole) - kWhole));
   }
-  control.clock += job.command.seconds;
-  return true;
+  control.clock += seconds;
 }
 
-MUSLIN_FN int items_to_open(const Job& job) {
-  const Model& model = job.model;
-  if (job.command.resume) return 0;
+/// Enters the step in the ledger and the journal, and starts it unless the world has stalled.
+MUSLIN_FN void open_step(const Entry& entry, bool poses_are_good) {
+  const Job& job = entry.job;
+  Ledger& ledger = entry.ledger;
+  ++ledger.call_count;
+  if (const MakeUp* make_up = entry.make_up) {
+    ledger.runs = true;
+    if (!make_up->resumes) start_step(job, make_up->seconds, make_up->substeps);
+  } else {
+    const double seconds = entry.call.seconds;
+    if (ledger.pending < entry.roster.journal_length)
+      entry.roster.journal_seconds[entry.in_journal(ledger.pending)] = seconds;
+    ledger.exchange = entry.call.exchange;
+    ledger.row = entry.world - entry.call.first;
+    const double substeps =
+        job.state.control == nullptr ? 0 : count_substeps(seconds, job.command.max_substep);
+    ledger.runs = ledger.pending++ == 0 && poses_are_good && substeps > 0 && substeps <= kMaxSubsteps &&
+                  job.state.control->progress.steps < job.command.step_limit;
+    if (ledger.runs) start_step(job, seconds, static_cast<int>(substeps));
+  }
+  if (ledger.runs) job.state.control->progress.outcome = Outcome::kRunning;
+}
+
+MUSLIN_FN int items_to_open(const Entry& entry) {
+  const Model& model = entry.job.model;
+  if (!entry.ledger.runs || entry.resumes()) return 0;
   return model.load_count > model.grip_count ? model.load_count : model.grip_count;
 }
 
-MUSLIN_FN void open_item(const Call& call, const Job& job, int item) {
-  const Model& model = job.model;
-  const State& state = job.state;
-  const bool awake = state.control->progress.calm < kTimeToSleep;
+MUSLIN_FN void open_item(const Entry& entry, int item) {
+  const Model& model = entry.job.model;
+  const State& state = entry.job.state;
+  const Progress& progress = state.control->progress;
+  const bool awake = progress.calm < kTimeToSleep;
   if (awake && item < model.load_count) state.loads[item] = {};
   if (awake && item < model.grip_count) state.grips[item].load = state.grips[item].seen = {};
   if (item >= model.body_count) return;
 
   const double kernels_origin[3] = {};  // where body 0 stands
-  WorldPose& command = state.commands[item];
-  const WorldPose target = is_given(target_of(call, job, item)) ? target_of(call, job, item) : command;
-  state.motions[item] = motion_between(command, target, item == 0 ? kernels_origin : model.origin);
-  command = target;
+  const WorldPose& logged =
+      entry.roster.journal_targets[entry.in_journal(0) * entry.roster.body_stride + item];
+  const WorldPose& from = state.targets[item].after_step[progress.steps % 3];
+  const WorldPose to = is_given(logged) ? logged : from;
+  state.targets[item].after_step[(progress.steps + 1) % 3] = to;
+  state.motions[item] = motion_between(from, to, item == 0 ? kernels_origin : model.origin);
   if (state.rigid_body_of[item] < 0) return;
   RigidBody& rigid = state.rigid_bodies[state.rigid_body_of[item]];
   rigid.command = state.motions[item];
@@ -125,10 +196,11 @@ MUSLIN_FN void open_item(const Call& call, const Job& job, int item) {
   rigid.coupling_sum = 0;
 }
 
-MUSLIN_FN void hand_over_vertex(const Exchange& exchange, const Job& job, int vertex) {
+MUSLIN_FN void hand_over_vertex(const Ledger& ledger, const Job& job, int vertex) {
+  const Exchange& exchange = ledger.exchange;
   const Model& model = job.model;
   const int node = model.given_nodes[vertex];
-  const size_t at = 3 * (static_cast<size_t>(job.row) * exchange.vertex_capacity + vertex);
+  const size_t at = 3 * (static_cast<size_t>(ledger.row) * exchange.vertex_capacity + vertex);
   if (exchange.positions != nullptr) {
     const Float4 point = node < 0 ? model.idle_points[-1 - node] : job.state.position[node];
     const float parts[3] = {point.x, point.y, point.z};
@@ -142,8 +214,10 @@ MUSLIN_FN void hand_over_vertex(const Exchange& exchange, const Job& job, int ve
   }
 }
 
-MUSLIN_FN void hand_over_wrench(const Exchange& exchange, const Job& job, int body) {
-  float* wrench = exchange.wrenches + 6 * (static_cast<size_t>(job.row) * exchange.body_capacity + body - 1);
+MUSLIN_FN void hand_over_wrench(const Ledger& ledger, const Job& job, int body) {
+  const Exchange& exchange = ledger.exchange;
+  float* wrench =
+      exchange.wrenches + 6 * (static_cast<size_t>(ledger.row) * exchange.body_capacity + body - 1);
   for (int k = 0; k < 6; ++k) {
     double sum = static_cast<double>(job.state.loads[body].value[k]) * kLoadUnit;
     for (int shape = job.model.shape_start[body]; shape < job.model.shape_start[body + 1]; ++shape)
@@ -152,26 +226,43 @@ MUSLIN_FN void hand_over_wrench(const Exchange& exchange, const Job& job, int bo
   }
 }
 
-/// An item is a vertex, a body and a piece of the summary at once.
 inline constexpr int kSummaryPiece = 16;
 
-MUSLIN_FN void close_item(const Call& call, const Job& job, int item) {
-  const Exchange& exchange = call.exchange;
-  const bool wants_vertices = exchange.positions != nullptr || exchange.velocities != nullptr;
-  const bool done = job.command.substeps > 0 && job.state.control->progress.outcome == Outcome::kDone &&
-                    (!wants_vertices || job.model.given_count <= exchange.vertex_capacity);
-  if (item == 0 && exchange.stalled != nullptr) exchange.stalled[job.row] = done ? 0 : 1;
+MUSLIN_FN bool wants_vertices(const Exchange& exchange) {
+  return exchange.positions != nullptr || exchange.velocities != nullptr;
+}
+
+/// An item is a vertex, a body and a piece of the summary at once.
+MUSLIN_FN int items_to_close(const Entry& entry) {
+  const int vertices = wants_vertices(entry.ledger.exchange) ? entry.job.model.given_count : 0;
+  const int pieces = entry.job.state.summary_size / kSummaryPiece + 1;  // each body has several
+  return vertices > pieces ? vertices : pieces;
+}
+
+MUSLIN_FN void close_item(const Entry& entry, int item) {
+  const Job& job = entry.job;
+  Ledger& ledger = entry.ledger;
+  const Exchange& exchange = ledger.exchange;
+  const bool done = ledger.runs && job.state.control->progress.outcome == Outcome::kDone;
+  const bool fits = (!wants_vertices(exchange) || job.model.given_count <= exchange.vertex_capacity) &&
+                    (exchange.wrenches == nullptr || job.model.body_count - 1 <= exchange.body_capacity);
+  char* const summary = entry.roster.summaries + entry.world * entry.roster.summary_stride;
+  if (item == 0) {
+    if (done) ledger.pending = 0;
+    *reinterpret_cast<Ledger*>(summary) = ledger;
+    if (exchange.stalled != nullptr) exchange.stalled[ledger.row] = done && fits ? 0 : 1;
+  }
   if (item < job.state.summary_size / kSummaryPiece) {
     const size_t at = static_cast<size_t>(item) * kSummaryPiece;
     __builtin_memcpy(
-        __builtin_assume_aligned(call.summaries + job.row * call.summary_stride + at, kSummaryPiece),
+        __builtin_assume_aligned(summary + sizeof(Ledger) + at, kSummaryPiece),
         __builtin_assume_aligned(reinterpret_cast<const char*>(job.state.control) + at, kSummaryPiece),
         kSummaryPiece);
   }
-  if (!done) return;
-  if (wants_vertices && item < job.model.given_count) hand_over_vertex(exchange, job, item);
+  if (!done || !fits) return;
+  if (wants_vertices(exchange) && item < job.model.given_count) hand_over_vertex(ledger, job, item);
   if (exchange.wrenches != nullptr && item > 0 && item < job.model.body_count)
-    hand_over_wrench(exchange, job, item);
+    hand_over_wrench(ledger, job, item);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -11,7 +11,8 @@
 //   exclusive_scan(v, n)         turns n counts into n + 1 starts, returns the last, and ends a phase;
 //   sort_by_key(n, keys, key_of, starts, order, scratch)
 //                                lists 0..n-1 by key, stably, leaving out keys >= keys, and ends a phase;
-//   lap(stage)                   books the time since the last lap.
+//   lap(stage)                   books the time since the last lap;
+//   is_out_of_time()             is true on the leading thread once the program should pause.
 #pragma once
 
 #include "kernels/search/search.h"
@@ -41,21 +42,27 @@ class StepProgram {
   MUSLIN_FN StepProgram(Executor& executor, const Job& job)
       : executor_(executor), job_(job), progress_(job.state.control->progress) {}
 
-  /// The step must have been opened: see kernels/exchange.h.
-  MUSLIN_FN void run() {
-    if (job_.command.resume) {
-      resume();
-    } else {
+  /// The step must have been opened: see kernels/exchange.h. Returns false if the launch has run out of time.
+  /// If that leaves the step running, the program goes on with it when it is run again.
+  MUSLIN_FN bool run() {
+    if (progress_.phase == Phase::kStart) {
       start();
+    } else {
+      resume();
     }
-    while (progress_.outcome == Outcome::kRunning && progress_.substep < job_.command.substeps) advance();
-    if (progress_.outcome == Outcome::kRunning) {
+    while (progress_.outcome == Outcome::kRunning && progress_.substep < job_.command.substeps) {
+      advance();
+      if (is_out_of_time()) break;
+    }
+    const bool has_time = !is_out_of_time();
+    if (progress_.outcome == Outcome::kRunning && progress_.substep == job_.command.substeps) {
       if (job_.command.may_sleep && !is_asleep()) watch_calm(executor_, job_, progress_);
       progress_.outcome = Outcome::kDone;
       ++progress_.steps;
     }
     executor_.barrier();
     if (executor_.leads()) job_.state.control->progress = progress_;
+    return has_time;
   }
 
  private:
@@ -63,9 +70,21 @@ class StepProgram {
 
   [[nodiscard]] MUSLIN_FN bool is_asleep() const { return progress_.calm >= kTimeToSleep; }
 
+  /// Whether the last phase that looked at the clock found the launch's time used up.
+  [[nodiscard]] MUSLIN_FN bool is_out_of_time() const {
+    return Executor::kPauses && last_signals(*job_.state.control, progress_).raised(kOutOfTime);
+  }
+
+  /// The signals of a phase after which the program may pause.
+  MUSLIN_FN Signals timed_signals() {
+    const Signals signals = next_signals(*job_.state.control, progress_);
+    if (executor_.is_out_of_time()) signals.raise(kOutOfTime);
+    return signals;
+  }
+
   MUSLIN_FN void start() {
     progress_.substep = 0;
-    progress_.round = kBeforeSolve;
+    progress_.phase = Phase::kSolve;
     if (is_asleep()) {
       progress_.last_iterations = 0;
       progress_.residual = 0;
@@ -76,6 +95,8 @@ class StepProgram {
         return;
       }
     }
+    executor_.each_pack(whole_blocks(progress_.pair_count),
+                        [&](int pair) { clear_load<Real>(job_.state, pair); });
     clear_workspace();
     move_holders(false);
     move_nodes(false, first_awake(), job_.model.node_count);
@@ -83,7 +104,7 @@ class StepProgram {
 
   MUSLIN_FN void resume() {
     clear_workspace();
-    if (!job_.command.grips_work || progress_.round != kBeforeSolve || is_asleep() ||
+    if (!job_.command.grips_work || progress_.phase != Phase::kSolve || is_asleep() ||
         progress_.substep == job_.command.substeps)
       return;
     // After a tear, the grasps are as the host last knew them.
@@ -98,7 +119,6 @@ class StepProgram {
   MUSLIN_FN void clear_workspace() {
     const Model& model = job_.model;
     const State& state = job_.state;
-    executor_.each_pack(whole_blocks(progress_.pair_count), [&](int pair) { clear_load<Real>(state, pair); });
     if (model.method == Method::kProjective) {
       executor_.each(model.node_count - model.vertex_count,
                      [&](int node) { state.system.trial[model.vertex_count + node] = {}; });
@@ -124,7 +144,7 @@ class StepProgram {
       if (!is_asleep() && !solve_and_separate()) return;
       progress_.age += job_.command.substep;
       if (is_too_generous(job_, progress_)) progress_.list_valid = 0;
-      progress_.round = kBeforeSolve;
+      progress_.phase = Phase::kSolve;
       ++progress_.substep;
       if (!is_asleep()) move_holders(true);
     }
@@ -139,23 +159,27 @@ class StepProgram {
   MUSLIN_FN bool solve_and_separate() {
     const bool cheap = job_.model.cheap_contact;
     bool clear = false;
-    if (progress_.round == kBeforeSolve) {
+    if (progress_.phase == Phase::kSolve) {
       solve();
       if (!(progress_.residual < kFar)) {  // a solve that has met a NaN may leave the first guess standing
         progress_.outcome = Outcome::kBlownUp;
         return false;
       }
       clear = !cheap && settle();
+      progress_.phase = Phase::kCorrect;
       progress_.round = 0;
     }
     if (cheap) prepare_cheap_contact(executor_, job_, progress_);
-    while (!clear && progress_.list_valid != 0) clear = cheap ? separate_cheaply() : separate();
+    while (!clear && progress_.list_valid != 0) {
+      clear = cheap ? separate_cheaply() : separate();
+      if (is_out_of_time()) break;
+    }
     return clear;
   }
 
   MUSLIN_FN void check_threads() {
     const Job& job = job_;
-    const Signals signals = next_signals(*job.state.control, progress_);
+    const Signals signals = timed_signals();
     executor_.each_pack(job.model.vertex_count, [&](int vertex) {
       if (is_overstretched<Real>(job, vertex)) signals.raise(kOverstretched);
     });
@@ -198,7 +222,7 @@ class StepProgram {
     const int substep = progress_.substep;
     const bool more = substep < job.command.substeps;
     const float covered = horizon_covered();
-    const Signals signals = next_signals(*job.state.control, progress_);
+    const Signals signals = timed_signals();
     executor_.each_node_pack(job.model, first, end, [&](int node) {
       if (after_substep) commit<Real>(job, node);
       if (!more) return;
@@ -266,7 +290,7 @@ class StepProgram {
     const Job& job = job_;
     const int round = progress_.round;
     const int substep = progress_.substep;
-    const Signals signals = next_signals(*job.state.control, progress_);
+    const Signals signals = timed_signals();
     executor_.each_pack(whole_blocks(progress_.pair_count),
                         [&](int pair) { plan_pushes<Real>(job, pair, round, signals); });
     const bool clear = finish_check(signals);

@@ -2,6 +2,7 @@
 // size, so a batch has a piece for each thread or team of blocks, not for each world.
 #pragma once
 
+#include "kernels/call.h"
 #include "kernels/math/lanes.h"
 
 namespace muslin::MUSLIN_TARGET {
@@ -67,6 +68,20 @@ MUSLIN_FN size_t lend_workspace(Job& job, char* memory) {
   carver.take(state.pair_slots, pairs);
   carver.take(state.sort_scratch, 8 * pairs);
   return carver.size();
+}
+
+MUSLIN_FN int world_of(const Call& call, int index) {
+  return call.make_ups == nullptr ? call.first + index : call.make_ups[index].world;
+}
+
+/// Completes a copy of a world's job for the step that has been opened, with one of the roster's workspaces.
+MUSLIN_FN void start_job(Job& job, const Roster& roster, int workspace) {
+  const Control& control = *job.state.control;
+  const StepTiming& timing = control.timings[(control.progress.steps + 1) & 1];
+  job.command.substeps = timing.substeps;
+  job.command.substep = job.command.contact.substep = timing.substep;
+  job.command.velocity_kept = timing.velocity_kept;
+  lend_workspace(job, roster.workspaces + workspace * roster.workspace_size);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

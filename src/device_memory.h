@@ -28,6 +28,26 @@ inline Allocation allocate_staging(Backend& backend, size_t bytes) {
   return {static_cast<char*>(backend.allocate_staging(std::max<size_t>(bytes, 1))), {&backend, true}};
 }
 
+/// An array that only grows, and then forgets what it held.
+class GrowingArray {
+ public:
+  /// If it throws, nothing has changed.
+  void grow(Backend& backend, size_t bytes, bool staging = false) {
+    if (bytes <= size_) return;
+    memory_ = staging ? allocate_staging(backend, bytes) : allocate(backend, bytes);
+    size_ = bytes;
+  }
+  template <class T>
+  [[nodiscard]] T* as() const {
+    return reinterpret_cast<T*>(memory_.get());
+  }
+  [[nodiscard]] size_t size() const { return size_; }
+
+ private:
+  Allocation memory_;
+  size_t size_ = 0;
+};
+
 /// The kernels' view of an array may be const; its owner's is not.
 template <class T>
 void upload(Backend& backend, const T* array, const std::vector<T>& values) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/exchange.h"
 #include "kernels/physics/convergence.h"
 #include "kernels/physics/membrane.h"
 #include "src/model/rest_springs.h"
@@ -243,12 +244,10 @@ void check_schedule(const Schedule& schedule) {
 }
 
 int count_substeps(double seconds, double substep) {
-  constexpr double kMostSubsteps = 1e7;
-  // The slack keeps a step that is a whole number of substeps, but for a rounded clock, from taking one more.
-  const double exact = seconds / substep;
-  const double substeps = std::ceil(exact - std::min(exact * 2e-4, 0.5));
-  if (substeps > kMostSubsteps)
-    reject("a step of ", seconds, " s needs ", substeps, " substeps, and the limit is ", kMostSubsteps);
+  const double substeps = scalar::count_substeps(seconds, substep);
+  if (substeps > scalar::kMaxSubsteps)
+    reject("a step of ", seconds, " s needs ", substeps, " substeps, and the limit is ",
+           scalar::kMaxSubsteps);
   return static_cast<int>(substeps);
 }
 

@@ -17,15 +17,15 @@ Vector3 widen(scalar::Vec3<float> v) { return {v.x, v.y, v.z}; }
 
 }  // namespace
 
-Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemory& memory)
+Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemory& memory, double time)
     : backend_(pool.backend()),
       layout_(std::make_shared<Layout>(pool, scene, memory)),
       arrays_(backend_, layout_->job, layout_->job.model.vertex_count),
       summary_(arrays_.job.state.summary_size / sizeof(SummaryLine)) {
-  std::vector<WorldPose> commands;
-  commands.reserve(scene.bodies.size());
-  for (const Body& body : scene.bodies) commands.push_back(record(body.command));
-  upload(backend_, arrays_.job.state.commands, commands);
+  std::vector<TargetHistory> targets;
+  targets.reserve(scene.bodies.size());
+  for (const Body& body : scene.bodies) targets.push_back({{record(body.command)}});
+  upload(backend_, arrays_.job.state.targets, targets);
   write_anchors(scene);
   write_holders(scene);
   write_wind(scene);
@@ -35,6 +35,7 @@ Simulation::Simulation(ConstantPool& pool, const Scene& scene, const SolverMemor
 
   Control& control = own_control();
   control.clock = memory.clock;
+  control.timings[0].end_time = time;
   control.progress.list_valid = memory.list_valid ? 1 : 0;
   control.progress.horizon = memory.horizon;
   control.progress.age = memory.age;
@@ -82,33 +83,43 @@ void Simulation::wake() {
     backend_.upload(&arrays_.job.state.control->progress.calm, &calm, sizeof calm);
 }
 
-const Job& Simulation::plan_step(double seconds, int substeps, const muslin_environment& environment,
-                                 bool resume) {
+const Job& Simulation::plan_job(const muslin_environment& environment) {
   const Schedule& plan = schedule();
   Command& command = arrays_.job.command;
-  command.seconds = seconds;
-  command.substeps = substeps;
+  command.max_substep = plan.substep;
+  command.velocity_log_rate = std::log(plan.springs.velocity_kept);
+  // A shape's anchors are good for one step of deforming.
+  command.step_limit = arrays_.job.state.anchor_travel != nullptr ? control().progress.steps + 1 : INT64_MAX;
   command.iterations = plan.iterations;
   command.linear_iterations = plan.linear_iterations;
   command.tolerance = static_cast<float>(plan.tolerance);
-  command.substep = static_cast<float>(seconds / substeps);
-  command.contact = {command.substep, static_cast<float>(plan.cushion_time),
-                     static_cast<float>(plan.stop_time), static_cast<float>(plan.recovery)};
+  command.contact = {0, static_cast<float>(plan.cushion_time), static_cast<float>(plan.stop_time),
+                     static_cast<float>(plan.recovery)};
   command.drag = static_cast<float>(environment.air_density * environment.drag_coefficient / 2);
   command.air_damping = static_cast<float>(environment.air_damping);
   command.gravity = record(Vector3(environment.gravity));
   command.wind = record(Vector3(environment.wind));
   plan_air(arrays_.job, environment, layout_->origin, layout_->epoch);
-  command.velocity_kept =
-      static_cast<float>(std::pow(plan.springs.velocity_kept, seconds / substeps / plan.substep));
   command.may_sleep =
       plan.may_sleep && arrays_.job.model.rigid_body_count == 0 && command.air.gust_count == 0;
-  command.resume = resume;
   return arrays_.job;
 }
 
 void Simulation::take_summary(const char* summary) {
   std::memcpy(summary_.data(), summary, arrays_.job.state.summary_size);
+}
+
+void Simulation::forget_troubles() {
+  auto& troubles = own_control().troubles;
+  if (std::ranges::count(troubles, 0U) == kTroubleCount) return;
+  std::ranges::fill(troubles, 0U);
+  backend_.upload(arrays_.job.state.control->troubles, troubles, sizeof troubles);
+}
+
+std::pair<Pose, Pose> Simulation::last_way(size_t body) const {
+  const TargetHistory& history = in_summary(arrays_.job.state.targets)[body];
+  const long long steps = control().progress.steps;
+  return {pose_of(history.after_step[(steps + 2) % 3]), pose_of(history.after_step[steps % 3])};
 }
 
 void Simulation::reserve_pairs(int count) {

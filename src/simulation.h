@@ -12,7 +12,8 @@ namespace muslin {
 
 class Simulation {
  public:
-  Simulation(ConstantPool& pool, const Scene& scene, const SolverMemory& memory);
+  /// `time` is the world's.
+  Simulation(ConstantPool& pool, const Scene& scene, const SolverMemory& memory, double time);
   /// A copy with the same layout.
   Simulation(const Simulation& other);
   Simulation& operator=(const Simulation&) = delete;
@@ -42,10 +43,17 @@ class Simulation {
   void wake();
   [[nodiscard]] bool is_asleep() const { return control().progress.calm >= kTimeToSleep; }
 
-  /// What a backend needs for a step, or to go on with one that has stopped.
-  const Job& plan_step(double seconds, int substeps, const muslin_environment& environment, bool resume);
+  /// What a backend needs for its steps.
+  const Job& plan_job(const muslin_environment& environment);
   /// Keeps a copy of what the backend has put in Call::summaries.
   void take_summary(const char* summary);
+  /// Of the last step that was finished.
+  [[nodiscard]] const StepTiming& last_timing() const {
+    return control().timings[control().progress.steps % 2];
+  }
+  /// Where a body was told to be when that step began and ended.
+  [[nodiscard]] std::pair<Pose, Pose> last_way(size_t body) const;
+  void forget_troubles();
   [[nodiscard]] int pair_capacity() const { return arrays_.job.state.pair_capacity; }
   /// Makes room for this many pairs, if it has less.
   void reserve_pairs(int count);
@@ -61,7 +69,7 @@ class Simulation {
   [[nodiscard]] std::span<const Grip> read_grips() const;
   void read_wrenches(std::vector<Body>& bodies) const;
   [[nodiscard]] std::vector<muslin_contact> read_contacts() const;
-  /// Where this happened since the summary before, if it did.
+  /// Where this happened since `forget_troubles`, if it did.
   [[nodiscard]] std::optional<Vector3> place_of(Trouble trouble) const;
 
   /// For the vertices of one cloth after another: where they are in the kernels' coordinates, and how far

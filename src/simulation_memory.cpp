@@ -192,7 +192,7 @@ void Simulation::write_pairs(const std::vector<PairMemory>& pairs) {
 }
 
 std::vector<PairMemory> Simulation::read_pairs() const {
-  const auto& [model, state, command, row] = arrays_.job;
+  const auto& [model, state, command] = arrays_.job;
   const int count = control().progress.pair_count;
   if (count == 0 || control().progress.outcome == Outcome::kBlownUp) return {};
   const Leaves leaves(backend_, *layout_);

@@ -50,7 +50,6 @@ void Simulation::take_over_step(const Simulation& other) {
   own_control().progress.list_valid = 0;
   own_control().progress.calm = 0;
   backend_.upload(job.state.control, summary_.data(), job.state.summary_size);
-  backend_.copy(job.state.commands, from.state.commands, job.model.body_count * sizeof(WorldPose));
   backend_.copy(job.state.motions, from.state.motions, job.model.body_count * sizeof(BodyMotion));
   job.command.grips_work = from.command.grips_work;
 }

@@ -17,12 +17,12 @@ size_t StateArrays::carve(char* memory) {
   State& state = job.state;
   scalar::Carver carver(memory);
   carver.take(state.control, 1);
+  carver.take(state.targets, model.body_count);
   carver.take(state.loads, model.load_count);
   carver.take(state.rigid_bodies, model.rigid_body_count);
   carver.take(state.grips, model.grip_count);
   state.summary_size = static_cast<int>(carver.size());
 
-  carver.take(state.commands, model.body_count);
   carver.take(state.motions, model.body_count);
   for (Float4** array : {&state.position, &state.move, &state.guess, &state.velocity, &state.acceleration,
                          &state.remainder, &state.aim, &state.searched_at, &state.travel, &anchor_travel}) {
@@ -50,6 +50,7 @@ void StateArrays::reserve_pairs(int capacity, int in_use) {
   const auto carve_pairs = [&](char* memory) {
     scalar::Carver carver(memory);
     carver.take(grown.pairs, grown.pair_capacity / kBlock);
+    carver.take(grown.pair_loads, grown.pair_capacity / kBlock);
     carver.take(grown.incidences, 4 * static_cast<size_t>(grown.pair_capacity));
     return carver.size();
   };

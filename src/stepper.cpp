@@ -1,15 +1,9 @@
 #include "src/stepper.h"
 
-#include <cstring>
-
 #include "kernels/exchange.h"
-#include "kernels/workspace.h"
 
 namespace muslin {
 namespace {
-
-/// The header states it.
-constexpr size_t kMostEnqueuedSteps = 64;
 
 /// Keeps what goes wrong in one world from the others. Returns whether nothing did.
 template <class Action>
@@ -25,255 +19,368 @@ bool within_world(World& world, const Action& action) {
   }
 }
 
-void check_vertex_room(const Scene& scene, const Exchange& exchange) {
-  if ((exchange.positions != nullptr || exchange.velocities != nullptr) &&
-      scene.vertex_count() > static_cast<size_t>(exchange.vertex_capacity)) {
-    reject("the exchange's vertex_capacity is ", exchange.vertex_capacity, ", but the world has ",
-           scene.vertex_count(), " vertices");
+void check_room(size_t bodies, size_t vertices, const Exchange& exchange) {
+  if ((exchange.poses != nullptr || exchange.wrenches != nullptr) &&
+      bodies > static_cast<size_t>(exchange.body_capacity)) {
+    reject("the exchange's body_capacity is ", exchange.body_capacity, ", but the world has ", bodies,
+           " bodies");
+  }
+  if (scalar::wants_vertices(exchange) && vertices > static_cast<size_t>(exchange.vertex_capacity)) {
+    reject("the exchange's vertex_capacity is ", exchange.vertex_capacity, ", but the world has ", vertices,
+           " vertices");
   }
 }
 
-void check_room(const Scene& scene, const Exchange& exchange) {
-  const bool of_bodies = exchange.poses != nullptr || exchange.wrenches != nullptr;
-  if (of_bodies && scene.bodies.size() - 1 > static_cast<size_t>(exchange.body_capacity)) {
-    reject("the exchange's body_capacity is ", exchange.body_capacity, ", but the world has ",
-           scene.bodies.size() - 1, " bodies");
-  }
-  if ((of_bodies || exchange.stalled != nullptr) && scene.cloths.empty())
-    reject("a world without cloth steps on the host, and so takes no exchange");
-  // A world that has outgrown its row by tearing fails alone, at the next wait.
-  if (std::ranges::all_of(scene.cloths, [](const Cloth& cloth) { return cloth.topology_version == 0; }))
-    check_vertex_room(scene, exchange);
-}
+bool takes_part(const World& world) { return !world.failure_is_news && !world.scene().cloths.empty(); }
 
 }  // namespace
 
-bool Stepper::Pooled::reserve(Backend& backend, size_t bytes, bool staging) {
-  if (bytes <= size) return false;
-  memory.reset();
-  size = 0;
-  memory = staging ? allocate_staging(backend, bytes) : allocate(backend, bytes);
-  size = bytes;
-  return true;
+void Stepper::Demands::check(const Exchange& exchange) const {
+  check_room(bodies, vertices, exchange);
+  if (lacks_cloth &&
+      (exchange.poses != nullptr || exchange.wrenches != nullptr || exchange.stalled != nullptr))
+    reject("a world without cloth steps on the host, and so takes no exchange");
 }
 
 Stepper::Stepper(std::shared_ptr<Backend> backend, const muslin_world_def& settings, size_t count)
-    : backend_(std::move(backend)), pool_(*backend_) {
+    : backend_(std::move(backend)), pool_(*backend_), roster_(*backend_, count), accounts_(count) {
   for (size_t index = 0; index < count; ++index) worlds_.emplace_back(settings, pool_);
-  seconds_.reserve(kMostEnqueuedSteps);
-  poses_on_backend_.reserve(kMostEnqueuedSteps);
-  running_.reserve(count);
-  jobs_.reserve(count);
-  uploaded_jobs_.reserve(count);
+  with_new_targets_.reserve(count);
+  behind_.reserve(count);
+  make_ups_.reserve(count);
 }
 
-WorldPose* Stepper::targets(const Pooled& journal, size_t slot, size_t row) const {
-  return reinterpret_cast<WorldPose*>(journal.memory.get()) + (slot * range_.count + row) * target_stride_;
+// ---- Getting ready ----
+
+Stepper::Demands Stepper::demands_of(WorldRange range) const {
+  Demands demands;
+  for (size_t index = range.first; index < range.end(); ++index) {
+    const Scene& scene = worlds_[index].scene();
+    demands.bodies = std::max(demands.bodies, scene.bodies.size() - 1);
+    // A world that has outgrown its row by tearing fails alone, at the next wait.
+    if (std::ranges::all_of(scene.cloths, [](const Cloth& cloth) { return cloth.topology_version == 0; }))
+      demands.vertices = std::max(demands.vertices, scene.vertex_count());
+    demands.lacks_cloth |= scene.cloths.empty();
+    const Job& job = roster_.job(index);
+    if (job.state.control == nullptr) continue;
+    demands.has_job = true;
+    demands.needs_host |= job.state.anchor_travel != nullptr;
+    demands.min_substep = std::min(demands.min_substep, job.command.max_substep);
+  }
+  demands.needs_host |= demands.lacks_cloth;
+  return demands;
 }
 
-Backlog Stepper::backlog_of(size_t row) const {
-  return {seconds_, targets(host_journal_, 0, row), range_.count * target_stride_};
+bool Stepper::job_is_current(size_t index) const {
+  const bool has_job = roster_.job(index).state.control != nullptr;
+  return takes_part(worlds_[index]) ? has_job && worlds_[index].job_is_current() : !has_job;
 }
 
-void Stepper::step(Range range, double seconds) {
-  wait();
-  push(range, seconds, {}, 1);
-  wait();
+void Stepper::renew_job(size_t index) {
+  World& world = worlds_[index];
+  if (job_is_current(index)) return;
+  if (!takes_part(world) || !within_world(world, [&] { roster_.set_job(index, world.plan_job()); }))
+    roster_.set_job(index, {});
 }
 
-void Stepper::enqueue(Range range, double seconds, const Exchange& exchange) {
-  const bool is_asynchronous = backend_->device_index() >= 0;
-  const bool may_follow =
-      range == range_ && seconds_.size() < most_steps_ &&
-      std::ranges::none_of(running_, [&](size_t row) { return in_row(row).needs_host(); });
-  if (!may_follow) wait();
-  push(range, seconds, exchange, is_asynchronous ? kMostEnqueuedSteps : 1);
-  if (!is_asynchronous) wait();
+/// Returns the worlds whose targets have to be uploaded.
+WorldRange Stepper::prepare(WorldRange range, double seconds) {
+  bool targets_are_lost = false;
+  for (size_t index = range.first; index < range.end(); ++index) {
+    World& world = worlds_[index];
+    if (!world.failure_is_news) {
+      within_world(world, [&] {
+        const auto bodies = static_cast<int>(world.scene().bodies.size());
+        targets_are_lost |= roster_.reserve(bodies, enqueues_);
+        world.prepare(seconds);
+      });
+    }
+    renew_job(index);
+  }
+  return targets_are_lost && backend_->has_graphs() ? all() : range;
 }
 
-void Stepper::start_backlog(Range range, double seconds, size_t most_steps) {
-  range_ = range;
-  most_steps_ = most_steps;
-  running_.clear();
-  target_stride_ = 1;
-  summary_stride_ = 0;
-  for (size_t row = 0; row < range.count; ++row) {
-    World& world = in_row(row);
-    if (world.failure_is_news) continue;
-    world.failure = nullptr;
-    within_world(world, [&] {
-      world.prepare(seconds);
-      if (world.scene().cloths.empty()) return;
-      const Job job = world.plan_step(seconds);
-      target_stride_ = std::max(target_stride_, job.model.body_count);
-      summary_stride_ = std::max<size_t>(summary_stride_, job.state.summary_size);
-      running_.push_back(row);
+void Stepper::upload_targets(WorldRange range) {
+  roster_.upload_targets(range, 0, [&](size_t index, WorldPose* row) {
+    if (roster_.job(index).state.control != nullptr) worlds_[index].write_targets(row);
+  });
+  std::erase_if(with_new_targets_, [&](size_t index) {
+    return range.contains(index) && std::exchange(accounts_[index].has_new_target, false);
+  });
+}
+
+/// Only the worlds that have been given a target cost anything.
+void Stepper::upload_later_targets(bool are_overridden) {
+  WorldRange span;
+  for (const size_t index : with_new_targets_) {
+    if (range_.contains(index) && roster_.job(index).state.control != nullptr) span.include(index);
+  }
+  if (span.count > 0 && !are_overridden) {
+    roster_.upload_targets(span, enqueued_, [&](size_t index, WorldPose* row) {
+      if (accounts_[index].has_new_target && roster_.job(index).state.control != nullptr)
+        worlds_[index].write_later_targets(row);
     });
   }
-  const size_t journal_size = (most_steps + 1) * range.count * target_stride_ * sizeof(WorldPose);
-  journal_.reserve(*backend_, journal_size);
-  host_journal_.reserve(*backend_, journal_size, true);
-  summaries_.reserve(*backend_, range.count * summary_stride_);
-  host_summaries_.reserve(*backend_, range.count * summary_stride_, true);
+  std::erase_if(with_new_targets_, [&](size_t index) {
+    if (!range_.contains(index)) return false;
+    worlds_[index].forget_later_targets();
+    return std::exchange(accounts_[index].has_new_target, false);
+  });
 }
 
-void Stepper::push(Range range, double seconds, const Exchange& exchange, size_t most_steps) {
+/// Leaves the backend ready for a replay on any stream.
+void Stepper::hand_over(WorldRange range) {
+  try {
+    roster_.reserve_workspaces(std::max(roster_.plan_call(range).team_count, captured_team_count_));
+  } catch (const DeviceOutOfMemory&) {
+    // Without a workspace the worlds stall, and fail when the host tries again.
+    roster_.upload();
+  }
+  if (roster_.upload() || backend_->has_graphs()) backend_->finish();
+}
+
+void Stepper::publish(WorldRange range) noexcept {
+  if (!backend_->has_graphs()) return;
+  try {
+    upload_targets(prepare(range, kShortestTime));
+    hand_over(range);
+  } catch (...) {
+    for (size_t index = range.first; index < range.end(); ++index) worlds_[index].fail();
+  }
+}
+
+void Stepper::set_target(size_t index, muslin_body_id body, const muslin_pose& pose) {
+  if (backend_->has_graphs()) wait_for_change();
+  const bool is_enqueued =
+      enqueued_ > 0 && range_.contains(index) && roster_.job(index).state.control != nullptr;
+  worlds_[index].set_target(body, pose, is_enqueued);
+  if (!std::exchange(accounts_[index].has_new_target, true)) with_new_targets_.push_back(index);
+  publish({index, 1});
+}
+
+// ---- Stepping ----
+
+void Stepper::step(WorldRange range, double seconds) {
+  wait_for_change();
+  push(range, seconds, {}, {});
+  wait();
+}
+
+void Stepper::enqueue(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order) {
+  if (backend_->is_capturing(order)) return capture(range, seconds, exchange, order);
+  if (enqueued_ == 0 || enqueued_ == kMaxEnqueuedSteps || range != range_ || demands_.needs_host) wait();
+  enqueues_ = is_asynchronous();
+  push(range, seconds, exchange, order);
+  if (!is_asynchronous() || order.synchronizes) wait();
+}
+
+void Stepper::push(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order) {
   require_range("seconds", seconds, kShortestTime, kLargestValue);
-  for (size_t row = 0; row < range.count; ++row) check_room(worlds_[range.first + row].scene(), exchange);
-  const size_t slot = seconds_.size();
-  if (slot == 0) start_backlog(range, seconds, most_steps);
-
-  jobs_.assign(range.count, Job{});
-  for (const size_t row : running_) {
-    jobs_[row] = in_row(row).plan_step(seconds);
-    if (exchange.poses == nullptr) in_row(row).write_targets(targets(host_journal_, slot, row));
+  if (enqueued_ > 0) {
+    demands_.check(exchange);
+    count_substeps(seconds, demands_.min_substep);
+    upload_later_targets(exchange.poses != nullptr);
+  } else {
+    demands_of(range).check(exchange);
+    for (size_t index = range.first; index < range.end(); ++index) worlds_[index].forget_old_failure();
+    const WorldRange renewed = prepare(range, seconds);
+    range_ = range;
+    demands_ = demands_of(range);
+    if (exchange.stalled != nullptr) roster_.reserve(1, enqueues_);
+    call_ = roster_.plan_call(range);
+    roster_.reserve_workspaces(call_.team_count);
+    roster_.upload();
+    if (demands_.has_job && (exchange.poses == nullptr || renewed != range)) upload_targets(renewed);
   }
-  for (size_t row = 0; row < range.count; ++row) jobs_[row].row = static_cast<int>(row);
-  if (!running_.empty() || exchange.stalled != nullptr) launch(slot, exchange, slot == 0);
-
-  for (const size_t row : running_) in_row(row).note_enqueued();
-  seconds_.push_back(seconds);
-  poses_on_backend_.push_back(exchange.poses != nullptr);
-  last_exchange_ = exchange;
-  for (size_t row = 0; row < range.count; ++row) {
-    World& world = in_row(row);
-    if (!world.scene().cloths.empty() || world.failure_is_news) continue;
-    within_world(world, [&] { world.step_without_cloth(seconds); });
-    most_steps_ = 0;  // it is not on the backend, so the next step must not be added to this backlog
+  if (demands_.has_job || exchange.stalled != nullptr) launch(call_, demands_, seconds, exchange, order);
+  ++enqueued_;
+  for (size_t index = range.first; demands_.lacks_cloth && index < range.end(); ++index) {
+    World& world = worlds_[index];
+    if (world.scene().cloths.empty() && !world.failure_is_news)
+      within_world(world, [&] { world.step_without_cloth(seconds); });
   }
 }
 
-/// Each is as large as the most demanding world needs. If that is too much, the worlds take turns with fewer.
-void Stepper::reserve_workspaces(Call& call) {
-  call.workspace_count = backend_->workspace_count(call);
-  if (call.workspace_size == cramped_size_)
-    call.workspace_count =
-        std::clamp(static_cast<int>(workspaces_.size / cramped_size_), 1, call.workspace_count);
-  for (;; call.workspace_count /= 2) {
-    try {
-      workspaces_.reserve(*backend_, call.workspace_size * call.workspace_count);
-      return;
-    } catch (const DeviceOutOfMemory&) {
-      if (call.workspace_count == 1) throw;
-      cramped_size_ = call.workspace_size;
+/// Nothing but the launches may touch the stream, so all must be in place.
+void Stepper::capture(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order) {
+  require_range("seconds", seconds, kShortestTime, kLargestValue);
+  const Demands demands = demands_of(range);
+  demands.check(exchange);
+  if (demands.lacks_cloth) reject("a world without cloth steps on the host, so its steps cannot be captured");
+  bool is_ready = roster_.is_ready();
+  for (size_t index = range.first; index < range.end(); ++index) {
+    is_ready = is_ready && job_is_current(index);
+    if (accounts_[index].has_new_target && exchange.poses == nullptr) {
+      reject("a pose from set_pose cannot be captured: pass poses in the exchange, or call set_pose ",
+             "before each replay");
     }
   }
+  if (!is_ready)
+    reject(
+        "a step cannot be captured right after a change to the world: call wait before the capture begins");
+  count_substeps(seconds, demands.min_substep);
+  const Call call = roster_.plan_call(range);
+  launch(call, demands, seconds, exchange, order);
+  captured_team_count_ = std::max(captured_team_count_, call.team_count);
+  enqueues_ = true;
 }
 
-void Stepper::launch(size_t slot, const Exchange& exchange, bool host_has_looked) {
-  Call call{};
-  call.job_count = static_cast<int>(jobs_.size());
-  call.host_has_looked = host_has_looked;
+void Stepper::launch(Call call, const Demands& demands, double seconds, const Exchange& exchange,
+                     const StreamOrder& order) {
+  call.seconds = seconds;
   call.exchange = exchange;
-  call.items_to_close = 1;
-  const bool wants_vertices = exchange.positions != nullptr || exchange.velocities != nullptr;
-  for (Job job : jobs_) {
-    const Model& model = job.model;
-    call.workspace_size = std::max(call.workspace_size, scalar::lend_workspace(job, nullptr));
-    call.most_vertices = std::max(call.most_vertices, model.vertex_count);
-    call.longest_loop = std::max({call.longest_loop, model.hinge_count, model.node_count});
-    call.items_to_close = std::max({call.items_to_close, job.state.summary_size / scalar::kSummaryPiece,
-                                    model.body_count, wants_vertices ? model.given_count : 0});
-  }
-  reserve_workspaces(call);
-  const size_t job_bytes = jobs_.size() * sizeof(Job);
-  if (device_jobs_.size < job_bytes) uploaded_jobs_.clear();
-  device_jobs_.reserve(*backend_, job_bytes);
-
-  call.jobs = reinterpret_cast<const Job*>(device_jobs_.memory.get());
-  call.targets = targets(journal_, slot);
-  call.target_stride = target_stride_;
-  call.summaries = summaries_.memory.get();
-  call.summary_stride = summary_stride_;
-  call.workspaces = workspaces_.memory.get();
-  // Padding that differs would only cost a copy.
-  if (uploaded_jobs_.size() != jobs_.size() ||
-      std::memcmp(static_cast<const void*>(uploaded_jobs_.data()), jobs_.data(), job_bytes) != 0) {
-    upload(*backend_, call.jobs, jobs_);
-    uploaded_jobs_ = jobs_;
-  }
-  if (exchange.poses == nullptr)
-    backend_->upload(call.targets, targets(host_journal_, slot),
-                     range_.count * target_stride_ * sizeof(WorldPose));
-  backend_->step(call);
+  call.max_substeps = static_cast<int>(std::min(seconds / demands.min_substep + 1, scalar::kMaxSubsteps));
+  backend_->step(call, order);
 }
 
-/// Leaves the rows that have steps left.
-void Stepper::catch_up(std::vector<size_t>& rows) {
-  if (rows.empty()) return;
-  backend_->download(host_summaries_.memory.get(), summaries_.memory.get(), range_.count * summary_stride_);
-  std::erase_if(rows, [&](size_t row) {
-    bool behind = false;
-    within_world(in_row(row), [&] {
-      behind = in_row(row).catch_up(host_summaries_.memory.get() + row * summary_stride_, backlog_of(row));
+// ---- Catching up ----
+
+void Stepper::wait_for_change() {
+  if (backend_->is_capturing({})) refuse_capture();
+  wait();
+}
+
+void Stepper::wait_or_prepare(WorldRange range) {
+  const bool is_idle = enqueued_ == 0;
+  wait_for_change();
+  if (!is_idle || !is_asynchronous() || backend_->has_graphs()) return;
+  enqueues_ = true;
+  prepare(range, kShortestTime);
+  leave_room_for_pairs(range);
+  for (size_t index = range.first; index < range.end(); ++index) renew_job(index);
+  if (demands_of(range).has_job) upload_targets(range);
+  hand_over(range);
+  backend_->finish();
+}
+
+void Stepper::wait() {
+  const bool has_graphs = backend_->has_graphs();
+  if (enqueued_ == 0 && !has_graphs) return;
+  if (backend_->is_capturing({})) refuse_capture();
+  if (has_graphs && !roster_.was_called() && enqueued_ == 0) return;
+  const WorldRange range = has_graphs ? all() : range_;
+  catch_up(range);
+  enqueued_ = 0;
+  for (size_t index = range.first; index < range.end(); ++index) worlds_[index].adopt_later_targets();
+  if (!is_asynchronous()) return;
+
+  if (enqueues_) leave_room_for_pairs(range);
+  if (has_graphs) return publish(range);
+  // A capture may come next.
+  for (size_t index = range.first; index < range.end(); ++index) {
+    if (!worlds_[index].is_stale()) renew_job(index);
+  }
+  hand_over(range);
+}
+
+void Stepper::catch_up(WorldRange range) {
+  if (!roster_.has_summaries()) return;
+  roster_.fetch_summaries(range);
+  long long max_pending = 0;
+  for (size_t index = range.first; index < range.end(); ++index) {
+    Account& account = accounts_[index];
+    account.ledger = roster_.ledger(index);
+    account.was_called = account.ledger.call_count > account.call_count;
+    if (account.was_called && takes_part(worlds_[index]))
+      max_pending = std::max(max_pending, account.ledger.pending);
+  }
+  roster_.fetch_journal(max_pending);
+
+  behind_.clear();
+  for (size_t index = range.first; index < range.end(); ++index) {
+    Account& account = accounts_[index];
+    World& world = worlds_[index];
+    if (!account.was_called) continue;
+    account.call_count = account.ledger.call_count;
+    if (takes_part(world)) {
+      world.forget_old_failure();
+      behind_.push_back(index);
+      continue;
+    }
+    account.was_called = false;
+    roster_.clear_pending(index);
+    if (!world.failure_is_news && account.ledger.pending > (range_.contains(index) ? enqueued_ : 0))
+      within_world(world, [] { reject("a graph cannot step a world that has lost all its cloth"); });
+  }
+  for (take_summaries(); !behind_.empty(); take_summaries()) make_up();
+
+  for (size_t index = range.first; index < range.end(); ++index) {
+    const Account& account = accounts_[index];
+    World& world = worlds_[index];
+    if (!account.was_called) continue;
+    world.end_backlog(roster_.backlog(index, account.ledger.pending));
+    if (account.ledger.pending > 0) roster_.clear_pending(index);
+    if (world.failure) continue;
+    within_world(world, [&] {
+      check_room(world.scene().bodies.size() - 1, world.scene().vertex_count(), account.ledger.exchange);
     });
-    return !behind;
+  }
+}
+
+/// Leaves in `behind_` the worlds that have steps left.
+void Stepper::take_summaries() {
+  std::erase_if(behind_, [&](size_t index) {
+    Account& account = accounts_[index];
+    account.call_count = roster_.ledger(index).call_count;
+    bool is_behind = false;
+    within_world(worlds_[index], [&] {
+      is_behind =
+          worlds_[index].catch_up(roster_.summary(index), roster_.backlog(index, account.ledger.pending));
+    });
+    return !is_behind;
   });
 }
 
 /// One more launch, for the worlds that are behind.
-void Stepper::make_up(std::vector<size_t>& rows) {
-  const size_t slot = seconds_.size();
-  jobs_.clear();
-  for (const size_t row : rows) {
-    jobs_.push_back(in_row(row).plan_rest());
-    jobs_.back().row = static_cast<int>(row);
-    in_row(row).write_targets(targets(host_journal_, slot, row));
+void Stepper::make_up() {
+  for (const size_t index : behind_) renew_job(index);
+  std::erase_if(behind_, [&](size_t index) { return !takes_part(worlds_[index]); });
+  if (behind_.empty()) return;
+  WorldRange span;
+  make_ups_.clear();
+  for (const size_t index : behind_) {
+    span.include(index);
+    make_ups_.emplace_back(worlds_[index].plan_make_up()).world = static_cast<int>(index);
   }
-  Exchange results = last_exchange_;
-  results.poses = nullptr;
+  Call call = roster_.plan_call(span);
+  call.count = static_cast<int>(make_ups_.size());
+  call.team_count = backend_->team_count(call);
+  call.max_substeps = std::ranges::max(make_ups_, {}, &MakeUp::substeps).substeps;
   try {
-    launch(slot, results, true);
+    roster_.reserve_workspaces(call.team_count);
+    roster_.upload();
+    roster_.upload_targets(span, 0, [&](size_t index, WorldPose* row) {
+      if (std::ranges::binary_search(behind_, index)) worlds_[index].write_targets(row);
+    });
+    call.make_ups = roster_.upload_make_ups(make_ups_);
+    backend_->step(call, {});
   } catch (const DeviceError&) {
     throw;
   } catch (...) {
-    for (const size_t row : rows) in_row(row).fail();
-    rows.clear();
+    for (const size_t index : behind_) worlds_[index].fail();
+    behind_.clear();
+    return;
   }
+  roster_.fetch_summaries(span);
 }
 
 /// A stall leaves the caller with old results until it waits, so those who enqueue get a wider margin, by
 /// what any of their worlds has needed.
-void Stepper::leave_room_for_pairs() {
-  constexpr uint32_t kMostForOthers = 4;  // times its own, so that one crushed world does not take all memory
+void Stepper::leave_room_for_pairs(WorldRange range) {
+  constexpr uint32_t kMaxForOthers = 4;  // times its own, so that one crushed world does not take all memory
   uint32_t most = 0;
-  for (size_t row = 0; row < range_.count; ++row) most = std::max(most, in_row(row).info().pair_count);
+  for (size_t index = range.first; index < range.end(); ++index)
+    most = std::max(most, worlds_[index].info().pair_count);
   try {
-    for (size_t row = 0; row < range_.count; ++row) {
-      World& world = in_row(row);
+    for (size_t index = range.first; index < range.end(); ++index) {
+      World& world = worlds_[index];
       const auto own =
           static_cast<uint32_t>(std::max<size_t>(world.info().pair_count, world.scene().vertex_count()));
-      if (!world.failure) world.expect_pairs(static_cast<int>(std::min(most, kMostForOthers * own)));
+      if (!world.failure) world.expect_pairs(static_cast<int>(std::min(most, kMaxForOthers * own)));
     }
   } catch (const DeviceOutOfMemory&) {
     return;  // they have what they need so far, and a world that does need more will fail then
   }
-}
-
-void Stepper::wait() {
-  if (seconds_.empty()) return;
-  if (running_.empty() && last_exchange_.stalled != nullptr)
-    download(*backend_, last_exchange_.stalled, 1);  // waits
-  const size_t steps = seconds_.size();
-  for (size_t first = 0; first < steps && !running_.empty();) {
-    size_t end = first;
-    while (end < steps && poses_on_backend_[end]) ++end;
-    if (end > first) {
-      backend_->download(targets(host_journal_, first), targets(journal_, first),
-                         (end - first) * range_.count * target_stride_ * sizeof(WorldPose));
-    }
-    first = end + 1;
-  }
-  for (catch_up(running_); !running_.empty(); catch_up(running_)) make_up(running_);
-
-  for (size_t row = 0; row < range_.count; ++row) {
-    World& world = in_row(row);
-    world.end_backlog(backlog_of(row));
-    if (!world.failure) within_world(world, [&] { check_vertex_room(world.scene(), last_exchange_); });
-  }
-  seconds_.clear();
-  poses_on_backend_.clear();
-  if (most_steps_ > 1) leave_room_for_pairs();
 }
 
 }  // namespace muslin

@@ -1,5 +1,8 @@
 // Steps the worlds of one backend: a batch, or a world alone. It puts steps on the backend without waiting,
-// keeps their poses, and at the next wait has any world that stalled make up for what it missed.
+// and at the next wait has any world that stalled make up for the steps that it missed.
+//
+// Once a step has been captured in a CUDA graph, steps may happen at any time without the host. From then on
+// every call on a world first looks for replays, and every change is handed to the backend at once.
 #pragma once
 
 #include "src/world.h"
@@ -8,64 +11,82 @@ namespace muslin {
 
 class Stepper {
  public:
-  /// The worlds from `first` on.
-  struct Range {
-    size_t first = 0, count = 0;
-    bool operator==(const Range&) const = default;
-  };
-
   /// With `count` empty worlds.
   Stepper(std::shared_ptr<Backend> backend, const muslin_world_def& settings, size_t count);
 
   [[nodiscard]] const std::shared_ptr<Backend>& backend() const { return backend_; }
   [[nodiscard]] ConstantPool& pool() { return pool_; }
-  [[nodiscard]] Range all() const { return {0, worlds_.size()}; }
-  /// Unless it is only to be given a target, wait first.
+  [[nodiscard]] WorldRange all() const { return {0, worlds_.size()}; }
+  /// Wait first, and publish any change.
   [[nodiscard]] World& world(size_t index) { return worlds_[index]; }
 
-  /// These throw only if the arguments are wrong, no world could start, or the device fails. What goes wrong
-  /// in one world goes to its World::failure.
-  void step(Range range, double seconds);
-  void enqueue(Range range, double seconds, const Exchange& exchange);
+  /// Does not wait, unless there are graphs.
+  void set_target(size_t index, muslin_body_id body, const muslin_pose& pose);
+
+  /// These throw only if the arguments are wrong, no world could start, a capture is in the way, or the
+  /// device fails. What goes wrong in one world goes to its World::failure.
+  void step(WorldRange range, double seconds);
+  void enqueue(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order = {});
   void wait();
+  /// Waits; if no step was enqueued, it gets the worlds ready for a capture instead.
+  void wait_or_prepare(WorldRange range);
+  /// Waits, and refuses a capture even if no step is enqueued.
+  void wait_for_change();
+
+  /// Hands changes to the backend now if a graph may need them.
+  void publish(WorldRange range) noexcept;
 
  private:
-  /// An array that only grows, and then forgets what it held.
-  struct Pooled {
-    Allocation memory;
-    size_t size = 0;
-    bool reserve(Backend& backend, size_t bytes, bool staging = false);
+  /// What the worlds of a call ask of it.
+  struct Demands {
+    size_t bodies = 0, vertices = 0;
+    double min_substep = kLargestValue;
+    bool lacks_cloth = false;  ///< In some world.
+    bool has_job = false;
+    bool needs_host = false;  ///< After each step.
+
+    void check(const Exchange& exchange) const;
   };
 
-  void push(Range range, double seconds, const Exchange& exchange, size_t most_steps);
-  void start_backlog(Range range, double seconds, size_t most_steps);
-  void reserve_workspaces(Call& call);
-  void launch(size_t slot, const Exchange& exchange, bool host_has_looked);
-  void catch_up(std::vector<size_t>& rows);
-  void make_up(std::vector<size_t>& rows);
-  void leave_room_for_pairs();
-  [[nodiscard]] WorldPose* targets(const Pooled& journal, size_t slot, size_t row = 0) const;
-  [[nodiscard]] Backlog backlog_of(size_t row) const;
-  [[nodiscard]] World& in_row(size_t row) { return worlds_[range_.first + row]; }
+  [[nodiscard]] bool is_asynchronous() const { return backend_->device_index() >= 0; }
+  [[nodiscard]] Demands demands_of(WorldRange range) const;
+  [[nodiscard]] bool job_is_current(size_t index) const;
+  void renew_job(size_t index);
+  WorldRange prepare(WorldRange range, double seconds);
+  void upload_targets(WorldRange range);
+  void upload_later_targets(bool are_overridden);
+  void hand_over(WorldRange range);
+  void push(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order);
+  void capture(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order);
+  void launch(Call call, const Demands& demands, double seconds, const Exchange& exchange,
+              const StreamOrder& order);
+  void catch_up(WorldRange range);
+  void take_summaries();
+  void make_up();
+  void leave_room_for_pairs(WorldRange range);
 
   std::shared_ptr<Backend> backend_;
   ConstantPool pool_;
   std::deque<World> worlds_;
+  HostRoster roster_;
 
-  // The backlog: the steps that are enqueued. A *slot* of the journal has the targets of one, and a further
-  // slot those of a step that is being made up for.
-  Range range_;
-  std::vector<double> seconds_;
-  std::vector<bool> poses_on_backend_;  ///< For each step: whether the host's journal lacks them.
-  size_t most_steps_ = 0;
-  Exchange last_exchange_{};
-  int target_stride_ = 0;
-  size_t summary_stride_ = 0;
-  std::vector<size_t> running_;  ///< Rows of the worlds that take part.
+  /// What the stepper keeps for each world.
+  struct Account {
+    long long call_count = 0;  ///< Of its ledger, when the host last looked.
+    Ledger ledger{};           ///< While it catches up,
+    bool was_called = false;   ///< if there has been a call.
+    bool has_new_target = false;
+  };
+  std::vector<Account> accounts_;
+  std::vector<size_t> with_new_targets_, behind_;
+  std::vector<MakeUp> make_ups_;
 
-  size_t cramped_size_ = SIZE_MAX;  ///< Of workspaces of which fewer than wanted did fit.
-  std::vector<Job> jobs_, uploaded_jobs_;
-  Pooled journal_, host_journal_, summaries_, host_summaries_, device_jobs_, workspaces_;
+  int captured_team_count_ = 0;
+  bool enqueues_ = false;  ///< Whether the caller has ever stepped without waiting.
+  int enqueued_ = 0;       ///< Steps since the last wait, all of these worlds:
+  WorldRange range_;
+  Demands demands_;
+  Call call_{};
 };
 
 }  // namespace muslin

@@ -20,24 +20,17 @@ bool is_same(const muslin_environment& a, const muslin_environment& b) {
 
 }  // namespace
 
-std::shared_ptr<Backend> make_backend(const muslin_world_def& settings, int device) {
-  check_settings(settings);
-  if (settings.backend != MUSLIN_BACKEND_CPU) {
-    try {
-      return make_cuda_backend(settings.stream, device);
-    } catch (const BackendUnavailable&) {
-      if (settings.backend == MUSLIN_BACKEND_CUDA) throw;
-    }
-  }
-  constexpr std::array kSimd = {Simd::kWidest, Simd::kBaseline, Simd::kAvx2, Simd::kAvx512};
-  return make_cpu_backend(kSimd.at(settings.simd), static_cast<int>(settings.thread_count));
-}
-
 World::World(const muslin_world_def& settings, ConstantPool& pool) : pool_(pool) {
   settings_ = settings;
   if (settings.backend == MUSLIN_BACKEND_AUTO)
     settings_.backend = pool.backend().device_index() < 0 ? MUSLIN_BACKEND_CPU : MUSLIN_BACKEND_CUDA;
+  settings_.device = pool.backend().device_index();
   totals_.solver = settings_.solver;
+}
+
+void World::warn_of_backend(std::string message) {
+  warnings_.push_back(message);
+  backend_warning_ = std::move(message);
 }
 
 muslin_world_def World::with_own_backend(muslin_world_def settings) const {
@@ -45,6 +38,7 @@ muslin_world_def World::with_own_backend(muslin_world_def settings) const {
   settings.simd = settings_.simd;
   settings.thread_count = settings_.thread_count;
   settings.stream = settings_.stream;
+  settings.device = settings_.device;
   check_settings(settings);
   return settings;
 }
@@ -53,7 +47,7 @@ muslin_world_def World::with_own_backend(muslin_world_def settings) const {
 /// same.
 void World::mark(Stale stale) {
   stale_ = std::max(stale_, stale);
-  if (simulation_ && !is_enqueued_) simulation_->wake();
+  if (simulation_ && !is_catching_up_) simulation_->wake();
 }
 
 void World::set_solver(const muslin_world_def& settings) {
@@ -67,7 +61,9 @@ void World::set_solver(const muslin_world_def& settings) {
 
 void World::set_environment(const muslin_environment& environment) {
   check_environment(environment);
-  if (simulation_ && !is_same(environment, scene_.environment)) simulation_->wake();
+  if (is_same(environment, scene_.environment)) return;
+  if (simulation_) simulation_->wake();
+  job_is_current_ = false;
   scene_.environment = environment;
 }
 
@@ -176,9 +172,9 @@ muslin_shape_id World::add_shape(muslin_body_id body, const muslin_shape_def& de
   return ++last_id_;
 }
 
-void World::set_target(muslin_body_id body, const muslin_pose& pose) {
+void World::set_target(muslin_body_id body, const muslin_pose& pose, bool later) {
   Body& moved = scene_.bodies[scene_.body_index(body)];
-  if (is_enqueued_) {
+  if (later) {
     moved.later_target = checked_pose(pose);
   } else {
     moved.target = checked_pose(pose);
@@ -246,6 +242,7 @@ muslin_world_info World::info() const {
   info.backend = settings_.backend;
   info.thread_count = pool_.backend().thread_count();
   info.device = pool_.backend().device_name().c_str();
+  info.device_index = settings_.device;
   info.warning_count = warnings_.size();
   info.stage_count = kStageCount;
   info.asleep = simulation_ && simulation_->is_asleep() ? 1 : 0;

@@ -8,20 +8,11 @@
 #include <span>
 #include <string>
 
+#include "src/runtime/roster.h"
 #include "src/simulation.h"
 #include "src/world_image.h"
 
 namespace muslin {
-
-/// Throws if the settings are wrong, or their backend cannot run.
-std::shared_ptr<Backend> make_backend(const muslin_world_def& settings, int device = -1);
-
-/// The steps that a Stepper has enqueued for a world.
-struct Backlog {
-  std::span<const double> seconds;
-  const WorldPose* targets;  ///< The world's row of Call::targets in the first step,
-  size_t stride;             ///< and the distance to that in the next.
-};
 
 class World : private WorldRecord {
  public:
@@ -35,6 +26,9 @@ class World : private WorldRecord {
   [[nodiscard]] WorldImage image();
   void restore(WorldImage image);
   void copy_from(const World& model);
+
+  /// The world keeps this warning through every restore.
+  void warn_of_backend(std::string message);
 
   void set_solver(const muslin_world_def& settings);
   void set_environment(const muslin_environment& environment);
@@ -50,7 +44,8 @@ class World : private WorldRecord {
   muslin_body_id add_body(const muslin_body_def& def);
   void remove_body(muslin_body_id body);
   muslin_shape_id add_shape(muslin_body_id body, const muslin_shape_def& def);
-  void set_target(muslin_body_id body, const muslin_pose& pose);
+  /// A `later` target is for the step after those that are enqueued.
+  void set_target(muslin_body_id body, const muslin_pose& pose, bool later);
   void teleport(muslin_body_id body, const muslin_pose& pose);
   void set_drive(muslin_body_id body, const muslin_drive& drive);
   void deform(muslin_shape_id shape, const float* vertices, uint32_t count);
@@ -64,24 +59,29 @@ class World : private WorldRecord {
   void release(muslin_gripper_id id, double interval, uint32_t intervals);
 
   // What a Stepper does with it, in this order.
-  /// Whether it cannot take another step before the host has seen the last.
-  [[nodiscard]] bool needs_host() const;
-  /// Gets ready for a first step.
+  void forget_old_failure();
+  /// Whether `prepare` has work to do.
+  [[nodiscard]] bool is_stale() const { return stale_ != Stale::kNothing || search_due_; }
+  /// Gets ready for a step of this length.
   void prepare(double seconds);
   void step_without_cloth(double seconds);
-  [[nodiscard]] Job plan_step(double seconds);
-  /// Fills its row of Call::targets.
+  /// Whether the last `plan_job` still holds.
+  [[nodiscard]] bool job_is_current() const { return job_is_current_ && !is_stale(); }
+  [[nodiscard]] const Job& plan_job();
+  /// These fill its row of Roster::targets.
   void write_targets(WorldPose* row) const;
-  void note_enqueued();
+  void write_later_targets(WorldPose* row) const;
+  void forget_later_targets();
   /// Takes in how the last launch went. If steps are left, it gets ready for another and returns true.
   bool catch_up(const char* summary, const Backlog& backlog);
-  [[nodiscard]] Job plan_rest();
+  [[nodiscard]] MakeUp plan_make_up() const { return {0, turn_.substeps, turn_.seconds, turn_.stopped}; }
   /// Has room made for twice this many pairs, once it has less than that to spare.
   void expect_pairs(int count);
   /// Call this from a catch block, if any of those has thrown.
   void fail() noexcept;
   /// Bodies get their last targets, even those of steps that were dropped.
   void end_backlog(const Backlog& backlog) noexcept;
+  void adopt_later_targets() noexcept;
 
   /// Of its last steps; null if they went well.
   std::exception_ptr failure;
@@ -101,7 +101,7 @@ class World : private WorldRecord {
  private:
   /// The step of the backlog that the world is at.
   struct Turn {
-    size_t step = 0;
+    int step = 0;
     bool open = false;     ///< Its targets are the bodies', and the rest of these is set.
     bool stopped = false;  ///< The kernels are part of the way through it.
     double seconds = 0;    ///< What is left of it after attempts that failed.
@@ -122,13 +122,13 @@ class World : private WorldRecord {
   void save_motion();
   void lay_out(const Schedule& schedule);
   void open_turn(const Backlog& backlog);
-  void account_turn(double share);
+  void account_finished_steps(long long substeps);
   void abandon_attempt();
   void plan_attempt();
   void retry();
   void tear();
   void read_holders(bool finished);
-  void advance_clock(double seconds, double share);
+  void advance_bodies(double seconds, double share);
   void report_troubles();
   void warn(std::string message);
   void warn_once(int topic, const std::string& message);
@@ -136,7 +136,9 @@ class World : private WorldRecord {
   ConstantPool& pool_;
   std::unique_ptr<Simulation> simulation_;
   std::array<long long, kStageCount> earlier_nanoseconds_{};  ///< Of simulations that were replaced.
-  bool is_enqueued_ = false;
+  std::string backend_warning_;
+  bool job_is_current_ = false;
+  bool is_catching_up_ = false;
   Turn turn_;
 };
 

@@ -12,10 +12,16 @@ WorldImage World::image() {
 void World::restore(WorldImage image) {
   image.record.settings_ = with_own_backend(image.record.settings_);
   std::unique_ptr<Simulation> simulation;
-  if (image.memory) simulation = std::make_unique<Simulation>(pool_, image.record.scene_, *image.memory);
+  if (image.memory)
+    simulation =
+        std::make_unique<Simulation>(pool_, image.record.scene_, *image.memory, image.record.totals_.time);
+  std::deque<std::string>& warnings = image.record.warnings_;
+  if (!backend_warning_.empty() && std::ranges::count(warnings, backend_warning_) == 0)
+    warnings.push_back(backend_warning_);
   retire_simulation();
   simulation_ = std::move(simulation);
   static_cast<WorldRecord&>(*this) = std::move(image.record);
+  job_is_current_ = false;
   failure = nullptr;
   failure_is_news = false;
 }
@@ -29,6 +35,7 @@ void World::copy_from(const World& model) {
   }
   static_cast<WorldRecord&>(*this) = std::move(record);
   earlier_nanoseconds_ = {};
+  job_is_current_ = false;
   failure = nullptr;
   failure_is_news = false;
 }

@@ -36,11 +36,8 @@ double suggested(double substep) {
 
 }  // namespace
 
-bool World::needs_host() const {
-  return stale_ != Stale::kNothing || std::ranges::any_of(scene_.bodies, [](const Body& body) {
-           return std::ranges::any_of(body.shapes,
-                                      [](const Shape& shape) { return !shape.target_points.empty(); });
-         });
+void World::forget_old_failure() {
+  if (!failure_is_news) failure = nullptr;
 }
 
 void World::prepare(double seconds) {
@@ -49,6 +46,7 @@ void World::prepare(double seconds) {
   const Schedule schedule =
       stale_ >= Stale::kLayout ? choose_schedule(settings_, scene_) : simulation_->schedule();
   count_substeps(seconds, schedule.substep);  // refuses a step that is too long before anything has changed
+  if (is_stale()) job_is_current_ = false;
   if (stale_ >= Stale::kAnchors) weigh_held_cloth(scene_, schedule);
   if (stale_ >= Stale::kLayout) {
     lay_out(schedule);
@@ -100,7 +98,7 @@ void World::lay_out(const Schedule& schedule) {
   }
   SolverMemory memory = start_afresh(scene_, schedule, friction_);
   memory.epoch = totals_.time;
-  simulation_ = std::make_unique<Simulation>(pool_, scene_, memory);
+  simulation_ = std::make_unique<Simulation>(pool_, scene_, memory, totals_.time);
   friction_ = std::vector<PairMemory>();
 }
 
@@ -122,60 +120,77 @@ void World::step_without_cloth(double seconds) {
     gripper.wrench = {};
     if (gripper.state == MUSLIN_GRIPPER_SOFTENING) gripper.state = MUSLIN_GRIPPER_OPEN;
   }
-  advance_clock(seconds, 1);
+  totals_.time += seconds;
+  advance_bodies(seconds, 1);
 }
 
-Job World::plan_step(double seconds) {
-  return simulation_->plan_step(seconds, count_substeps(seconds, simulation_->schedule().substep),
-                                scene_.environment, false);
-}
-
-Job World::plan_rest() {
-  return simulation_->plan_step(turn_.seconds, turn_.substeps, scene_.environment, turn_.stopped);
+const Job& World::plan_job() {
+  const Job& job = simulation_->plan_job(scene_.environment);
+  job_is_current_ = true;
+  return job;
 }
 
 void World::write_targets(WorldPose* row) const {
-  const bool follows_another = is_enqueued_ && !turn_.open;
-  for (const Body& body : scene_.bodies) {
-    *row++ = !follows_another    ? record(body.target)
-             : body.later_target ? record(*body.later_target)
-                                 : WorldPose{};
-  }
+  for (const Body& body : scene_.bodies) *row++ = record(body.target);
 }
 
-void World::note_enqueued() {
-  is_enqueued_ = true;
+void World::write_later_targets(WorldPose* row) const {
+  for (const Body& body : scene_.bodies)
+    *row++ = body.later_target ? record(*body.later_target) : WorldPose{};
+}
+
+void World::forget_later_targets() {
   for (Body& body : scene_.bodies) body.later_target.reset();
+}
+
+void World::adopt_later_targets() noexcept {
+  for (Body& body : scene_.bodies)
+    body.target = std::exchange(body.later_target, std::nullopt).value_or(body.target);
 }
 
 void World::open_turn(const Backlog& backlog) {
   if (turn_.open) return;
-  const WorldPose* targets = backlog.targets + turn_.step * backlog.stride;
+  if (turn_.step == backlog.count) {
+    throw Error(
+        MUSLIN_SIMULATION_FAILED,
+        text("the world stalled for ", backlog.pending, " replays of a graph with no wait, and only the ",
+             "first ", backlog.count, " could be made up for: wait at least that often"));
+  }
+  const WorldPose* targets = backlog.targets(turn_.step);
   for (size_t body = 0; body < scene_.bodies.size(); ++body) {
     if (targets[body].position[0] > kLargestValue) {
       reject("the exchange's pose for body ", scene_.bodies[body].id, " at ", totals_.time,
-             " s is not finite, is out of range, or has a quaternion of zero");
+             " s is missing, is not finite, is out of range, or has a quaternion of zero");
     }
   }
   for (Body& body : scene_.bodies) {
     if (scalar::is_given(*targets)) body.target = pose_of(*targets);
     ++targets;
   }
-  const double seconds = backlog.seconds[turn_.step];
+  const double seconds = backlog.seconds(turn_.step);
   turn_ = {turn_.step, true, false, seconds, 0, 0};
   turn_.substeps = count_substeps(seconds, simulation_->schedule().substep);
 }
 
-void World::account_turn(double share) {
-  totals_.substep = turn_.seconds / turn_.substeps;
-  totals_.substep_count += std::lround(share * turn_.substeps);
-  advance_clock(turn_.seconds, share);
+/// The backend has kept the clock, and the last step's poses.
+void World::account_finished_steps(long long substeps) {
+  const StepTiming& last = simulation_->last_timing();
+  totals_.time = last.end_time;
+  totals_.substep = last.seconds / last.substeps;
+  totals_.substep_count += substeps;
+  for (size_t index = 0; index < scene_.bodies.size(); ++index)
+    std::tie(scene_.bodies[index].command, scene_.bodies[index].target) = simulation_->last_way(index);
+  advance_bodies(last.seconds, 1);
+  if (turn_.open) turn_ = {turn_.step + 1};
 }
 
 /// Ends a step at its last good substep.
 void World::abandon_attempt() {
   const double share = static_cast<double>(simulation_->control().progress.substep) / turn_.substeps;
-  account_turn(share);
+  totals_.time += turn_.seconds * share;
+  totals_.substep = turn_.seconds / turn_.substeps;
+  totals_.substep_count += std::lround(share * turn_.substeps);
+  advance_bodies(turn_.seconds, share);
   read_holders(false);
   mark(Stale::kLayout);  // only positions and velocities can be trusted
   turn_.seconds *= 1 - share;
@@ -209,32 +224,32 @@ void World::retry() {
 }
 
 bool World::catch_up(const char* summary, const Backlog& backlog) {
+  is_catching_up_ = true;
+  const Progress before = simulation_->control().progress;
+  const long long substeps_before = simulation_->last_timing().end_substep;
   simulation_->take_summary(summary);
   const Progress progress = simulation_->control().progress;
   totals_.solver = simulation_->schedule().solver();
   totals_.structural_spring_count = simulation_->spring_counts()[kStructural];
   totals_.shear_spring_count = simulation_->spring_counts()[kShear];
   totals_.bending_spring_count = simulation_->spring_counts()[kBendingSpring];
-  totals_.search_count += progress.searches;
+  totals_.search_count += progress.searches - before.searches;
   totals_.pair_count = progress.pair_count;
   totals_.iterations = progress.last_iterations;
-  totals_.iteration_count += progress.iterations;
-  totals_.linear_iteration_count += progress.linear_iterations;
-  for (int done = 0; done < progress.steps; ++done) {
-    open_turn(backlog);
-    account_turn(1);
-    turn_ = {turn_.step + 1};
-  }
+  totals_.iteration_count += progress.iterations - before.iterations;
+  totals_.linear_iteration_count += progress.linear_iterations - before.linear_iterations;
+  const bool has_finished_some = progress.steps > before.steps;
+  if (has_finished_some) account_finished_steps(simulation_->last_timing().end_substep - substeps_before);
 
-  if (progress.outcome == Outcome::kDone || progress.outcome == Outcome::kBadPose) {
-    if (progress.steps > 0) {
+  if (progress.outcome == Outcome::kDone) {
+    if (has_finished_some) {
       totals_.residual = progress.residual;
       totals_.pin_lag = std::sqrt(std::bit_cast<float>(simulation_->control().pin_lag));
       read_holders(true);
       simulation_->read_wrenches(scene_.bodies);
       report_troubles();
     }
-    if (turn_.step == backlog.seconds.size()) return false;
+    if (turn_.step == backlog.pending) return false;
     open_turn(backlog);
     plan_attempt();
     return true;
@@ -248,14 +263,17 @@ bool World::catch_up(const char* summary, const Backlog& backlog) {
   report_troubles();
   if (progress.outcome == Outcome::kTorn) {
     tear();
-  } else {
+  } else if (progress.outcome == Outcome::kPairsFull) {
+    job_is_current_ = false;
     simulation_->reserve_pairs(progress.pairs_needed + progress.pairs_needed / 4);
   }
   return true;
 }
 
 void World::expect_pairs(int count) {
-  if (simulation_ && simulation_->pair_capacity() < count + count / 2) simulation_->reserve_pairs(2 * count);
+  if (!simulation_ || simulation_->pair_capacity() >= count + count / 2) return;
+  job_is_current_ = false;
+  simulation_->reserve_pairs(2 * count);
 }
 
 void World::fail() noexcept {
@@ -265,16 +283,14 @@ void World::fail() noexcept {
 }
 
 void World::end_backlog(const Backlog& backlog) noexcept {
-  for (size_t step = turn_.step; is_enqueued_ && step < backlog.seconds.size(); ++step) {
-    const WorldPose* target = backlog.targets + step * backlog.stride;
+  for (int step = turn_.step; step < backlog.count; ++step) {
+    const WorldPose* target = backlog.targets(step);
     for (Body& body : scene_.bodies) {
       if (scalar::is_given(*target) && target->position[0] <= kLargestValue) body.target = pose_of(*target);
       ++target;
     }
   }
-  for (Body& body : scene_.bodies)
-    body.target = std::exchange(body.later_target, std::nullopt).value_or(body.target);
-  is_enqueued_ = false;
+  is_catching_up_ = false;
   turn_ = {};
 }
 
@@ -292,8 +308,7 @@ void World::read_holders(bool finished) {
   }
 }
 
-void World::advance_clock(double seconds, double share) {
-  totals_.time += seconds * share;
+void World::advance_bodies(double seconds, double share) {
   for (Body& body : scene_.bodies) {
     for (const Shape& shape : body.shapes) {
       if (!shape.target_points.empty()) mark(Stale::kAnchors);
@@ -325,6 +340,7 @@ void World::report_troubles() {
                 text("at ", totals_.time, " s near ", place_text(*place), ", ", kTroubleTexts[trouble]));
     }
   }
+  simulation_->forget_troubles();
 }
 
 void World::warn(std::string message) {

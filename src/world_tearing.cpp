@@ -66,9 +66,10 @@ void World::tear() {
       apply_tear(*one, scene, scene.cloths[index], memory, first);
     first += scene.cloths[index].motion.size();
   }
-  auto torn = std::make_unique<Simulation>(pool_, scene, memory);
+  auto torn = std::make_unique<Simulation>(pool_, scene, memory, totals_.time);
   torn->take_over_step(*simulation_);
   simulation_ = std::move(torn);
+  job_is_current_ = false;
   scene_ = std::move(scene);
   mark(Stale::kAnchors);  // bodies with mass may now hold less
 

@@ -25,7 +25,7 @@ NUMBERS = {
 # The structs that keyword arguments fill: the name of those options, and the fields that the package sets
 # in another way. It always does so for pointers and poses.
 OPTIONS = {
-    "muslin_world_def": ("SolverOptions", "backend simd thread_count"),
+    "muslin_world_def": ("SolverOptions", "backend simd thread_count device"),
     "muslin_environment": ("EnvironmentOptions", ""),
     "muslin_fabric": ("FabricOptions", ""),
     "muslin_cloth_def": ("ClothOptions", "vertex_count triangle_count panel_count stitch_count"),

@@ -73,7 +73,8 @@ typedef struct muslin_pose {
 
 typedef int32_t muslin_backend;
 enum {
-  MUSLIN_BACKEND_AUTO = 0, /**< CUDA when there is a usable GPU, else the CPU. */
+  /** CUDA when there is a usable GPU, else the CPU. If it passes over an NVIDIA GPU, a warning says why. */
+  MUSLIN_BACKEND_AUTO = 0,
   MUSLIN_BACKEND_CPU = 1,
   MUSLIN_BACKEND_CUDA = 2
 };
@@ -113,6 +114,8 @@ enum {
    *  them. Thin things can pass between vertices. */
   MUSLIN_CONTACT_CHEAP = 1
 };
+
+#define MUSLIN_ANY_DEVICE (-1)
 
 typedef struct muslin_world_def {
   uint32_t struct_size;
@@ -155,6 +158,12 @@ typedef struct muslin_world_def {
   /** For every solver: whether cloth that has lain still for 0.25 s stops being computed until something
    *  changes or comes near. Default on. */
   muslin_switch sleep;
+
+  /** CUDA: the number of the device. MUSLIN_ANY_DEVICE (default) takes that of `stream`, or else the calling
+   *  thread's current one. With a number, MUSLIN_BACKEND_AUTO means CUDA. No call changes the thread's
+   * current device, or makes a context on another GPU. */
+  int32_t device;
+  uint32_t reserved_2;
 } muslin_world_def;
 
 /** What surrounds the cloth. It may change between steps. */
@@ -203,6 +212,8 @@ typedef struct muslin_world_info {
   uint64_t bending_spring_count;
   uint32_t asleep; /**< 1 while the cloth sleeps, else 0. See muslin_world_def.sleep. */
   uint32_t reserved;
+  int32_t device_index; /**< The CUDA device's number, or -1 on the CPU. */
+  uint32_t reserved_2;
 } muslin_world_info;
 
 MUSLIN_API muslin_status muslin_world_def_init(muslin_world_def* def, size_t size);
@@ -227,7 +238,8 @@ MUSLIN_API muslin_status muslin_world_get_environment(const muslin_world* world,
 MUSLIN_API muslin_status muslin_environment_get_wind(const muslin_environment* environment, double time,
                                                      const double* point, double* out_velocity);
 
-/** Changes the solver and its settings between steps. Backend, simd, thread_count and stream are not read. */
+/** Changes the solver and its settings between steps. Backend, simd, thread_count, stream and device
+ *  are not read. */
 MUSLIN_API muslin_status muslin_world_set_solver(muslin_world* world, const muslin_world_def* def);
 
 typedef int32_t muslin_kind;
@@ -625,8 +637,8 @@ MUSLIN_API muslin_status muslin_snapshot_create(muslin_world* world, muslin_snap
 MUSLIN_API void muslin_snapshot_destroy(muslin_snapshot* snapshot);
 
 /** Replaces all that the world holds: its things with their ids, its time, environment, solver settings and
- *  warnings. Backend, instruction set, threads and stream stay. Stepping on then gives the same bits as in
- * the world that the snapshot was taken of, if that had the same version of Muslin.
+ *  warnings. Backend, instruction set, threads, stream and device stay. Stepping on then gives the same bits
+ * as in the world that the snapshot was taken of, if that had the same version of Muslin.
  *  @return MUSLIN_INVALID_SNAPSHOT if its contents make no world. */
 MUSLIN_API muslin_status muslin_world_restore(muslin_world* world, const muslin_snapshot* snapshot);
 
@@ -651,8 +663,8 @@ MUSLIN_API muslin_status muslin_snapshot_load(const char* path, muslin_snapshot*
  *  would give alone. */
 typedef struct muslin_batch muslin_batch;
 
-/** Makes `count` (1 to 1,048,576) copies of `model` as it is now, with its backend, threads and stream. They
- *  keep its ids. The model may be changed or destroyed afterwards. */
+/** Makes `count` (1 to 1,048,576) copies of `model` as it is now, with its backend, threads, stream and
+ * device. They keep its ids. The model may be changed or destroyed afterwards. */
 MUSLIN_API muslin_status muslin_batch_create(muslin_world* model, uint32_t count, muslin_batch** out_batch);
 
 /** Frees the batch and its worlds. Null is allowed. */
@@ -693,6 +705,13 @@ typedef struct muslin_exchange {
    *  outgrown their buffer, it tears, or it has failed. It stands still until the next wait, which does the
    *  steps that it missed with the poses that they had, and fills in its rows for the last of them. */
   int32_t* stalled;
+  /** CUDA: the cudaStream_t on which the caller works with these arrays, if that is not the world's. The step
+   *  comes after the work that is on it, and before what is put on it later. Default null. */
+  void* stream;
+  /** CUDA: 1 if other streams that cannot be named use the arrays. The call then waits for the whole device
+   *  before the step, and for the step before it returns. Default 0. */
+  uint32_t synchronize;
+  uint32_t reserved_2;
 } muslin_exchange;
 
 MUSLIN_API muslin_status muslin_exchange_init(muslin_exchange* exchange, size_t size);
@@ -700,11 +719,18 @@ MUSLIN_API muslin_status muslin_exchange_init(muslin_exchange* exchange, size_t 
 /** Puts a step on the stream and returns without waiting for it; the CPU backend does it at once. `exchange`
  * may be null. Its arrays must stay valid until the next wait. Apart from muslin_body_set_pose and this call,
  * any call on the world waits first. So does this one after 64 steps with no wait. A world that fails drops
- * the steps after that, until muslin_world_wait or muslin_world_step has returned its failure. */
+ * the steps after that, until muslin_world_wait or muslin_world_step has returned its failure.
+ *
+ * While the world's stream or the exchange's is being captured, the step goes into that CUDA graph, and each
+ * replay is a step like any other. The graph stays good through every change to the world, and must not be
+ * replayed once the world or the exchange's arrays are gone. From then on, muslin_body_set_pose waits too.
+ *  @return MUSLIN_INVALID_ARGUMENT, with the capture unharmed, if the world has changed since its last step
+ * or wait. So do all other calls that need the world's stream while that is being captured. */
 MUSLIN_API muslin_status muslin_world_enqueue_step(muslin_world* world, double seconds,
                                                    const muslin_exchange* exchange);
 
-/** Returns when all enqueued steps are done.
+/** Returns when all enqueued steps and replays are done. If there were none, it gets the world ready for a
+ *  capture.
  *  @return as muslin_world_step, or MUSLIN_INVALID_ARGUMENT for a bad pose in an exchange. */
 MUSLIN_API muslin_status muslin_world_wait(muslin_world* world);
 

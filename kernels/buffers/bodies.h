@@ -10,6 +10,12 @@ struct WorldPose {
   double position[3], orientation[4];
 };
 
+/// Where a body is told to be when the last two finished steps end, and the step after them. The index is
+/// Progress::steps modulo 3.
+struct TargetHistory {
+  WorldPose after_step[3];
+};
+
 /// A body's path through one step or, if it has mass, through the present substep.
 struct BodyMotion {
   Float4 start;

@@ -1,4 +1,4 @@
-// What the host asks of one step.
+// What the host asks of a world's steps.
 #pragma once
 
 #include "kernels/buffers/control.h"
@@ -31,9 +31,11 @@ struct Air {
   Gust gusts[kGustCount];
 };
 
-/// One step.
+/// How a world takes its steps. start_job fills in the members that follow from the length of a step.
 struct Command {
-  double seconds;
+  double max_substep;        ///< [s]
+  double velocity_log_rate;  ///< The logarithm of `velocity_kept` in a substep of that length.
+  long long step_limit;      ///< It stalls once Progress::steps has reached this.
   int substeps;
   int iterations;         ///< In each substep; 0 stops on the tolerance.
   int linear_iterations;  ///< The same for each linear solve.
@@ -49,8 +51,6 @@ struct Command {
   Air air;
   bool grips_work;  ///< Whether a closed gripper has springs or a force limit.
   bool may_sleep;
-
-  bool resume;  ///< Go on from Control::progress instead of starting the step.
 };
 
 }  // namespace muslin

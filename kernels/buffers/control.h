@@ -7,13 +7,19 @@ namespace muslin {
 
 enum Stage : int { kMotion, kSearch, kBending, kContact, kAssembly, kSolve, kSeparation, kStageCount };
 
-enum class Outcome : int { kDone, kRunning, kPairsFull, kBlownUp, kBadPose, kTorn };
+/// A launch that runs out of time leaves the step kRunning.
+enum class Outcome : int { kDone, kRunning, kPairsFull, kBlownUp, kTorn };
+
+/// What the step program does next: start the step, solve a substep, or correct what that solve left too
+/// close.
+enum class Phase : int { kStart, kSolve, kCorrect };
 
 /// Where the step program stands. It stops early when it needs the host, and can go on from there.
 struct Progress {
   Outcome outcome;
+  Phase phase;
   int substep;  ///< Substeps finished in this step.
-  int round;    ///< Of the separation stage; kBeforeSolve if the substep has not reached it.
+  int round;    ///< Of Phase::kCorrect.
   int pair_count;
   int pairs_needed;
   int list_valid;
@@ -24,9 +30,8 @@ struct Progress {
   int last_iterations;  ///< In the last substep.
   float residual;       ///< Of the last substep [m/s^2].
   float calm;           ///< How long the cloth has lain still [s]. See stages/sleep.h.
-  long long steps, searches, iterations, linear_iterations;  ///< Since the host last looked.
+  long long steps, searches, iterations, linear_iterations;  ///< Finished since the world was laid out.
 };
-inline constexpr int kBeforeSolve = -1;
 inline constexpr float kLeastLeewayShare = 1.0F / 16;
 /// Cloth that has been calm for this long is asleep [s].
 inline constexpr float kTimeToSleep = 0.25F;
@@ -40,6 +45,7 @@ enum Signal : int {
   kOutOfBounds,
   kStirred,
   kBodyMoves,
+  kOutOfTime,
   kSignalCount
 };
 
@@ -49,8 +55,18 @@ enum Trouble : int { kPinYielded, kSqueezed, kStopped, kOverCap, kCrowded, kTrou
 
 inline constexpr int kGustCount = 8;
 
+/// The length of a step, and the world's clock when it ends.
+struct StepTiming {
+  double seconds, end_time;
+  long long end_substep;  ///< Substeps since the world was made.
+  int substeps;
+  float substep, velocity_kept;  ///< As in Command.
+};
+
 struct Control {
   Progress progress;
+  /// Of the last step that was finished and of the one after it, by Progress::steps modulo 2.
+  StepTiming timings[2];
   double clock;                       ///< From when the world was laid out to the end of this step [s].
   float time;                         ///< The same, to its start.
   uint32_t signals[2][kSignalCount];  ///< The tick that last raised each, for even and odd ticks.

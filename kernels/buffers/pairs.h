@@ -53,9 +53,14 @@ struct alignas(64) PairWork {
   float share[kBlock];  ///< Of `stiffness`, that is in use.
 
   // Only in packs with a body. The stages that push pairs apart have their own use for `force`.
-  Float4 force[kBlock];   ///< On the first side [N].
-  Float4 arm[kBlock];     ///< From the body's origin.
-  float load[6][kBlock];  ///< Not yet added to the body's load.
+  Float4 force[kBlock];  ///< On the first side [N].
+  Float4 arm[kBlock];    ///< From the body's origin.
+};
+
+/// The force and torque of a block of pairs that have yet to be added to their shapes' loads. A step may
+/// pause with some, so they are no part of the workspace.
+struct alignas(64) PairLoads {
+  float force[3][kBlock], torque[3][kBlock];
 };
 
 /// What the next search hands on from a pair.

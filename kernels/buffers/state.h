@@ -62,7 +62,7 @@ struct State {
   const float* hinge_stiffness;  ///< [N m]
   const float* hinge_damping;    ///< [s]
 
-  WorldPose* commands;  ///< For each body: where it was last told to be.
+  TargetHistory* targets;  ///< For each body.
   BodyMotion* motions;
   RigidBody* rigid_bodies;
   const int* rigid_body_of;  ///< For each body: an index into those, or -1.
@@ -73,12 +73,13 @@ struct State {
   Float4* travel;       ///< and how far the search assumed that it would go.
   int* kept_start;      ///< First pair of each query, and the end.
   PairBlock* pairs;
+  PairLoads* pair_loads;
   int pair_capacity;
   int* incidence_start;  ///< For each node, and the end.
   int* incidences;       ///< 4 * pair + slot, rising for each node.
 
-  /// It starts the *summary*, which goes on with `loads`, `rigid_bodies` and `grips`: all that the host needs
-  /// after a step.
+  /// It starts the *summary*, which goes on with `targets`, `loads`, `rigid_bodies` and `grips`: all that the
+  /// host needs after a step.
   Control* control;
   int summary_size;  ///< In bytes.
 

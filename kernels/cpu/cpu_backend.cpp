@@ -110,17 +110,16 @@ class CpuBackend final : public Backend {
   }
 
   /// Threads take whole worlds, unless that would leave more of them idle than sharing out each world does.
-  [[nodiscard]] int workspace_count(const Call& call) const override {
-    const int across = std::min(call.job_count, threads_ > 0 ? threads_ : cores_);
-    return across >= threads_within(call) || call.job_count > call.most_vertices / kLeastVerticesPerThread
-               ? across
-               : 1;
+  [[nodiscard]] int team_count(const Call& call) const override {
+    const int across = std::min(call.count, threads_ > 0 ? threads_ : cores_);
+    return across >= threads_within(call) || call.count > call.max_vertices / kLeastVerticesPerThread ? across
+                                                                                                      : 1;
   }
 
-  void step(const Call& call) override {
-    const int across = call.workspace_count;
+  void step(const Call& call, const StreamOrder& /*order*/) override {
+    const int across = std::clamp(call.roster->workspace_count, 1, call.team_count);
     const int threads = threads_ > 0 ? threads_ : std::max(across, threads_within(call));
-    if (!pool_ || pool_->size() < threads || (call.job_count == 1 && pool_->size() != threads)) {
+    if (!pool_ || pool_->size() < threads || (call.count == 1 && pool_->size() != threads)) {
       try {
         pool_ = std::make_unique<ThreadPool>(threads);
       } catch (const std::system_error& error) {
@@ -130,8 +129,8 @@ class CpuBackend final : public Backend {
     const FloatMode mode;
     std::atomic<int> next = 0;
     const auto take_worlds = [&](int workspace, ThreadPool& pool) {
-      for (int index = next++; index < call.job_count; index = next++)
-        step_world(call, call.jobs[index], workspace, pool);
+      for (int index = next++; index < call.count; index = next++)
+        step_world(scalar::Entry(call, index), workspace, pool);
     };
     if (across == 1) return take_worlds(0, *pool_);
     pool_->run_tasks(across, [&](int workspace) { take_worlds(workspace, alone_); });
@@ -141,19 +140,22 @@ class CpuBackend final : public Backend {
   static constexpr std::align_val_t kAlignment{64};
 
   [[nodiscard]] int threads_within(const Call& call) const {
-    return threads_ > 0 ? threads_ : std::clamp(call.most_vertices / kLeastVerticesPerThread, 1, cores_);
+    return threads_ > 0 ? threads_ : std::clamp(call.max_vertices / kLeastVerticesPerThread, 1, cores_);
   }
 
-  void step_world(const Call& call, Job job, int workspace, ThreadPool& pool) const {
+  void step_world(const scalar::Entry& entry, int workspace, ThreadPool& pool) const {
     bool poses_are_good = true;
-    for (int body = 0; body < job.model.body_count; ++body)
-      poses_are_good &= scalar::log_target(call, job, body);
-    if (scalar::may_start(call, job) && scalar::open_step(call, job, poses_are_good)) {
-      for (int item = 0; item < scalar::items_to_open(job); ++item) scalar::open_item(call, job, item);
-      scalar::lend_workspace(job, call.workspaces + workspace * call.workspace_size);
+    for (int body = 0; body < entry.job.model.body_count; ++body)
+      poses_are_good &= scalar::log_target(entry, body);
+    scalar::open_step(entry, poses_are_good);
+    for (int item = 0; item < scalar::items_to_open(entry); ++item) scalar::open_item(entry, item);
+    if (entry.ledger.runs) {
+      Job job = entry.job;
+      scalar::start_job(job, entry.roster, workspace);
       set_.run_step(pool, job);
     }
-    for (int item = 0; item < call.items_to_close; ++item) scalar::close_item(call, job, item);
+    const int items = scalar::items_to_close(entry);
+    for (int item = 0; item < items; ++item) scalar::close_item(entry, item);
   }
 
   InstructionSet set_;

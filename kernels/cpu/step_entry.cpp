@@ -11,6 +11,7 @@ namespace {
 class CpuExecutor {
  public:
   using Real = Pack;
+  static constexpr bool kPauses = false;
 
   CpuExecutor(ThreadPool& pool, Control& control) : pool_(pool), control_(control) {}
 
@@ -46,6 +47,7 @@ class CpuExecutor {
   }
   static void barrier() {}
   static bool leads() { return true; }
+  static bool is_out_of_time() { return false; }
 
   static int exclusive_scan(int* values, int count) {
     long long sum = 0;

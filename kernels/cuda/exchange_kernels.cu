@@ -16,35 +16,37 @@ __global__ void opening_kernel(const __grid_constant__ Call call, BlockPost* pos
   for (int post = thread; blockIdx.x == 0 && post < post_count; post += kOpeningThreads)
     posts[post].arrivals = 0;
 
-  const Job& job = call.jobs[blockIdx.x];
+  const Entry entry(call, static_cast<int>(blockIdx.x));
+  if (blockIdx.x == 0 && thread == 0) entry.roster.was_called = 1;
   bool good = true;
-  for (int body = thread; body < job.model.body_count; body += kOpeningThreads)
-    good &= log_target(call, job, body);
-  const bool starts = may_start(call, job);
+  for (int body = thread; body < entry.job.model.body_count; body += kOpeningThreads)
+    good &= log_target(entry, body);
   good = __syncthreads_and(good ? 1 : 0) != 0;
-  if (!starts) return;
-  if (thread == 0) open_step(call, job, good);
-  for (int item = thread; good && item < items_to_open(job); item += kOpeningThreads)
-    open_item(call, job, item);
+  if (thread == 0) open_step(entry, good);
+  __syncthreads();
+  for (int item = thread; item < items_to_open(entry); item += kOpeningThreads) open_item(entry, item);
 }
 
 __global__ void closing_kernel(const __grid_constant__ Call call) {
+  const Entry entry(call, static_cast<int>(blockIdx.x));
   const int stride = static_cast<int>(gridDim.y) * kClosingThreads;
-  for (int item = static_cast<int>(blockIdx.y * kClosingThreads + threadIdx.x); item < call.items_to_close;
-       item += stride)
-    close_item(call, call.jobs[blockIdx.x], item);
+  const int items = items_to_close(entry);
+  for (int item = static_cast<int>(blockIdx.y * kClosingThreads + threadIdx.x); item < items; item += stride)
+    close_item(entry, item);
 }
 
 }  // namespace
 
 cudaError_t launch_opening(const Call& call, BlockPost* posts, int post_count, cudaStream_t stream) {
   void* arguments[] = {const_cast<Call*>(&call), &posts, &post_count};
-  return cudaLaunchKernel(opening_kernel, call.job_count, kOpeningThreads, arguments, 0, stream);
+  return cudaLaunchKernel(opening_kernel, call.count, kOpeningThreads, arguments, 0, stream);
 }
 
 cudaError_t launch_closing(const Call& call, cudaStream_t stream) {
-  constexpr int kMostBlocksForAWorld = 1024;
-  const dim3 grid(call.job_count, ::min(call.items_to_close / kClosingThreads + 1, kMostBlocksForAWorld));
+  constexpr int kMaxBlocksForAWorld = 1024;
+  const bool has_vertices = call.exchange.positions != nullptr || call.exchange.velocities != nullptr;
+  const int items = has_vertices ? call.max_vertices : 0;
+  const dim3 grid(call.count, ::min(items / kClosingThreads + 1, kMaxBlocksForAWorld));
   void* arguments[] = {const_cast<Call*>(&call)};
   return cudaLaunchKernel(closing_kernel, grid, kClosingThreads, arguments, 0, stream);
 }

@@ -16,10 +16,12 @@ struct alignas(32) BlockPost {
   uint32_t arrivals;  ///< At barriers, of the whole team. Only its first block has them.
 };
 
-/// A step is these three launches. Each of the `teams` has at most `team_size` blocks, and all must be
-/// resident.
+/// A step is these launches. Each of the call's teams has at most `team_size` blocks, and all must be
+/// resident. The step kernel pauses soon after `time_limit` [ns], unless that is 0; another launch then goes
+/// on.
 cudaError_t launch_opening(const Call& call, BlockPost* posts, int post_count, cudaStream_t stream);
-cudaError_t launch_step(const Call& call, int teams, int team_size, BlockPost* posts, cudaStream_t stream);
+cudaError_t launch_step(const Call& call, int team_size, long long time_limit, BlockPost* posts,
+                        cudaStream_t stream);
 cudaError_t launch_closing(const Call& call, cudaStream_t stream);
 
 /// `keys` and `axes` have room for one value for each feature.

@@ -15,20 +15,27 @@ namespace {
 constexpr int kBlocksPerMultiprocessor = 2;
 
 __global__ void __launch_bounds__(kThreadsPerBlock, kBlocksPerMultiprocessor)
-    step_kernel(const __grid_constant__ Call call, int team_size, BlockPost* posts) {
+    step_kernel(const __grid_constant__ Call call, int team_size, long long time_limit, BlockPost* posts) {
   __shared__ Job job;
+  __shared__ bool runs;
+  __shared__ long long deadline;
   const int number = static_cast<int>(blockIdx.x) / team_size;
   const Team team = {team_size, static_cast<int>(blockIdx.x) % team_size, posts + number * team_size};
-  for (int index = number; index < call.job_count; index += static_cast<int>(gridDim.x) / team_size) {
+  if (threadIdx.x == 0) deadline = time_limit > 0 ? nanoseconds() + time_limit : INT64_MAX;
+  if (number >= call.roster->workspace_count) return;
+  for (int index = number; index < call.count;
+       index += ::min(call.team_count, call.roster->workspace_count)) {
     __syncthreads();
     if (threadIdx.x == 0) {
-      job = call.jobs[index];
-      lend_workspace(job, call.workspaces + number * call.workspace_size);
+      const int world = world_of(call, index);
+      job = call.roster->jobs[world];
+      runs = call.roster->ledgers[world].runs && job.state.control->progress.outcome == Outcome::kRunning;
+      if (runs) start_job(job, *call.roster, number);
     }
     __syncthreads();
-    if (job.command.substeps == 0 || job.state.control->progress.outcome != Outcome::kRunning) continue;
-    TeamExecutor executor(*job.state.control, team);
-    StepProgram(executor, job).run();
+    if (!runs) continue;
+    TeamExecutor executor(*job.state.control, team, deadline);
+    if (!StepProgram(executor, job).run()) return;
   }
 }
 
@@ -41,11 +48,13 @@ cudaError_t step_blocks_per_multiprocessor(int& blocks) {
   return result;
 }
 
-cudaError_t launch_step(const Call& call, int teams, int team_size, BlockPost* posts, cudaStream_t stream) {
+cudaError_t launch_step(const Call& call, int team_size, long long time_limit, BlockPost* posts,
+                        cudaStream_t stream) {
   // A barrier costs more with every block, so start only those that the longest regular loop can use.
-  team_size = std::min(team_size, call.longest_loop / kThreadsPerBlock + 1);
-  void* arguments[] = {const_cast<Call*>(&call), &team_size, &posts};
-  return cudaLaunchCooperativeKernel(step_kernel, teams * team_size, kThreadsPerBlock, arguments, 0, stream);
+  team_size = std::min(team_size, call.max_loop / kThreadsPerBlock + 1);
+  void* arguments[] = {const_cast<Call*>(&call), &team_size, &time_limit, &posts};
+  return cudaLaunchCooperativeKernel(step_kernel, call.team_count * team_size, kThreadsPerBlock, arguments, 0,
+                                     stream);
 }
 
 }  // namespace muslin::gpu

@@ -19,6 +19,12 @@ struct Team {
   BlockPost* posts;  ///< One for each of its blocks.
 };
 
+MUSLIN_FN long long nanoseconds() {
+  long long time = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
 /// The team's arrivals add up to kRound, so the last one starts the next round.
 __device__ __noinline__ inline void synchronise(Team team) {
   if (team.size == static_cast<int>(gridDim.x)) return cooperative_groups::this_grid().sync();
@@ -78,12 +84,61 @@ MUSLIN_COLD int scan_across(Team team, int* values, int count) {
   return values[count];
 }
 
+inline constexpr int kSortRun = 128;
+inline constexpr int kMergeWays = 4;
+
+/// A range of distinct numbers that is sorted by one thread for each. Its runs go to and fro between two
+/// arrays, and end in `order`.
+struct Group {
+  int begin, end;
+  int *order, *spare;
+
+  /// Where the runs of this length are.
+  [[nodiscard]] MUSLIN_FN int* array_of(long long run) const {
+    bool is_final = true;
+    for (; run < end - begin; run *= kMergeWays) is_final = !is_final;
+    return is_final ? order : spare;
+  }
+
+  MUSLIN_FN void sort_run(const int* unsorted, int at) const {
+    const int value = unsorted[at];
+    const int first = at - (at - begin) % kSortRun;
+    const int last = ::min(first + kSortRun, end);
+    int place = first;
+    for (int other = first; other < last; ++other) place += unsorted[other] < value ? 1 : 0;
+    array_of(kSortRun)[place] = value;
+  }
+
+  /// A number's place among kMergeWays runs is the count of smaller ones, which bisection finds in each.
+  MUSLIN_FN void merge_runs(int run, int at) const {
+    if (end - begin <= run) return;
+    const int* from = array_of(run);
+    const int value = from[at];
+    const int first = begin + (at - begin) / run / kMergeWays * kMergeWays * run;
+    int place = first;
+    for (int way = 0, start = first; way < kMergeWays && start < end; ++way, start += run) {
+      int low = start;
+      for (int high = ::min(start + run, end); low < high;) {
+        const int middle = low + (high - low) / 2;
+        if (from[middle] < value) {
+          low = middle + 1;
+        } else {
+          high = middle;
+        }
+      }
+      place += low - start;
+    }
+    (from == order ? spare : order)[place] = value;
+  }
+};
+
 class TeamExecutor {
  public:
   using Real = float;
+  static constexpr bool kPauses = true;
 
-  MUSLIN_FN TeamExecutor(Control& control, Team team)
-      : control_(control), team_(team), last_lap_(leads() ? nanoseconds() : 0) {}
+  MUSLIN_FN TeamExecutor(Control& control, Team team, const long long& deadline)
+      : control_(control), team_(team), deadline_(deadline), last_lap_(leads() ? nanoseconds() : 0) {}
 
   /// Consecutive warps go to different blocks, so that a short loop still spreads over all multiprocessors.
   template <class Body>
@@ -125,35 +180,42 @@ class TeamExecutor {
   }
   MUSLIN_FN void barrier() const { team_barrier(team_); }
   [[nodiscard]] MUSLIN_FN bool leads() const { return team_.rank == 0 && threadIdx.x == 0; }
+  [[nodiscard]] MUSLIN_FN bool is_out_of_time() const { return leads() && nanoseconds() > deadline_; }
 
   MUSLIN_FN int exclusive_scan(int* values, int count) const { return scan_across(team_, values, count); }
 
-  /// Atomics group the elements in any order; each then finds its place by counting the smaller in its group.
+  /// Atomics group the elements in any order. Each then finds its place in a run of its group by counting the
+  /// smaller ones, and the runs of long groups, such as a plane's, are merged.
   template <class KeyOf>
   MUSLIN_FN void sort_by_key(int count, int keys, const KeyOf& key_of, int* starts, int* order,
                              int* scratch) {
     int* const arrival = scratch;
     int* const grouped = scratch + count;
-    each(keys, [&](int key) { starts[key] = 0; });
+    int* const longest = starts + keys;  // until the scan needs that place
+    each(keys + 1, [&](int key) { starts[key] = 0; });
     barrier();
     each(count, [&](int i) {
-      if (key_of(i) < keys) arrival[i] = atomicAdd(starts + key_of(i), 1);
+      if (key_of(i) >= keys) return;
+      const int earlier = arrival[i] = atomicAdd(starts + key_of(i), 1);
+      if (earlier >= kSortRun && earlier % kSortRun == 0) atomicMax(longest, earlier + 1);
     });
     barrier();
+    const int longest_group = *longest;
     const int listed = exclusive_scan(starts, keys);
     each(count, [&](int i) {
       if (key_of(i) < keys) grouped[starts[key_of(i)] + arrival[i]] = i;
     });
     barrier();
-    each(listed, [&](int at) {
-      const int i = grouped[at];
-      const int begin = starts[key_of(i)];
-      const int end = starts[key_of(i) + 1];
-      int place = begin;
-      for (int other = begin; other < end; ++other) place += grouped[other] < i ? 1 : 0;
-      order[place] = i;
-    });
+    const auto group_at = [&](int at) {
+      const int key = key_of(grouped[at]);
+      return Group{starts[key], starts[key + 1], order, arrival};
+    };
+    each(listed, [&](int at) { group_at(at).sort_run(grouped, at); });
     barrier();
+    for (long long run = kSortRun; run < longest_group; run *= kMergeWays) {
+      each(listed, [&](int at) { group_at(at).merge_runs(static_cast<int>(run), at); });
+      barrier();
+    }
   }
 
   MUSLIN_FN void lap(Stage stage) {
@@ -169,14 +231,9 @@ class TeamExecutor {
     return value;
   }
 
-  MUSLIN_FN static long long nanoseconds() {
-    long long time = 0;
-    asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
-    return time;
-  }
-
   Control& control_;
   Team team_;
+  const long long& deadline_;
   long long last_lap_;
   bool odd_sum_ = false;
 };

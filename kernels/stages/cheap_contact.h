@@ -134,8 +134,7 @@ MUSLIN_FN void plan_cheap_push(const Job& job, int pair, int substep, int round)
   const Vec3<float> mean = push * (-to_force / static_cast<float>(job.command.substeps));
   const Vec3<float> arm =
       spread<float>(state.position[block.node[0][lane]]) - body_origin(job, body, substep);
-  store3(work.load, lane, load3<float>(work.load, lane) + mean);
-  store3(work.load + 3, lane, load3<float>(work.load + 3, lane) + cross(arm, mean));
+  add_pair_load(state.pair_loads[pair / kBlock], lane, arm, mean);
 }
 
 MUSLIN_FN void apply_cheap_pushes(const Job& job, int vertex, int substep, int round) {

@@ -180,6 +180,11 @@ MUSLIN_FN void carry(const Job& job, int vertex, int substep, int body) {
 MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) {
   const State& state = job.state;
   if (round == kRoundOfCarrying - 1) state.carrier[node] = kNotCarried;
+  const bool is_vertex = node < job.model.vertex_count;
+  // A plane's nodes are part of every vertex's pair, so their lists are walked only if they can yield.
+  if (!is_vertex && (round < kRoundOfStopping ? give_of(job, node, round) == 0
+                                              : norm_squared(spread<float>(state.move[node])) == 0))
+    return;
   bool involved = false;
   float total = 0;
   float carrier = kNotCarried;
@@ -189,7 +194,6 @@ MUSLIN_COLD void apply_pushes(const Job& job, int node, int substep, int round) 
     carrier = max(carrier, work.force[lane].w);
   });
   if (!involved) return;
-  const bool is_vertex = node < job.model.vertex_count;
   state.acceleration[node].w = 0;  // an impact does not repeat
   if (round >= kRoundOfStopping) {
     state.move[node] = {};

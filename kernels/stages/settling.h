@@ -6,6 +6,18 @@
 
 namespace muslin::MUSLIN_TARGET {
 
+template <class Real>
+MUSLIN_FN void clear_load(const State& state, int pair) {
+  store3(state.pair_loads[pair / kBlock].force, pair % kBlock, zero3<Real>());
+  store3(state.pair_loads[pair / kBlock].torque, pair % kBlock, zero3<Real>());
+}
+
+template <class Real>
+MUSLIN_FN void add_pair_load(PairLoads& loads, int lane, Vec3<Real> arm, Vec3<Real> force) {
+  store3(loads.force, lane, load3<Real>(loads.force, lane) + force);
+  store3(loads.torque, lane, load3<Real>(loads.torque, lane) + cross(arm, force));
+}
+
 /// Adds up, for active pairs with a body, exactly the force that the solve put on the cloth.
 template <class Real>
 MUSLIN_FN void account_loads(const Job& job, const PairBlock& block, PairWork& work, int lane,
@@ -22,24 +34,18 @@ MUSLIN_FN void account_loads(const Job& job, const PairBlock& block, PairWork& w
       select(guess.w.xyz.x > Real(0), -force, force) +
       pair_stiffness(normal, normal_stiffness, L::load(work.tangential_stiffness + lane)) * corrected;
   const Vec3<Real> mean = on_body * Real(1.0F / static_cast<float>(job.command.substeps));
-  store3(work.load, lane, load3<Real>(work.load, lane) + mean);
-  store3(work.load + 3, lane, load3<Real>(work.load + 3, lane) + cross(L::load(work.arm + lane).xyz, mean));
-}
-
-template <class Real>
-MUSLIN_FN void clear_load(const State& state, int pair) {
-  for (auto& part : state.pair_work[pair / kBlock].load) Lanes<Real>::store(part + pair % kBlock, Real(0));
+  add_pair_load(job.state.pair_loads[&block - job.state.pairs], lane, L::load(work.arm + lane).xyz, mean);
 }
 
 /// Moves what a pair has added up to its shape's load.
 MUSLIN_FN void flush_load(const State& state, int pair) {
   const PairBlock& block = state.pairs[pair / kBlock];
-  const PairWork& work = state.pair_work[pair / kBlock];
+  const PairLoads& loads = state.pair_loads[pair / kBlock];
   const int lane = pair % kBlock;
   if (block.body[lane] == 0) return;
-  const Vec3<float> force = load3<float>(work.load, lane);
+  const Vec3<float> force = load3<float>(loads.force, lane);
   if (norm_squared(force) == 0) return;
-  add_load(state.loads[block.owner[lane]], force, load3<float>(work.load + 3, lane));
+  add_load(state.loads[block.owner[lane]], force, load3<float>(loads.torque, lane));
   clear_load<float>(state, pair);
 }
 

@@ -41,9 +41,13 @@ struct Signals {
   [[nodiscard]] MUSLIN_FN bool raised(Signal signal) const { return words[signal] == tick; }
 };
 
+MUSLIN_FN Signals last_signals(Control& control, const Progress& progress) {
+  return {control.signals[progress.tick & 1U], progress.tick};
+}
+
 MUSLIN_FN Signals next_signals(Control& control, Progress& progress) {
   ++progress.tick;
-  return {control.signals[progress.tick & 1U], progress.tick};
+  return last_signals(control, progress);
 }
 
 MUSLIN_FN long long to_fixed(float value) {

@@ -1,6 +1,9 @@
 """Enqueued steps, buffers and DLPack."""
 
+import ctypes
 import gc
+import sys
+import types
 import weakref
 
 import numpy as np
@@ -104,6 +107,95 @@ def test_cuda_refuses_host_arrays_and_those_that_it_cannot_order(backend):
         draped("cpu")[0].step(STEP, positions=positions)
     world.step(STEP, positions=positions)
     assert_array_equal(positions.read(), world.cloths[0].positions)
+
+
+def test_a_copy_says_that_it_is_one(backend):
+    buffer = muslin.World(backend=backend).buffer(3)
+    copied = Capsule(buffer.__dlpack__(max_version=(1, 0), dl_device=(1, 0), copy=True))
+    assert copied._versioned.flags == 2  # DLPACK_FLAG_BITMASK_IS_COPIED
+    assert Capsule(buffer.__dlpack__(max_version=(1, 0)))._versioned.flags == 0
+
+
+def test_an_immutable_array_is_read_but_never_written():
+    frozen = type("ArrayImpl", (Foreign,), {"__module__": "jaxlib._jax"})
+    world, _, _ = draped()
+    positions = floats(VERTICES, 3)
+    with pytest.raises(muslin.InvalidArgumentError, match="writable"):
+        world.step(STEP, positions=frozen(positions))
+    assert not positions.any()
+    world.step(STEP, poses=frozen(rising(0.002)), positions=positions)
+    assert_array_equal(positions, by_plain_calls([0.002])[0])
+
+
+class SideStream:
+    """A non-blocking stream, on which a consumer copies results to the host."""
+
+    def __init__(self):
+        # A library's handle also finds the functions of the libraries that it needs.
+        self.runtime, stream = muslin._library.library(), ctypes.c_void_p()
+        assert self.runtime.cudaStreamCreateWithFlags(ctypes.byref(stream), 1) == 0
+        self.stream, self.handle = stream, stream.value
+
+    def read(self, capsule):
+        values = np.empty(capsule.shape, np.float32)
+        source, to = ctypes.c_void_p(capsule.address), ctypes.c_void_p(values.ctypes.data)
+        assert self.runtime.cudaMemcpyAsync(to, source, ctypes.c_size_t(values.nbytes), 2, self.stream) == 0
+        assert self.runtime.cudaStreamSynchronize(self.stream) == 0
+        return values
+
+    def pose_as_torch(self, monkeypatch, capturing=False):
+        cuda = types.SimpleNamespace(
+            is_initialized=lambda: True,
+            current_stream=lambda device: types.SimpleNamespace(cuda_stream=self.handle),
+            is_current_stream_capturing=lambda: capturing,
+        )
+        monkeypatch.setitem(sys.modules, "torch", types.SimpleNamespace(cuda=cuda))
+        return type("Tensor", (Foreign,), {"__module__": "torch"})
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("backend", ["cuda"], indirect=True)
+@pytest.mark.parametrize("owner", ["buffer", "unknown library", "torch", "buffer in torch"])
+def test_a_consumer_on_a_side_stream_sees_the_step(backend, owner, monkeypatch):
+    world, _, ball = draped(backend)
+    side = SideStream()
+    buffer = world.buffer((VERTICES, 3))
+    ball.set_pose(rising(0.002)[0, :3])
+    world.step(STEP)
+    tensor = side.pose_as_torch(monkeypatch) if "torch" in owner else Foreign
+    exported = Capsule(buffer.__dlpack__(stream=side.handle if "buffer" in owner else -1))
+    ball.set_pose(rising(0.004)[0, :3])
+    world.enqueue_step(STEP, positions=buffer if "buffer" in owner else tensor(buffer))
+    assert_array_equal(side.read(exported), by_plain_calls([0.002, 0.004])[0])
+
+
+@pytest.mark.cuda
+@pytest.mark.parametrize("backend", ["cuda"], indirect=True)
+def test_a_step_joins_the_capture_on_the_current_stream(backend, monkeypatch):
+    world, cloth, _ = draped(backend)
+    side, poses = SideStream(), world.buffer((1, 7))
+    world.wait()
+    graph, ready = ctypes.c_void_p(), ctypes.c_void_p()
+    assert side.runtime.cudaStreamBeginCapture(side.stream, 0) == 0
+    with monkeypatch.context() as patched:
+        side.pose_as_torch(patched, capturing=True)
+        with pytest.raises(muslin.InvalidArgumentError, match="use enqueue_step"):
+            world.step(STEP)
+        world.enqueue_step(STEP, poses=poses)
+    assert side.runtime.cudaStreamEndCapture(side.stream, ctypes.byref(graph)) == 0
+    assert side.runtime.cudaGraphInstantiate(ctypes.byref(ready), graph, ctypes.c_ulonglong(0)) == 0
+    assert world.time == 0
+    for height in (0.002, 0.004):
+        poses.write(rising(height))
+        assert side.runtime.cudaGraphLaunch(ready, side.stream) == 0
+    assert world.time == 2 * STEP
+    assert_array_equal(cloth.positions, by_plain_calls([0.002, 0.004])[0])
+
+
+def test_the_device_can_be_named(backend):
+    assert muslin.World(backend=backend, device=0).info.device_index == (0 if backend == "cuda" else -1)
+    with pytest.raises(muslin.BackendUnavailableError):
+        muslin.World(device=4096)
 
 
 def test_an_export_shares_memory_and_frees_it_last(world):

@@ -16,8 +16,14 @@ add_executable(worlds_tests worlds/batch_test.cpp worlds/exchange_test.cpp world
 target_link_libraries(worlds_tests PRIVATE solver_support muslin::muslin)
 target_compile_definitions(worlds_tests PRIVATE MUSLIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(MUSLIN_HAS_CUDA)
-  target_sources(worlds_tests PRIVATE worlds/stream_test.cpp)
+  target_sources(worlds_tests PRIVATE worlds/graph_test.cpp worlds/stream_test.cpp)
   target_link_libraries(worlds_tests PRIVATE CUDA::cudart)
+
+  # It stands in for some of the CUDA runtime's functions, so the library has to find them in the program.
+  add_executable(machines_tests machines_test.cpp)
+  target_link_libraries(machines_tests PRIVATE solver_support muslin::muslin CUDA::cudart ${CMAKE_DL_LIBS})
+  set_target_properties(machines_tests PROPERTIES ENABLE_EXPORTS ON)
+  set(cuda_programs machines)
 endif()
 
 # The static library, because the shared one exports only the C interface.
@@ -26,7 +32,7 @@ target_link_libraries(memory_tests PRIVATE solver_support muslin::static)
 
 # A test's name starts with its tier; see support/suite.h. Discovery cannot pass on a list of labels, so a
 # script sets them afterwards.
-foreach(program solver worlds memory)
+foreach(program solver worlds memory ${cuda_programs})
   gtest_discover_tests(${program}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        TEST_LIST ${program}_test_names)
 endforeach()

@@ -94,10 +94,10 @@ class WatchedBackend : public Backend {
   }
   void copy(void* to, const void* from, size_t size) override { real_->copy(to, from, size); }
   void order_tree(const Tree& tree, const Float4* position) override { real_->order_tree(tree, position); }
-  [[nodiscard]] int workspace_count(const Call& call) const override { return real_->workspace_count(call); }
-  void step(const Call& call) override {
+  [[nodiscard]] int team_count(const Call& call) const override { return real_->team_count(call); }
+  void step(const Call& call, const StreamOrder& order) override {
     ++counts.steps;
-    real_->step(call);
+    real_->step(call, order);
   }
 
  private:
@@ -150,6 +150,24 @@ TEST_P(Overflow, GivesTheSameBitsAsWithRoomToSpare) {
   EXPECT_EQ(bits_of(&enqueued.first), bits_of(&roomy.first));
   EXPECT_EQ(roomy.backend->counts.steps, kSteps);
   EXPECT_GE(cramped.backend->counts.steps, kSteps + 2);
+}
+
+/// A plane's three nodes are part of every vertex's pair, so their lists are far longer than any other.
+TEST_P(Overflow, ListsThePairsOfAFloorsNodesInOrder) {
+  World model(def());
+  model.add_body({plane()});
+  model.add_cloth(sheet(0.5, 0.5, 0.02).moved(kZ * 0.001));
+  Watched watched(model);
+  check(muslin_world_step(&watched.first, 1e-4));
+  const Job& job = watched.stepper.world(0).plan_job();
+  const std::vector<int> starts =
+      download(*watched.backend, job.state.incidence_start, job.model.node_count + 1);
+  std::vector<int> entries = download(*watched.backend, job.state.incidences, starts.back());
+  EXPECT_GT(starts[job.model.vertex_count + 1] - starts[job.model.vertex_count], 4 * 128);  // two merges
+  for (int node = 0; node < job.model.node_count; ++node)
+    ASSERT_TRUE(std::is_sorted(entries.begin() + starts[node], entries.begin() + starts[node + 1])) << node;
+  std::ranges::sort(entries);
+  for (int entry = 0; entry < std::ssize(entries); ++entry) ASSERT_EQ(entries[entry], entry);
 }
 
 struct Usage {
@@ -223,7 +241,11 @@ TEST_P(Memory, IsLeftAloneByStepsThatAreEnqueued) {
   const WatchedBackend::Counts& counts = watched.backend->counts;
   EXPECT_EQ(counts.steps, kSteps);
   EXPECT_EQ(counts.allocations + counts.uploads + counts.downloads, 0);
-  for (int step = 0; step < kSteps; ++step) stepper.enqueue(stepper.all(), 0.002, {});
+  const uint32_t floor = stepper.world(0).scene().bodies[1].id;
+  for (int step = 0; step < kSteps; ++step) {
+    for (const size_t k : {0, 2}) stepper.set_target(k, floor, capi::kIdentityPose);
+    stepper.enqueue(stepper.all(), 0.002, {});
+  }
   EXPECT_EQ(counts.uploads, kSteps);  // the poses
   EXPECT_EQ(counts.allocations + counts.downloads, 0);
 

@@ -9,6 +9,7 @@ from typing import Any
 VERSION_MAJOR = 0
 VERSION_MINOR = 2
 VERSION_PATCH = 0
+ANY_DEVICE = -1
 DERIVED = -1e300
 
 ENUMS = {
@@ -73,6 +74,8 @@ class WorldDef(c.Structure):
         ("marble_radius", c.c_double),
         ("contact_model", c.c_int32),
         ("sleep", c.c_int32),
+        ("device", c.c_int32),
+        ("reserved_2", c.c_uint32),
     )
 
 
@@ -120,6 +123,8 @@ class WorldInfo(c.Structure):
         ("bending_spring_count", c.c_uint64),
         ("asleep", c.c_uint32),
         ("reserved", c.c_uint32),
+        ("device_index", c.c_int32),
+        ("reserved_2", c.c_uint32),
     )
 
 
@@ -278,6 +283,9 @@ class Exchange(c.Structure):
         ("velocities", c.POINTER(c.c_float)),
         ("wrenches", c.POINTER(c.c_float)),
         ("stalled", c.POINTER(c.c_int32)),
+        ("stream", c.c_void_p),
+        ("synchronize", c.c_uint32),
+        ("reserved_2", c.c_uint32),
     )
 
 

@@ -61,10 +61,12 @@ class Capsule:
         self.capsule = capsule
         name = _capsule_name(capsule)
         address = _capsule_pointer(capsule, name)
+        self._versioned = None
         if name == b"dltensor":
             self.tensor, self.writable = _Tensor.from_address(address), True
         elif name == b"dltensor_versioned" and (managed := _Versioned.from_address(address)).major == 1:
             self.tensor, self.writable = managed.tensor, not managed.flags & (_READ_ONLY | _COPIED)
+            self._versioned = managed
         else:
             raise BufferError("it gave no tensor of DLPack 0 or 1")
 
@@ -75,6 +77,11 @@ class Capsule:
             return Capsule(array.__dlpack__(stream=stream, max_version=(1, 0)))
         except TypeError:
             return Capsule(array.__dlpack__(stream=stream))
+
+    def mark_copied(self) -> None:
+        """Tells the consumer that it has the memory to itself. DLPack 0 has no way to say so."""
+        if self._versioned is not None:
+            self._versioned.flags |= _COPIED
 
     @property
     def address(self) -> int:

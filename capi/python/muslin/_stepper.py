@@ -11,7 +11,8 @@ from numpy.typing import DTypeLike
 from . import _convert
 from ._handle import Handle, Owner, Resource
 from .buffer import Buffer, Queue, locate
-from .exchange import Exchange, borrow
+from .errors import InvalidArgumentError
+from .exchange import Exchange, borrow, order_streams
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -45,6 +46,8 @@ class Stepper(Resource):
 
     def step(self, seconds: float, **arrays: Unpack[Exchange]) -> None:
         """Advances by `seconds`, and returns when that is done. Other Python threads run meanwhile."""
+        if order_streams({}, self._lender.queue)[0] is not None:
+            raise InvalidArgumentError("step waits, so it cannot be part of a CUDA graph: use enqueue_step")
         if not arrays:
             self._handle.call(f"muslin_{self._kind}_step", _convert.real("seconds", seconds))
             return
@@ -56,16 +59,17 @@ class Stepper(Resource):
         """Puts a step on the stream without waiting for it; the CPU backend does it at once.
 
         The step reads and writes the arrays in place, in stream order. They are kept alive meanwhile. A
-        failure is raised by the next call that steps or waits.
+        failure is raised by the next call that steps or waits. The call can be captured in a CUDA graph,
+        whose arrays the caller has to keep alive.
         """
         duration = _convert.real("seconds", seconds)
         with self._handle.lock:
             exchange, capsules = borrow(arrays, self._lender.queue, self._world_count)
-            self._handle.call(f"muslin_{self._kind}_enqueue_step", duration, exchange if capsules else None)
+            self._handle.call(f"muslin_{self._kind}_enqueue_step", duration, exchange)
             self._lender.lent.append(capsules)
 
     def wait(self) -> None:
-        """Returns when all enqueued steps are done."""
+        """Returns when all enqueued steps and replays are done, or else gets ready for a capture."""
         with self._handle.lock:
             self._handle.call(f"muslin_{self._kind}_wait")
             self._lender.lent.clear()

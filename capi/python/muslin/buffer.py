@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ctypes
 import math
+import weakref
 from dataclasses import dataclass
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -33,6 +33,15 @@ def locate(memory: Handle) -> tuple[int, int | None]:
     return address.value or 0, device.value if device.value >= 0 else None
 
 
+@dataclass(frozen=True, eq=False)
+class _Export:
+    """Lives as long as the consumer's tensor."""
+
+    __array_interface__: dict[str, Any]
+    memory: Owner
+    stream: int
+
+
 class Buffer(Resource):
     """A zeroed array on the GPU, or in host memory under the CPU backend. `World.buffer` makes one.
 
@@ -50,6 +59,7 @@ class Buffer(Resource):
             memory = Owner("buffer", "muslin_buffer_create", world.pointer, max(size, 1), lock=world.lock)
         self._memory: Owner | None = memory
         self._queue = queue
+        self._exports: weakref.WeakSet[_Export] = weakref.WeakSet()
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -108,7 +118,9 @@ class Buffer(Resource):
         if copy or device != own_device:
             if copy is False or device != (_dlpack.CPU, 0):
                 raise BufferError("a buffer can be shared where it is, or copied to the host")
-            return self.read().__dlpack__(**version)
+            copied = _dlpack.Capsule(self.read().__dlpack__(**version))
+            copied.mark_copied()
+            return copied.capsule
 
         consumer = stream or _dlpack.LEGACY_STREAM
         if self._queue.device is not None and consumer not in (
@@ -124,10 +136,15 @@ class Buffer(Resource):
             "typestr": self._dtype.str,
             "data": (locate(memory)[0], False),
         }
-        view = np.asarray(SimpleNamespace(__array_interface__=interface, memory=memory))
-        exported = _dlpack.Capsule(view.__dlpack__(**version))
+        export = _Export(interface, memory, consumer)
+        self._exports.add(export)
+        exported = _dlpack.Capsule(np.asarray(export).__dlpack__(**version))
         exported.tensor.device_type, exported.tensor.device_id = own_device
         return exported.capsule
+
+    def _consumer_streams(self) -> set[int]:
+        """Those that it was exported to, for the tensors that are still alive."""
+        return {export.stream for export in list(self._exports)} - {_dlpack.NO_SYNCHRONISATION}
 
     def __repr__(self) -> str:
         place = "the host" if self._queue.device is None else f"CUDA device {self._queue.device}"

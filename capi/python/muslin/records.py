@@ -327,6 +327,8 @@ class WorldInfo:
     bending_spring_count: int
     #: 1 while the cloth sleeps, else 0. See muslin_world_def.sleep.
     asleep: int
+    #: The CUDA device's number, or -1 on the CPU.
+    device_index: int
 
 
 @dataclass(frozen=True)

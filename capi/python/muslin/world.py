@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -50,20 +51,26 @@ class World(Stepper):
         simd: Simd = "auto",
         thread_count: int = 0,
         stream: int | None = 0,
+        device: int | None = None,
         **solver: Unpack[SolverOptions],
     ) -> None:
         """An empty world.
 
         `stream` is the handle of the CUDA stream that all work goes to, which must outlive the world. 0 is
         CUDA's default stream, which PyTorch and CuPy start on. None makes one of the world's own.
+        `device` is the number of a CUDA device; by default it is the stream's, or else the current one.
         """
         definition = _convert.define(_abi.WorldDef, SolverOptions, solver)
         machine = {"backend": backend, "simd": simd, "thread_count": thread_count}
         _convert.fill(definition, machine, machine)
         if stream is not None:
             definition.stream = _convert.whole("stream", stream, bits=64) or _dlpack.LEGACY_STREAM
+        if device is not None:
+            definition.device = _convert.whole("device", device, bits=31)
         self._handle = owner = Owner("world", "muslin_world_create", definition)
         self._lender = Lender(owner, queue_of(owner, definition.stream))
+        for warning in self.warnings:
+            warnings.warn(warning, RuntimeWarning, stacklevel=2)
 
     @classmethod
     def _of_batch(cls, handle: Handle, lender: Lender) -> World:
