@@ -71,19 +71,19 @@ double HangerScene::run_until(double time) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-muslin_world_info HangerScene::info() const {
+muslin_world_info info_of(const muslin_world* world) {
   auto info = initialised(muslin_world_info_init);
-  check(muslin_world_get_info(world_.get(), &info));
+  check(muslin_world_get_info(world, &info));
   return info;
 }
 
-std::map<std::string, double> HangerScene::stage_seconds() const {
-  std::map<std::string, double> stages;
-  const uint32_t count = info().stage_count;
+StageTimes stage_seconds_of(const muslin_world* world) {
+  StageTimes stages;
+  const uint32_t count = info_of(world).stage_count;
   for (uint32_t i = 0; i < count; ++i) {
     const char* name = nullptr;
     double seconds = 0;
-    check(muslin_world_get_stage(world_.get(), i, &name, &seconds));
+    check(muslin_world_get_stage(world, i, &name, &seconds));
     stages[name] = seconds;
   }
   return stages;

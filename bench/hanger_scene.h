@@ -19,6 +19,13 @@ Struct initialised(muslin_status (*init)(Struct*, size_t)) {
   return value;
 }
 
+muslin_world_info info_of(const muslin_world* world);
+
+using StageTimes = std::map<std::string, double>;
+
+/// Wall time so far in each stage of a substep [s].
+StageTimes stage_seconds_of(const muslin_world* world);
+
 class HangerScene {
  public:
   static constexpr double kShakeStart = 3;  // [s]
@@ -35,10 +42,9 @@ class HangerScene {
   /// Steps to `time`, giving the hanger a pose at 120 Hz, and returns the wall time that took [s].
   double run_until(double time);
 
-  [[nodiscard]] muslin_world_info info() const;
+  [[nodiscard]] muslin_world_info info() const { return info_of(world()); }
 
-  /// Wall time so far in each stage of a substep [s].
-  [[nodiscard]] std::map<std::string, double> stage_seconds() const;
+  [[nodiscard]] StageTimes stage_seconds() const { return stage_seconds_of(world()); }
 
  private:
   void add_shirt(double cell);

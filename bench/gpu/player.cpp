@@ -1,17 +1,30 @@
 #include "bench/gpu/player.h"
 
+#include <cmath>
+#include <numeric>
 #include <stdexcept>
 
 namespace muslin::bench {
+namespace {
 
-Player::Player(Workload workload, muslin_backend backend, uint32_t world_count,
-               const muslin_world_def* solver)
+/// The default fabric with its density and stiffness changed by up to a fifth, differently for each number.
+muslin_fabric varied_fabric(uint32_t number) {
+  auto fabric = initialised(muslin_fabric_init);
+  fabric.density *= 1 + 0.2 * std::sin(number);
+  for (double* stiffness : {&fabric.stretch_warp, &fabric.stretch_weft, &fabric.bend_warp, &fabric.bend_weft})
+    *stiffness *= 1 + 0.2 * std::cos(number);
+  return fabric;
+}
+
+}  // namespace
+
+Player::Player(Workload workload, Machine machine, uint32_t world_count, const muslin_world_def* solver)
     : workload_(std::move(workload)) {
   auto def = initialised(muslin_world_def_init);
-  def.backend = backend;
-  muslin_world* model = nullptr;
-  check(muslin_world_create(&def, &model));
-  model_.reset(model);
+  def.backend = machine.backend;
+  def.thread_count = machine.thread_count;
+  model_ = make_world(def);
+  muslin_world* model = model_.get();
   check(muslin_world_restore(model, workload_.start.get()));
   if (solver != nullptr) check(muslin_world_set_solver(model, solver));
 
@@ -24,10 +37,12 @@ Player::Player(Workload workload, muslin_backend backend, uint32_t world_count,
       check(muslin_batch_get_world(batch, index, &worlds_[index]));
   }
 
-  for (const muslin_cloth_id cloth : ids_of(MUSLIN_KIND_CLOTH)) vertex_count_ += vertices_of(cloth);
-  bodies_ = ids_of(MUSLIN_KIND_BODY);
+  delays_.assign(world_count, 0);
+  vertex_count_ = positions_of(model).size() / 3;
+  cloths_ = ids_of(model, MUSLIN_KIND_CLOTH);
+  bodies_ = ids_of(model, MUSLIN_KIND_BODY);
   if (bodies_.empty()) throw std::runtime_error("the world has no body to move");
-  time_ = info().time;
+  start_time_ = time_ = info().time;
   check(muslin_body_get_pose(model, bodies_[0], &home_));
   for (int axis = 0; axis < 3; ++axis) home_.position[axis] -= workload_.path(time_, 0)[axis];
 }
@@ -40,7 +55,7 @@ void Player::advance(double seconds, StepCall call) {
     exchange = &exchange_;
   }
   for (uint32_t index = 0; exchange == nullptr && index < worlds_.size(); ++index) {
-    const std::array<double, 3> offset = workload_.path(time_, index);
+    const std::array<double, 3> offset = workload_.path(time_ - delays_[index], index);
     muslin_pose pose = home_;
     for (int axis = 0; axis < 3; ++axis) pose.position[axis] += offset[axis];
     check(muslin_body_set_pose(worlds_[index], bodies_[0], &pose));
@@ -55,35 +70,18 @@ void Player::advance(double seconds, StepCall call) {
 
 void Player::wait() { check(batch_ ? muslin_batch_wait(batch_.get()) : muslin_world_wait(model_.get())); }
 
-muslin_world_info Player::info() const {
-  auto info = initialised(muslin_world_info_init);
-  check(muslin_world_get_info(worlds_.back(), &info));
-  return info;
-}
-
-std::vector<float> Player::positions() const {
-  std::vector<float> all;
-  for (const muslin_cloth_id cloth : ids_of(MUSLIN_KIND_CLOTH)) {
-    const size_t first = all.size();
-    const uint32_t count = vertices_of(cloth);
-    all.resize(first + size_t{3} * count);
-    check(muslin_cloth_get_positions(worlds_.back(), cloth, all.data() + first, count));
+void Player::reset_with_new_fabrics(uint32_t count) {
+  if (count == 0) return;
+  if (!batch_ || count > worlds_.size()) throw std::runtime_error("resets need a batch of as many worlds");
+  std::vector<uint32_t> indices(count);
+  std::iota(indices.begin(), indices.end(), worlds_.size() - count);
+  check(muslin_batch_reset(batch_.get(), indices.data(), count));
+  for (const uint32_t index : indices) {
+    delays_[index] = time_ - start_time_;
+    const muslin_fabric fabric = varied_fabric(++fabrics_given_);
+    for (const muslin_cloth_id cloth : cloths_)
+      check(muslin_cloth_set_fabric(worlds_[index], cloth, &fabric));
   }
-  return all;
-}
-
-std::vector<uint32_t> Player::ids_of(muslin_kind kind) const {
-  uint32_t count = 0;
-  check(muslin_world_get_ids(worlds_.back(), kind, nullptr, 0, &count));
-  std::vector<uint32_t> ids(count);
-  check(muslin_world_get_ids(worlds_.back(), kind, ids.data(), count, &count));
-  return ids;
-}
-
-uint32_t Player::vertices_of(muslin_cloth_id cloth) const {
-  auto info = initialised(muslin_cloth_info_init);
-  check(muslin_cloth_get_info(worlds_.back(), cloth, &info));
-  return info.vertex_count;
 }
 
 void* Player::add_buffer(size_t bytes) {

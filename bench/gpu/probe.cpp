@@ -1,11 +1,13 @@
 // Makes a given number of calls on the CUDA backend, for an emulator to count what they cost.
 //
-// Usage: muslin_gpu_probe save FILE [solver=auto] [cell=0.0175] [seconds=0]
-//          Runs the scene of data/hanger.json on the CPU for so long, and saves a snapshot.
-//        muslin_gpu_probe step FILE [call=enqueue] [steps=1] [seconds=1/120] [worlds=1]
+// Usage: muslin_gpu_probe save FILE [solver=auto] [cell=0.0175 | garment=SNAPSHOT] [floor=0] [seconds=0]
+//          Runs the scene of data/hanger.json, or a garment on its hanger, on the CPU for so long, and saves
+//          a snapshot. floor=1 puts a floor under it.
+//        muslin_gpu_probe step FILE [call=enqueue] [steps=1] [seconds=1/120] [worlds=1] [resets=0]
 //                                   [solver=NAME [iterations=N] [linear_iterations=N]]
 //          Goes on from the snapshot on CUDA, and prints what was done as JSON. The call is enqueue, exchange
-//          or step. With a solver, each step is one substep.
+//          or step. With a solver, each step is one substep. Before each step but the first, `resets` worlds
+//          of the batch are reset and given new fabrics.
 #include <atomic>
 #include <cmath>
 #include <cstdlib>
@@ -13,6 +15,7 @@
 #include <new>
 #include <stdexcept>
 
+#include "bench/gpu/options.h"
 #include "bench/gpu/player.h"
 
 namespace {
@@ -31,38 +34,15 @@ std::atomic<size_t> host_allocations;
 namespace muslin::bench {
 namespace {
 
-class Options {
- public:
-  Options(char** first, char** end) {
-    for (const std::string& word : std::vector<std::string>(first, end)) {
-      const size_t equals = word.find('=');
-      if (equals == std::string::npos) throw std::runtime_error("expected NAME=VALUE, not " + word);
-      values_[word.substr(0, equals)] = word.substr(equals + 1);
-    }
-  }
-
-  std::string take(const std::string& name, const std::string& otherwise) {
-    auto entry = values_.extract(name);
-    return entry ? entry.mapped() : otherwise;
-  }
-  double take(const std::string& name, double otherwise) {
-    auto entry = values_.extract(name);
-    return entry ? std::stod(entry.mapped()) : otherwise;
-  }
-  void refuse_the_rest() const {
-    if (!values_.empty()) throw std::runtime_error("unknown option " + values_.begin()->first);
-  }
-
- private:
-  std::map<std::string, std::string> values_;
-};
-
 void save(const char* file, Options options) {
   const muslin_world_def settings = settings_for(options.take("solver", "auto"));
   const double cell = options.take("cell", 0);
+  const std::string garment = options.take("garment", "");
+  const bool floor = options.take("floor", 0) != 0;
   const double seconds = options.take("seconds", 0);
   options.refuse_the_rest();
-  Player player(shirt_on_hanger(cell), MUSLIN_BACKEND_CPU, 1, &settings);
+  const Workload hung = garment.empty() ? shirt_on_hanger(cell) : garment_on_hanger(garment);
+  Player player(floor ? over_floor(hung) : hung, {MUSLIN_BACKEND_CPU}, 1, &settings);
   const double steps = std::ceil(seconds / kPoseInterval);
   for (int step = 0; step < steps; ++step) player.advance(seconds / steps);
   player.wait();
@@ -81,6 +61,7 @@ void step(const char* file, Options options) {
   const double steps = options.take("steps", 1);
   const double seconds = options.take("seconds", kPoseInterval);
   const auto worlds = static_cast<uint32_t>(options.take("worlds", 1));
+  const auto resets = static_cast<uint32_t>(options.take("resets", 0));
   const std::string solver = options.take("solver", "");
   muslin_world_def settings{};
   if (!solver.empty()) {
@@ -91,11 +72,14 @@ void step(const char* file, Options options) {
   }
   options.refuse_the_rest();
 
-  Player player(shake(load_snapshot(file), HangerScene::kShakeStart), MUSLIN_BACKEND_CUDA, worlds,
+  Player player(shake(load_snapshot(file), HangerScene::kShakeStart), {MUSLIN_BACKEND_CUDA}, worlds,
                 solver.empty() ? nullptr : &settings);
   const muslin_world_info before = player.info();
   const size_t allocations_before = host_allocations;
-  for (int done = 0; done < steps; ++done) player.advance(seconds, call);
+  for (int done = 0; done < steps; ++done) {
+    if (done > 0) player.reset_with_new_fabrics(resets);
+    player.advance(seconds, call);
+  }
   const size_t allocations = host_allocations - allocations_before;
   player.wait();
   const muslin_world_info after = player.info();

@@ -1,14 +1,27 @@
 #!/usr/bin/env bash
-# Usage: ./run [--tiny] [--seconds N] [--out FOLDER]
+# Usage: ./run [--tiny] [--seconds N] [--out FOLDER] [PART ...]
 #
-# Runs Muslin's CUDA tests, benchmarks and compute-sanitizer on this machine's GPU, and writes report.md and the
-# logs into FOLDER (default: results). It needs the CUDA toolkit, in CUDA_HOME or /usr/local/cuda or on the PATH.
+# Tests and times Muslin on this machine's GPU. FOLDER (default: results) gets report.md, and one archive that
+# holds the report with all logs. Every run starts with one test for the CPU's bits. If that fails, the run puts
+# it through memcheck and stops.
 #
-#   --seconds N  Ends within so many seconds, from 30 up (default 470). What did not fit is reported as such.
+#   first-test   Only that test.
+#   hanger       The shirt on the shaken hanger, compared bit for bit with the CPU.
+#   tests        The quick CUDA tests.
+#   benchmarks   Times and stage times, beside those of the CPU on all cores.
+#   sanitizer    compute-sanitizer's memcheck and racecheck.
+#   pytorch      The Python package beside PyTorch, CuPy and JAX, for those that python3 has.
+#   profile      Nsight Compute on the step kernel.
+#   calibrate    Measures the constants of ptxrun's speed model, if the pack has that program.
+#   long-tests   The long CUDA tests, which need not finish.
+#   all          All of these. The default leaves out pytorch, profile and calibrate.
+#
+#   --seconds N  Ends within so many seconds, from 30 up (default 470). The parts share them, and what did not
+#                fit is reported as such.
 #   --tiny       Coarse meshes, a few steps and a few tests, as for an emulator.
 #
-# The status is 0 if all went well, 1 if anything failed or did not finish, and 2 if nothing could start. The long
-# tests only get the time that is left, and need not finish.
+# NVIDIA's tools are looked for on the PATH, and in CUDA_HOME or /usr/local/cuda.
+# The status is 0 if all went well, 1 if anything failed or did not finish, and 2 if nothing could start.
 set -euo pipefail
 pack=$(dirname "$(realpath "$0")")
 
@@ -17,14 +30,23 @@ die() {
   exit 2
 }
 
-tiny=() budget=470 out=results
+# Parts run in this order. Each gets the time that is left in proportion to its weight.
+order=(hanger tests benchmarks sanitizer pytorch profile calibrate long-tests)
+declare -A weights=([hanger]=3 [tests]=5 [benchmarks]=12 [sanitizer]=4 [pytorch]=4 [profile]=3 [calibrate]=2
+  [long-tests]=1)
+
+tiny=false budget=470 out=results named=()
 while (($#)); do
   case $1 in
-    --tiny) tiny=(tiny) ;;
+    --tiny) tiny=true ;;
     --seconds) budget=${2:-} && shift ;;
     --out) out=${2:-} && shift ;;
     -h | --help) awk 'NR > 1 && !/^#/ { exit } NR > 1 { print substr($0, 3) }' "$0" && exit ;;
-    *) die "unknown option $1 (see --help)" ;;
+    -*) die "unknown option $1 (see --help)" ;;
+    *)
+      [[ $1 != *" "* && " first-test ${order[*]} all " == *" $1 "* ]] || die "unknown part $1 (see --help)"
+      named+=("$1")
+      ;;
   esac
   (($# == 0)) || shift
 done
@@ -32,124 +54,103 @@ if [[ ! $budget =~ ^[1-9][0-9]{1,5}$ ]] || ((budget < 30)); then die "--seconds 
 [[ -n $out ]] || die "--out needs a folder"
 [[ -x $pack/bin/muslin_gpu_timing ]] || die "this script runs from the pack that tools/scripts/pack-gpu makes"
 
-toolkit=${CUDA_HOME:-$(dirname "$(dirname "$(realpath -m "$(command -v nvcc || echo /usr/local/cuda/bin/nvcc)")")")}
-export PATH=$PATH:$toolkit/bin
-export LD_LIBRARY_PATH=$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:$toolkit/lib64:$toolkit/lib
-mkdir -p "$out"
-report=$out/report.md
-status=0
+wanted=" ${named[*]:-hanger tests benchmarks sanitizer long-tests} "
+parts=() weight_left=0
+for part in "${order[@]}"; do
+  [[ $wanted == *" $part "* || $wanted == *" all "* ]] || continue
+  parts+=("$part")
+  weight_left=$((weight_left + weights[$part]))
+done
+
+export PATH=$PATH:${CUDA_HOME:-/usr/local/cuda}/bin
+callers_library_path=${LD_LIBRARY_PATH:-}
+export LD_LIBRARY_PATH=$pack/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}:$pack/lib/cuda
+mkdir -p "$out" || die "cannot make the folder $out"
+report=$(realpath "$out")/report.md
+: >"$report" || die "cannot write $report"
+# Runs of other parts into the same folder keep their archives.
+name=$(IFS=- && echo "results${named[*]:+-${named[*]}}")
+archive=$(realpath "$out")/$name.tar.gz
+scratch=$(mktemp -d)
+logs=$scratch/$name
+mkdir "$logs"
+
+status=0 checks=()
+# The last seconds are kept for ending a program and for the archive.
+end=$((budget - 6))
+part_end=$end
 
 # Usage: within SECONDS COMMAND ...
-# Ends the command by then, or sooner if the budget ends. The status is then 124 or 137.
+# Ends the command by then, or sooner if the part's time ends. The status is then 124 or 137.
 within() {
-  local left=$((budget - SECONDS - 4))
+  local left=$((part_end - SECONDS))
   local limit=$(($1 < left ? $1 : left))
   ((limit > 0)) || return 124
   timeout --kill-after 2 "$limit" "${@:2}" </dev/null
 }
 
+# Usage: time_for_one_of COUNT
+# Prints the seconds that one of the part's COUNT remaining jobs may take.
+time_for_one_of() {
+  local seconds=$(((part_end - SECONDS) / $1))
+  echo $((seconds > 0 ? seconds : 1))
+}
+
 ran_out_of_time() { (($1 == 124 || $1 == 137)); }
-percent_of_budget() { echo $((budget * $1 / 100)); }
 say() { printf '%s\n' "$@" | tee -a "$report"; }
 
-# Usage: run_tests TITLE SECONDS PROGRAM FILTER [WRAPPER ...]
-# Adds a row to `checks`. Returns 1 for a failure, and 124 for tests that did not finish.
-checks=()
-run_tests() {
-  local title=$1 program=$pack/bin/$3 code=0 result=0 listed passed verdict
-  local log=${title// /-}-$3.log
-  listed=$("$program" --gtest_filter="$4" --gtest_list_tests | grep -c '^  ' || true)
-  ((listed > 0)) || [[ $title != "long tests" ]] || return 0
-  echo "$title: $3" >&2
-  within "$2" "${@:5}" "$program" --gtest_filter="$4" >"$out/$log" 2>&1 || code=$?
-  passed=$(grep -c '^\[       OK \]' "$out/$log" || true)
-  # A test that finds no device skips itself, so a status of 0 is not enough.
-  if ((code == 0 && passed == listed && listed > 0)); then
-    verdict=passed
-  elif ran_out_of_time $code && ! grep -qE '^\[  (FAILED  |SKIPPED )\]|^=+ (Error|Invalid)' "$out/$log"; then
-    verdict="out of time" result=124
-  else
-    verdict="**failed**: see $log" result=1
-  fi
-  checks+=("| $title | \`$3\` | $passed of $listed | $verdict |")
-  return $result
+# Usage: record CHECK RESULT
+record() {
+  checks+=("| $1 | $2 |")
+  echo "$1: $2" >&2
 }
 
-# Usage: benchmark SCENE SOLVER
-benchmark() {
-  local name=${1##*/} code=0 share
-  local log=benchmark-$name-$2.log
-  share=$(percent_of_budget 6)
-  within $((share * 3 / 2)) "$pack/bin/muslin_gpu_timing" "$1" "$2" "$share" "${tiny[@]}" >"$out/$log" 2>&1 || code=$?
-  ((code == 0)) || status=1
-  if grep -q '^| ' "$out/$log"; then
-    say "$(grep '^| ' "$out/$log")"
-  elif ran_out_of_time $code; then
-    say "| $name | | $2 | **out of time** | | | | | | |"
-  else
-    say "| $name | | $2 | **failed**: see $log | | | | | | |"
-  fi
+# Usage: record_failure CHECK STATUS LOG
+record_failure() {
+  status=1
+  if ran_out_of_time "$2"; then record "$1" "**out of time**: see $3"; else record "$1" "**failed**: see $3"; fi
 }
 
-sanitize() {
-  local title="compute-sanitizer $1"
-  if $emulated; then
-    checks+=("| $title | \`$2\` | | not run: it needs a real GPU |")
-  elif ! command -v compute-sanitizer >/dev/null; then
-    checks+=("| $title | \`$2\` | | **not run**: it is not in the toolkit or on the PATH |")
-    status=1
-  else
-    run_tests "$title" "$(percent_of_budget 7)" "$2" "$3" compute-sanitizer --tool "$1" --error-exitcode 1 || status=1
-  fi
-}
+write_archive() { tar --create --gzip --file "$archive" --directory "$scratch" "$name"; }
 
+finish() {
+  ((${#checks[@]} == 0)) || say "" "| Check | Result |" "|---|---|" "${checks[@]}"
+  say "" "The run took $SECONDS s of the $budget s allowed."
+  cp "$report" "$logs"
+  write_archive
+  # The archive stays small enough to be fetched from any machine. The profiles' text is in the logs too.
+  if (($(stat --format %s "$archive") > 15 << 20)) && compgen -G "$logs/*.ncu-rep" >/dev/null; then
+    mv "$logs"/*.ncu-rep "$out"
+    write_archive
+    echo "Nsight Compute's files were too large for the archive, and lie beside it." >&2
+  fi
+  rm -rf "$scratch"
+  echo "The results are in $archive" >&2
+}
+trap finish EXIT
+
+# shellcheck source=bench/gpu/parts.sh
+source "$pack/parts.sh"
+
+! command -v nvidia-smi >/dev/null || within 10 nvidia-smi >"$logs/nvidia-smi.log" 2>&1 || true
 # A pack without machine code for this GPU is compiled by the driver here, once.
-device=$(within 90 "$pack/bin/muslin_gpu_timing" device) || die "the CUDA backend did not start"
+if ! device=$(within 90 "$pack/bin/muslin_gpu_timing" device 2>"$logs/device.log"); then
+  say "**The CUDA backend did not start.** $(<"$logs/device.log")"
+  exit 2
+fi
 emulated=false
 [[ $device != *emulation* ]] || emulated=true
 processor=$(sed -n '/^model name/ { s/.*: //p; q }' /proc/cpuinfo)
 
-: >"$report"
-say "## $device" "" "Muslin $(<"$pack/version"), $(date +%F). The CPU is ${processor:-$(uname -m)}; cores: $(nproc)." ""
-! $emulated || say "**These are times of an emulation on the CPU. They say nothing about a GPU.**" ""
-[[ -z ${tiny[*]} ]] || say "**This is the tiny mode, which only shows that the programs work.**" ""
+say "## $device" "" "Muslin $(<"$pack/version"), $(date +%F). The CPU is ${processor:-$(uname -m)}; cores: $(nproc)."
+say "$(<"$pack/garments/about.txt")"
+! $emulated || say "" "**These are times of an emulation on the CPU. They say nothing about a GPU.**"
+! $tiny || say "" "**This is the tiny mode, which only shows that the programs work. All but its hanger are coarse, generated shirts.**"
 
-# The benchmarks go first: a later test that has to be ended may leave the GPU busy.
-large=large
-[[ ! -e $pack/garment.snapshot ]] || large=$pack/garment.snapshot
-say "$("$pack/bin/muslin_gpu_timing" heading)"
-for scene in shirt fold "$large"; do
-  benchmark "$scene" vbd
-  benchmark "$scene" pd
+first_test || exit 1
+for part in "${parts[@]}"; do
+  part_end=$((SECONDS + (end - SECONDS) * weights[$part] / weight_left))
+  weight_left=$((weight_left - weights[$part]))
+  "part_${part//-/_}"
 done
-benchmark batch auto
-
-programs=(memory_tests worlds_tests springs_tests solver_tests)
-same_bits='QuickCuda/SmallGrid.GivesTheBitsOfTheCpu/*'
-if [[ -n ${tiny[*]} ]]; then
-  run_tests "tiny tests" "$(percent_of_budget 10)" solver_tests "$same_bits" || status=1
-  run_tests "tiny tests" "$(percent_of_budget 10)" worlds_tests 'QuickCuda/CallersStream.*' || status=1
-else
-  for program in "${programs[@]}"; do
-    run_tests "quick tests" "$(percent_of_budget 8)" "$program" 'QuickCuda/*' || status=1
-  done
-fi
-
-for tool in memcheck racecheck; do
-  sanitize $tool solver_tests "$same_bits"
-  sanitize $tool worlds_tests 'QuickCuda/Batches.*/vbd'
-done
-
-if [[ -z ${tiny[*]} ]]; then
-  for program in "${programs[@]}"; do
-    # The solver's tests are most of them, so they come last and get all that is left.
-    share=$((budget - SECONDS))
-    [[ $program == solver_tests ]] || share=$((share / 4))
-    run_tests "long tests" $share "$program" 'FullCuda/*' || (($? == 124)) || status=1
-  done
-fi
-
-say "" "| Check | Program | Tests passed | Result |" "|---|---|---|---|" "${checks[@]}" ""
-say "The run took $SECONDS s of the $budget s allowed."
-echo "The report is $report" >&2
-exit $status
+((status == 0))

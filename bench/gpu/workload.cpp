@@ -14,6 +14,12 @@ muslin_world_def on_the_cpu() {
   return def;
 }
 
+World restored(const Snapshot& snapshot) {
+  World world = make_world(on_the_cpu());
+  check(muslin_world_restore(world.get(), snapshot.get()));
+  return world;
+}
+
 const float* landmark(const muslin_mesh* mesh, const muslin_cloth_def& cloth, const std::string& wanted) {
   for (uint32_t index = 0;; ++index) {
     const char* name = nullptr;
@@ -60,6 +66,32 @@ muslin_world_def settings_for(const std::string& solver) {
   return def;
 }
 
+World make_world(const muslin_world_def& def) {
+  muslin_world* world = nullptr;
+  check(muslin_world_create(&def, &world));
+  return {world, muslin_world_destroy};
+}
+
+std::vector<uint32_t> ids_of(const muslin_world* world, muslin_kind kind) {
+  uint32_t count = 0;
+  check(muslin_world_get_ids(world, kind, nullptr, 0, &count));
+  std::vector<uint32_t> ids(count);
+  check(muslin_world_get_ids(world, kind, ids.data(), count, &count));
+  return ids;
+}
+
+std::vector<float> positions_of(muslin_world* world) {
+  std::vector<float> all;
+  for (const muslin_cloth_id cloth : ids_of(world, MUSLIN_KIND_CLOTH)) {
+    auto info = initialised(muslin_cloth_info_init);
+    check(muslin_cloth_get_info(world, cloth, &info));
+    const size_t first = all.size();
+    all.resize(first + size_t{3} * info.vertex_count);
+    check(muslin_cloth_get_positions(world, cloth, all.data() + first, info.vertex_count));
+  }
+  return all;
+}
+
 Snapshot snapshot_of(muslin_world* world) {
   muslin_snapshot* snapshot = nullptr;
   check(muslin_snapshot_create(world, &snapshot));
@@ -86,6 +118,22 @@ Workload shirt_on_hanger(double cell) {
   return shake(snapshot_of(HangerScene(on_the_cpu(), cell).world()), HangerScene::kShakeStart);
 }
 
+Workload garment_on_hanger(const std::string& path) {
+  const Snapshot garment = load_snapshot(path);
+  return shake(garment, std::max(info_of(restored(garment).get()).time, HangerScene::kShakeStart));
+}
+
+Workload over_floor(Workload workload) {
+  constexpr double kDrop = 0.1;  // [m]
+  const World world = restored(workload.start);
+  const std::vector<float> positions = positions_of(world.get());
+  float lowest = HUGE_VALF;
+  for (size_t z = 2; z < positions.size(); z += 3) lowest = std::min(lowest, positions[z]);
+  add_table(world.get(), lowest - kDrop);
+  workload.start = snapshot_of(world.get());
+  return workload;
+}
+
 Workload shirt_fold(double cell) {
   constexpr double kLiftAt = 0.25;     // [s]
   constexpr double kCarryTime = 2;     // [s]
@@ -102,10 +150,8 @@ Workload shirt_fold(double cell) {
   auto cloth = initialised(muslin_cloth_def_init);
   check(muslin_mesh_fill_cloth_def(mesh, &cloth));
 
-  const muslin_world_def def = on_the_cpu();
-  muslin_world* world = nullptr;
-  check(muslin_world_create(&def, &world));
-  const std::unique_ptr<muslin_world, void (*)(muslin_world*)> world_owner(world, muslin_world_destroy);
+  const World owner = make_world(on_the_cpu());
+  muslin_world* world = owner.get();
   muslin_cloth_id id = 0;
   check(muslin_cloth_create(world, &cloth, &id));
   const auto body = initialised(muslin_body_def_init);
