@@ -9,6 +9,8 @@ H100_MULTIPROCESSORS = 132
 LEAST_BLOCKS = 128
 MOST_BARRIERS = 100
 MOST_LAUNCHES = 3
+# Of the instructions, for four times the vertices.
+MAX_FLOOR_GROWTH = 5
 # Seven doubles for each body, and for the world itself.
 POSE_BYTES = 56
 SECTOR_BYTES = 32
@@ -17,6 +19,7 @@ LEAST_SECTOR_USE = 0.5
 
 TICK = 1 / 600
 COARSE_CELL = 0.055  # 310 vertices
+FLOOR_CELLS = 0.018, 0.009  # the second shirt has four times the vertices of the first
 FINE_CELL = 0.0045  # 45,206 vertices
 FASTEST_SHAKE = 3.95  # [s]
 
@@ -77,6 +80,21 @@ def large_shirt(emulator: Emulator) -> list[Finding]:
     snapshot = emulator.save("large", solver="vbd", cell=FINE_CELL, seconds=1e-4)
     counts = emulator.step(snapshot, H100_MULTIPROCESSORS, seconds=1e-5)
     return [Finding(f"{counts['vertices']} vertices: blocks", counts["blocks"], least=LEAST_BLOCKS)]
+
+
+def shirt_over_floor(emulator: Emulator) -> list[Finding]:
+    """A short first step, whose one search is most of its cost. Every vertex makes a pair with the floor."""
+    coarse, fine = (
+        emulator.step(emulator.save(f"floor-{cell}", solver="vbd", cell=cell, floor=1), 2, seconds=1e-4)
+        for cell in FLOOR_CELLS
+    )
+    name = f"over a floor, {fine['vertices']} vertices against {coarse['vertices']}"
+    growth = {key: fine[key] / coarse[key] for key in ("vertices", "instructions")}
+    return [
+        Finding(f"{name}: searches", min(coarse["searches"], fine["searches"]), least=1),
+        Finding(f"{name}: times the vertices", growth["vertices"], least=4),
+        Finding(f"{name}: times the instructions", growth["instructions"], most=MAX_FLOOR_GROWTH),
+    ]
 
 
 def batches(emulator: Emulator) -> list[Finding]:
