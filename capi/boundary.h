@@ -78,6 +78,14 @@ Struct read_struct(const Struct* in, Struct defaults, const char* name) {
   return defaults;
 }
 
+/// A definition whose defaults belong to another part of the interface.
+template <class Def>
+Def read_def(const Def* def, muslin_status (*init)(Def*, size_t), const char* name) {
+  Def defaults;
+  init(&defaults, sizeof defaults);
+  return read_struct(def, defaults, name);
+}
+
 /// Overwrites as much of a caller's initialised struct as its version has.
 template <class Struct>
 void write_struct(Struct* out, Struct value, const char* name) {

@@ -18,14 +18,6 @@ namespace {
 
 constexpr muslin_torso_def kDefaultTorso = {0, 0, {}, {1, 0, 0}, {0, 0, 1}, 0.3, 0.4, 0.12, 0.04};
 
-/// A definition whose defaults belong to another part of the interface.
-template <class Def>
-Def read_def(const Def* def, muslin_status (*init)(Def*, size_t), const char* name) {
-  Def defaults;
-  init(&defaults, sizeof defaults);
-  return read_struct(def, defaults, name);
-}
-
 Shape read_shape(const muslin_shape_def* def) { return {0, read_def(def, muslin_shape_def_init, "shape")}; }
 
 Pose read_pose(const muslin_pose* pose) { return pose == nullptr ? Pose{} : checked_pose(*pose); }
@@ -37,11 +29,11 @@ Points read_points(const char* name, const double* coordinates, uint32_t count) 
   return points;
 }
 
-const Rim& rim_of(const muslin_gauge* gauge, uint32_t index) {
-  const std::vector<Rim>& rims = required(gauge, "gauge").shell().rims();
-  if (index >= rims.size())
-    reject("index ", index, " is out of range: the cloth has ", rims.size(), " openings");
-  return rims[index];
+const Loop& loop_of(const muslin_gauge* gauge, uint32_t index) {
+  const std::vector<Loop>& loops = required(gauge, "gauge").shell().openings;
+  if (index >= loops.size())
+    reject("index ", index, " is out of range: the cloth has ", loops.size(), " openings");
+  return loops[index];
 }
 
 }  // namespace
@@ -114,18 +106,19 @@ muslin_status muslin_gauge_get_clearance(const muslin_gauge* gauge, const muslin
 
 muslin_status muslin_gauge_get_opening_count(const muslin_gauge* gauge, uint32_t* out_count) {
   return guarded([&] {
-    required(out_count, "out_count") = static_cast<uint32_t>(required(gauge, "gauge").shell().rims().size());
+    required(out_count, "out_count") =
+        static_cast<uint32_t>(required(gauge, "gauge").shell().openings.size());
   });
 }
 
 muslin_status muslin_gauge_get_opening(const muslin_gauge* gauge, uint32_t index, muslin_opening* opening) {
   return guarded([&] {
-    const Rim& rim = rim_of(gauge, index);
+    const Loop& loop = loop_of(gauge, index);
     muslin_opening result{};
-    result.vertex_count = static_cast<uint32_t>(rim.vertices.size());
-    result.vertices = rim.vertices.data();
-    Vector3::Map(result.center) = rim.center(gauge->cloth().points);
-    result.perimeter = rim.perimeter(gauge->cloth().points);
+    result.vertex_count = static_cast<uint32_t>(loop.size());
+    result.vertices = loop.data();
+    Vector3::Map(result.center) = centre(gauge->cloth().points, loop);
+    result.perimeter = perimeter(gauge->cloth().points, loop);
     write_struct(opening, result, "opening");
   });
 }
@@ -133,9 +126,10 @@ muslin_status muslin_gauge_get_opening(const muslin_gauge* gauge, uint32_t index
 muslin_status muslin_gauge_get_opening_gap(const muslin_gauge* gauge, uint32_t index, const double* across,
                                            const double* forward, double* out_gap) {
   return guarded([&] {
-    const Rim& rim = rim_of(gauge, index);
-    required(out_gap, "out_gap") = rim.gap(gauge->cloth().points, checked_direction("across", across),
-                                           checked_direction("forward", forward));
+    const Loop& loop = loop_of(gauge, index);
+    required(out_gap, "out_gap") =
+        opening_gap(gauge->cloth().points, loop, checked_direction("across", across),
+                    checked_direction("forward", forward));
   });
 }
 
@@ -145,7 +139,7 @@ muslin_status muslin_gauge_get_winding(const muslin_gauge* gauge, const double* 
     const Shell& shell = required(gauge, "gauge").shell();
     if (count > 0) required(out_winding, "out_winding");
     const std::vector<int> numbers =
-        shell.winding(gauge->cloth().points, read_points("points", points, count));
+        winding_numbers(shell, gauge->cloth().points, read_points("points", points, count));
     std::copy(numbers.begin(), numbers.end(), out_winding);
   });
 }
@@ -154,15 +148,15 @@ muslin_status muslin_gauge_get_cap_crossings(const muslin_gauge* gauge, const mu
                                              const muslin_pose* pose, uint32_t* out_counts,
                                              uint32_t opening_capacity) {
   return guarded([&] {
-    const std::vector<Rim>& rims = required(gauge, "gauge").shell().rims();
-    if (opening_capacity < rims.size())
-      reject("opening_capacity is ", opening_capacity, ", but the cloth has ", rims.size(), " openings");
-    if (!rims.empty()) required(out_counts, "out_counts");
+    const std::vector<Loop>& loops = required(gauge, "gauge").shell().openings;
+    if (opening_capacity < loops.size())
+      reject("opening_capacity is ", opening_capacity, ", but the cloth has ", loops.size(), " openings");
+    if (!loops.empty()) required(out_counts, "out_counts");
     const Shape checked = read_shape(shape);
     const Pose place = read_pose(pose);
     std::vector<uint32_t> counts;
-    for (const Rim& rim : rims)
-      counts.push_back(cap_crossings(rim.cap(gauge->cloth().points), checked, place));
+    for (const Loop& loop : loops)
+      counts.push_back(cap_crossings(cap(gauge->cloth().points, loop), checked, place));
     std::copy(counts.begin(), counts.end(), out_counts);
   });
 }

@@ -2,12 +2,12 @@
 #include <muslin/muslin.h>
 
 #include "capi/boundary.h"
-#include "src/generators/hanger.h"
-#include "src/generators/sheet.h"
-#include "src/generators/tshirt.h"
+#include "src/garments/hanger.h"
+#include "src/garments/sheet.h"
+#include "src/garments/tshirt.h"
 
 struct muslin_mesh {
-  muslin::generators::Mesh arrays;
+  muslin::garments::GeneratedMesh arrays;
 };
 
 using muslin::capi::guarded;
@@ -15,14 +15,14 @@ using muslin::capi::initialise;
 using muslin::capi::read_struct;
 using muslin::capi::required;
 using muslin::capi::write_struct;
-using muslin::generators::kDefaultHanger;
-using muslin::generators::kDefaultSheet;
-using muslin::generators::kDefaultTshirt;
+using muslin::garments::kDefaultHanger;
+using muslin::garments::kDefaultSheet;
+using muslin::garments::kDefaultTshirt;
 
 namespace {
 
 std::vector<muslin_shape_def> hanger_shapes(const muslin_hanger_def* def) {
-  return muslin::generators::make_hanger(read_struct(def, kDefaultHanger, "def"));
+  return muslin::garments::make_hanger(read_struct(def, kDefaultHanger, "def"));
 }
 
 }  // namespace
@@ -42,14 +42,14 @@ muslin_status muslin_hanger_def_init(muslin_hanger_def* def, size_t size) {
 muslin_status muslin_mesh_create_sheet(const muslin_sheet_def* def, muslin_mesh** out_mesh) {
   return guarded([&] {
     muslin_mesh*& out = required(out_mesh, "out_mesh");
-    out = new muslin_mesh{muslin::generators::make_sheet(read_struct(def, kDefaultSheet, "def"))};
+    out = new muslin_mesh{muslin::garments::make_sheet(read_struct(def, kDefaultSheet, "def"))};
   });
 }
 
 muslin_status muslin_mesh_create_tshirt(const muslin_tshirt_def* def, muslin_mesh** out_mesh) {
   return guarded([&] {
     muslin_mesh*& out = required(out_mesh, "out_mesh");
-    out = new muslin_mesh{muslin::generators::make_tshirt(read_struct(def, kDefaultTshirt, "def"))};
+    out = new muslin_mesh{muslin::garments::make_tshirt(read_struct(def, kDefaultTshirt, "def"))};
   });
 }
 
@@ -57,7 +57,7 @@ void muslin_mesh_destroy(muslin_mesh* mesh) { delete mesh; }
 
 muslin_status muslin_mesh_fill_cloth_def(const muslin_mesh* mesh, muslin_cloth_def* def) {
   return guarded([&] {
-    const muslin::generators::Mesh& arrays = required(mesh, "mesh").arrays;
+    const muslin::garments::GeneratedMesh& arrays = required(mesh, "mesh").arrays;
     muslin_cloth_def filled = read_struct(def, muslin_cloth_def{}, "def");
     filled.vertex_count = static_cast<uint32_t>(arrays.positions.size() / 3);
     filled.triangle_count = static_cast<uint32_t>(arrays.triangles.size() / 3);

@@ -5,6 +5,8 @@
 #include <span>
 #include <tuple>
 
+#include "src/geometry/disjoint_sets.h"
+
 namespace muslin {
 namespace {
 
@@ -12,8 +14,6 @@ namespace {
 constexpr double kLeastHeight = 1e-7;
 /// A triangle under this share of its neighbours' height is a sliver.
 constexpr double kSliverHeight = 0.2;
-
-double cross(const Vector2& a, const Vector2& b) { return a.x() * b.y() - a.y() * b.x(); }
 
 /// Without a pattern, the warp follows Z, or Y on a level triangle.
 std::array<Vector2, 3> lay_flat(const Vector3& ab, const Vector3& ac) {
@@ -153,13 +153,7 @@ void add_edge(RestShape& shape, std::span<const Side> sides, bool keep_angles) {
 void read_stitches(RestShape& shape, const muslin_cloth_def& def) {
   std::vector<bool> used(shape.points.size());
   for (const auto& [a, b] : shape.edges) used[a] = used[b] = true;
-  std::vector<int>& key = shape.seam_key;
-  key.resize(shape.points.size());
-  std::iota(key.begin(), key.end(), 0);
-  const auto root = [&](int vertex) {
-    while (key[vertex] != vertex) vertex = key[vertex] = key[key[vertex]];
-    return vertex;
-  };
+  DisjointSets seams(shape.points.size());
   for (size_t index = 0; index < def.stitch_count; ++index) {
     for (const uint32_t end : std::span(def.stitches + 2 * index, 2)) {
       if (end >= used.size() || !used[end])
@@ -169,10 +163,9 @@ void read_stitches(RestShape& shape, const muslin_cloth_def& def) {
     const auto b = static_cast<int>(def.stitches[2 * index + 1]);
     if (a == b) bad_mesh("stitch ", index, " joins vertex ", a, " to itself");
     shape.stitches.push_back({a, b});
-    const std::array roots = {root(a), root(b)};
-    key[std::max(roots[0], roots[1])] = std::min(roots[0], roots[1]);
+    seams.join(a, b);
   }
-  for (int& parent : key) parent = key[parent];  // parents come first, so they are final
+  for (uint32_t vertex = 0; vertex < used.size(); ++vertex) shape.seam_key.push_back(seams.find(vertex));
 }
 
 }  // namespace

@@ -34,16 +34,16 @@ target_link_libraries(muslin_tools
   PUBLIC muslin::muslin muslin_geometry nlohmann_json::nlohmann_json ${STB_LIBRARY}
   PRIVATE ${UNISTRING_LIBRARY} resolv)
 
-add_subdirectory(fabric)
-
 find_package(cxxopts 3 REQUIRED)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(muslin_command ${command_sources})
-target_link_libraries(muslin_command PRIVATE muslin_tools muslin_fabric_tool cxxopts::cxxopts)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(muslin_cli STATIC ${command_sources})
+target_link_libraries(muslin_cli PUBLIC muslin_tools PRIVATE muslin_export muslin_view cxxopts::cxxopts)
 # Without <regex>, cxxopts compiles faster.
-target_compile_definitions(muslin_command PRIVATE CXXOPTS_NO_REGEX)
+target_compile_definitions(muslin_cli PRIVATE CXXOPTS_NO_REGEX)
+add_executable(muslin_command cli/main.cpp)
+target_link_libraries(muslin_command PRIVATE muslin_cli)
 set_target_properties(muslin_command PROPERTIES OUTPUT_NAME muslin RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_subdirectory(export)
 add_subdirectory(view)
-target_link_libraries(muslin_command PRIVATE muslin_export muslin_view)

@@ -50,6 +50,9 @@ RECORDS = {
     "muslin_clearance": ("Clearance", ""),
     "muslin_opening": ("OpeningValues", "vertex_count"),
     "muslin_folds": ("Folds", ""),
+    "muslin_shoulders": ("Shoulders", "found"),
+    "muslin_cantilever": ("CantileverValues", "at_rest"),
+    "muslin_drape": ("DrapeValues", "at_rest"),
 }
 
 

@@ -997,6 +997,114 @@ MUSLIN_API muslin_status muslin_gauge_get_folds(const muslin_gauge* gauge, musli
 MUSLIN_API muslin_status muslin_outline_get_distance(const double* corners, uint32_t corner_count,
                                                      const double* point, double* out_distance);
 
+/* ---- Garments in bare meshes ---- */
+
+/** A mesh to recognise a garment in. Its positions are doubles, as mesh files give them. */
+typedef struct muslin_garment_def {
+  uint32_t struct_size;
+  uint32_t vertex_count;
+  uint32_t triangle_count;
+  uint32_t stitch_count;
+  const double* positions;   /**< xyz of each vertex. */
+  const uint32_t* triangles; /**< Three different vertices for each, wound either way. */
+  const uint32_t* stitches;  /**< Two vertices for each, which count as one. May be null if there are none. */
+} muslin_garment_def;
+
+/** What a garment hangs by. Lengths are in the unit of its mesh. */
+typedef struct muslin_shoulders {
+  uint32_t struct_size;
+  uint32_t found;    /**< 1 if the garment has shoulders. If it is 0, so are the fields below. */
+  uint32_t neckline; /**< Which of the mesh's openings that is, counted from the longest. */
+  uint32_t reserved;
+  double rotation[4]; /**< The rotation about Z that lines the shoulders up with X. */
+  double neck_width;
+  double trunk_width;
+} muslin_shoulders;
+
+MUSLIN_API muslin_status muslin_garment_def_init(muslin_garment_def* def, size_t size);
+MUSLIN_API muslin_status muslin_shoulders_init(muslin_shoulders* shoulders, size_t size);
+
+/* The three calls below return MUSLIN_INVALID_MESH for a bad index or a position that is not finite. */
+
+/** Finds the landmarks that muslin_mesh_create_tshirt names, on a mesh in any unit that has a neckline, two
+ *  cuffs and a hem, and is posed as worn along Y or Z. Its front is where the neckline dips more. Any other
+ *  mesh has none. `out_count` gets their number, and the arrays (null if `capacity` is 0) the names, which
+ *  are static strings, and the vertices of the first `capacity`. */
+MUSLIN_API muslin_status muslin_garment_find_landmarks(const muslin_garment_def* def, const char** out_names,
+                                                       uint32_t* out_vertices, uint32_t capacity,
+                                                       uint32_t* out_count);
+
+/** Looks at a garment in any unit that stands along Z for an opening at its top, with cloth that spreads out
+ *  to both sides of it. Fills `shoulders`, which muslin_shoulders_init must have prepared. */
+MUSLIN_API muslin_status muslin_garment_find_shoulders(const muslin_garment_def* def,
+                                                       muslin_shoulders* shoulders);
+
+/** Sizes a hanger for a garment in metres that stands along Z, and puts it as high inside the shoulders as it
+ *  goes, with its stem through the neckline and `clearance` (0 to 1 m) from the mesh. Fills `hanger`, which
+ *  muslin_hanger_def_init must have prepared, and gives the pose of its body. Returns MUSLIN_INVALID_MESH if
+ *  the garment has no shoulders, or no room in them. */
+MUSLIN_API muslin_status muslin_garment_fit_hanger(const muslin_garment_def* def, double clearance,
+                                                   muslin_hanger_def* hanger, muslin_pose* out_pose);
+
+/* ---- Fabrics from measurements ---- */
+
+/** The direction in which a test strip is cut. */
+typedef int32_t muslin_cut;
+enum { MUSLIN_CUT_WARP = 0, MUSLIN_CUT_WEFT = 1, MUSLIN_CUT_BIAS = 2 };
+
+/** What was measured on a real fabric. 0 (default) means not measured. The arrays go by muslin_cut. A value
+ *  for the weft or the bias needs one for the warp, and a weft without a value is like the warp. */
+typedef struct muslin_measurements {
+  uint32_t struct_size;
+  uint32_t reserved;
+  double density;     /**< [kg/m^2] */
+  double thickness;   /**< [m] */
+  double overhang[3]; /**< In the 41.5 degree cantilever test [m]. */
+  double strain[3];   /**< How much longer a strip gets under its tension, as a fraction. */
+  double tension[3];  /**< The load per unloaded width [N/m]. A strip without a value has the warp's. */
+} muslin_measurements;
+
+typedef struct muslin_cantilever {
+  uint32_t struct_size;
+  uint32_t at_rest; /**< 0 if the strip was still moving when it was measured. */
+  double overhang;  /**< The length at which the simulated strip droops by 41.5 degrees [m]. */
+  double elastica;  /**< The same in theory, for the fabric's weight and bending stiffness [m]. */
+} muslin_cantilever;
+
+typedef struct muslin_drape {
+  uint32_t struct_size;
+  uint32_t at_rest; /**< 0 if the specimen was still moving when it was measured. */
+  /** The hanging ring's shadow over its flat area: 1 for a plate, and towards 0 for the limpest cloth. */
+  double coefficient;
+} muslin_drape;
+
+MUSLIN_API muslin_status muslin_measurements_init(muslin_measurements* measurements, size_t size);
+MUSLIN_API muslin_status muslin_cantilever_init(muslin_cantilever* result, size_t size);
+MUSLIN_API muslin_status muslin_drape_init(muslin_drape* result, size_t size);
+
+/** Replaces the values of `fabric` that the measurements determine. Overhangs without one for the bias make
+ *  bend_bias MUSLIN_DERIVED. It is an error if no fabric stretches as measured, or if a cloth would refuse
+ *  the result. */
+MUSLIN_API muslin_status muslin_fabric_apply_measurements(muslin_fabric* fabric,
+                                                          const muslin_measurements* measurements);
+
+/* The two tests below simulate a specimen in a world of their own, and can fail as creating and stepping one
+ * can. `world_def` may be null for the defaults; its tolerance is not used. They fill `result`, which its
+ * _init function must have prepared. `out_world`, unless it is null, gets the world with the specimen as its
+ * one cloth, for its positions and warnings. Pass that to muslin_world_destroy. */
+
+/** The 41.5 degree cantilever test. It is an error if the overhang in theory is under 5 mm or over 1 m. */
+MUSLIN_API muslin_status muslin_fabric_test_cantilever(const muslin_fabric* fabric,
+                                                       const muslin_world_def* world_def, muslin_cut cut,
+                                                       muslin_cantilever* result, muslin_world** out_world);
+
+/** Cusick's drape test. A round specimen of `diameter` (0.24 to 0.36 m), with edges about `cell` long (2 to
+ *  15 mm, given in metres), hangs over a disc that is 0.18 m wide. */
+MUSLIN_API muslin_status muslin_fabric_test_drape(const muslin_fabric* fabric,
+                                                  const muslin_world_def* world_def, double diameter,
+                                                  double cell, muslin_drape* result,
+                                                  muslin_world** out_world);
+
 #ifdef __cplusplus
 }
 #endif

@@ -21,10 +21,16 @@ Vector3 load_vector(const Real* xyz) {
   return Eigen::Vector3<Real>::Map(xyz).template cast<double>();
 }
 
+inline double cross(const Vector2& a, const Vector2& b) { return a.x() * b.y() - a.y() * b.x(); }
+
 /// The unit vector along `a`; +Z if `a` is zero.
 inline Vector3 direction_of(const Vector3& a) {
   const double length = a.norm();
   return length > 0 ? Vector3(a * (1 / length)) : Vector3::UnitZ();
+}
+
+inline Vector3 no_longer_than(const Vector3& v, double limit) {
+  return v.norm() > limit ? Vector3(v * (limit / v.norm())) : v;
 }
 
 inline Bounds grown(const Bounds& box, double margin) {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,25 +12,23 @@
 namespace muslin {
 
 using Triangle = std::array<uint32_t, 3>;
+using Corners = std::array<Vector3, 3>;
 
 struct Mesh {
   std::vector<Vector3> positions;
   std::vector<Triangle> triangles;
   /// Flat coordinates (u, v, 0) at the corners of each triangle; empty if there are none.
-  std::vector<std::array<Vector3, 3>> uv;
+  std::vector<Corners> uv;
 
-  [[nodiscard]] std::array<Vector3, 3> corners(const Triangle& triangle) const {
+  [[nodiscard]] Corners corners(const Triangle& triangle) const {
     return {positions[triangle[0]], positions[triangle[1]], positions[triangle[2]]};
   }
 
-  /// Around the triangles: a vertex that none of them uses may lie anywhere.
-  [[nodiscard]] Bounds bounds() const {
-    Bounds box;
-    for (const Triangle& triangle : triangles) {
-      for (const uint32_t vertex : triangle) box.extend(positions[vertex]);
-    }
-    return box;
-  }
+  /// The box around the triangles. A vertex that none of them uses may lie anywhere.
+  [[nodiscard]] Bounds bounds() const;
+
+  /// For each vertex, whether a triangle uses it.
+  [[nodiscard]] std::vector<bool> used_vertices() const;
 };
 
 struct Landmark {
@@ -37,19 +36,48 @@ struct Landmark {
   uint32_t vertex = 0;
 };
 
+/// From xyz of each vertex, three vertices for each triangle, and uv of each corner.
+Mesh from_arrays(std::span<const float> positions, std::span<const uint32_t> triangles,
+                 std::span<const float> pattern = {});
+
+/// The first `width` coordinates of each vector.
+std::vector<float> to_floats(std::span<const Vector3> vectors, size_t width = 3);
+
+/// Appends positions and triangles.
+void append_mesh(Mesh& to, const Mesh& mesh);
+
+Mesh rotated(Mesh mesh, const Quaternion& rotation);
+
+/// Flips the marked triangles, with their flat coordinates.
+void flip_triangles(Mesh& mesh, const std::vector<bool>& marked);
+
+/// Weighted by area, for triangles that agree in their winding.
+std::vector<Vector3> vertex_normals(const Mesh& mesh);
+
+inline Bounds bounds_of(std::span<const Vector3> points) {
+  Bounds box;
+  for (const Vector3& point : points) box.extend(point);
+  return box;
+}
+
+/// Interpolates between the corners of a triangle with barycentric weights.
+template <class Value>
+Value blend(const std::array<Value, 3>& at_corners, const Vector3& weights) {
+  return weights[0] * at_corners[0] + weights[1] * at_corners[1] + weights[2] * at_corners[2];
+}
+
 /// Normal to the triangle, and twice its area long.
-inline Vector3 area_normal(const std::array<Vector3, 3>& corners) {
-  return (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+inline Vector3 area_normal(const Corners& t) { return (t[1] - t[0]).cross(t[2] - t[0]); }
+inline double area(const Corners& t) { return area_normal(t).norm() / 2; }
+
+inline double longest_side(const Corners& t) {
+  return std::max({(t[1] - t[0]).norm(), (t[2] - t[1]).norm(), (t[0] - t[2]).norm()});
 }
 
-inline double area(const std::array<Vector3, 3>& corners) { return area_normal(corners).norm() / 2; }
+/// The angle at corner `k` [rad].
+double corner_angle(const Corners& t, size_t k);
 
-/// Whether the triangle's height is under `least_height`, or would be lost in rounding its corners to floats.
-inline bool is_collapsed(const std::array<Vector3, 3>& corners, double least_height = 0) {
-  const auto& [a, b, c] = corners;
-  const double longest = std::max({(b - a).norm(), (c - b).norm(), (a - c).norm()});
-  const double rounding = std::numeric_limits<float>::epsilon() * std::max({a.norm(), b.norm(), c.norm()});
-  return area_normal(corners).norm() <= longest * (least_height + std::max(rounding, 1e-6 * longest));
-}
+/// Whether the triangle's height is under `min_height`, or would be lost in rounding its corners to floats.
+bool is_collapsed(const Corners& t, double min_height = 0);
 
 }  // namespace muslin

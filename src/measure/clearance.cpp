@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/measure/shell.h"
 #include "src/start_check.h"
 #include "src/tangles/solids.h"
 
@@ -27,7 +28,7 @@ struct Nearest {
 template <class Visit>
 void for_each_vertex(const TangleScene& cloth, const Visit& visit) {
   std::vector<char> seen(cloth.points.size());
-  for (const tangles::Triangle& triangle : cloth.cloth) {
+  for (const tangles::Face& triangle : cloth.cloth) {
     for (const int vertex : triangle.points) {
       if (std::exchange(seen[vertex], 1) == 0) visit(cloth.points[vertex]);
     }
@@ -41,13 +42,13 @@ Nearest nearest_to(const TangleScene& cloth, const TangleScene::HalfSpace& half)
 }
 
 Nearest nearest_to(const TangleScene& cloth, const TangleScene::Round& round) {
-  const Box axis = Box(round.a).extend(round.b);
+  const Bounds axis = Bounds(round.a).extend(round.b);
   Nearest best;
-  for (const tangles::Triangle& triangle : cloth.cloth) {
+  for (const tangles::Face& triangle : cloth.cloth) {
     const Corners corners = corners_of(cloth, triangle);
-    if (box_of(corners).squaredExteriorDistance(axis) >= best.gap * best.gap) continue;
-    const NearestToSegment nearest = nearest_to_segment(round.a, round.b, corners);
-    best.offer(nearest.offset.norm(), point_at(corners, nearest.weights));
+    if (bounds_of(corners).squaredExteriorDistance(axis) >= best.gap * best.gap) continue;
+    const ClosestPoint nearest = closest_to_segment(round.a, round.b, corners);
+    best.offer(nearest.offset.norm(), blend(corners, nearest.weights));
   }
   return {best.gap - round.radius, best.point};
 }
@@ -64,29 +65,24 @@ bool beyond_plane(const Corners& corners, const Corners& face, double reach) {
 class Polyhedron {
  public:
   explicit Polyhedron(const TangleScene& scene)
-      : scene_(scene), surface_(scene, scene.rigid), solids_(scene, surface_) {}
+      : faces_(mesh_of(scene, scene.rigid)), surface_(faces_, scene.rigid), solids_(scene, surface_) {}
 
   /// The gap is minus the depth; nothing is offered if no vertex is inside.
   [[nodiscard]] Nearest deepest_vertex(const TangleScene& cloth) const {
     Nearest deepest;
     for_each_vertex(cloth, [&](const Vector3& p) {
       if (solids_.around(p).empty()) return;
-      Nearest exit;
-      for_each_face_near(Box(p), exit, [&](const Corners& face) {
-        exit.offer((point_at(face, nearest_weights(p, face)) - p).norm(), p);
-      });
-      deepest.offer(-exit.gap, p);
+      deepest.offer(-closest_point(p, faces_, surface_.bvh, 0).offset.norm(), p);
     });
     return deepest;
   }
 
   [[nodiscard]] Nearest nearest_triangle(const TangleScene& cloth) const {
-    Box bounds;
-    for (const Vector3& point : scene_.points) bounds.extend(point);
+    const Bounds bounds = bounds_of(faces_.positions);
     std::vector<std::pair<double, int>> order;
     order.reserve(cloth.cloth.size());
     for (int t = 0; t < std::ssize(cloth.cloth); ++t)
-      order.emplace_back(bounds.exteriorDistance(box_of(corners_of(cloth, cloth.cloth[t]))), t);
+      order.emplace_back(bounds.exteriorDistance(bounds_of(corners_of(cloth, cloth.cloth[t]))), t);
     std::sort(order.begin(), order.end());
     Nearest best;
     for (const auto& [lower_bound, t] : order) {
@@ -97,31 +93,18 @@ class Polyhedron {
   }
 
  private:
-  /// Visits the faces that may be nearer to `box` than `best`, which the visits may improve.
-  template <class Visit>
-  void for_each_face_near(const Box& box, const Nearest& best, const Visit& visit) const {
-    Box query = grown(box, best.gap);
-    surface_.tree.for_each_in(query, [&](int r) {
-      const Corners face = corners_of(scene_, scene_.rigid[r]);
-      if (box_of(face).exteriorDistance(box) < best.gap) visit(face);
-      query = grown(box, best.gap);  // the rest of the search sees this
-    });
-  }
-
-  /// Of the nearest points of two triangles, one is on an edge.
   void approach(const Corners& corners, Nearest& best) const {
-    for_each_face_near(box_of(corners), best, [&](const Corners& face) {
+    double reach_squared = best.gap * best.gap;
+    surface_.bvh.for_each_near(bounds_of(corners), reach_squared, [&](int r) {
+      const Corners face = faces_.corners(faces_.triangles[r]);
       if (beyond_plane(corners, face, best.gap)) return;
-      for (int k = 0; k < 3; ++k) {
-        const NearestToSegment on_face = nearest_to_segment(corners[k], corners[(k + 1) % 3], face);
-        best.offer(on_face.offset.norm(), point_at(face, on_face.weights) - on_face.offset);
-        const NearestToSegment on_cloth = nearest_to_segment(face[k], face[(k + 1) % 3], corners);
-        best.offer(on_cloth.offset.norm(), point_at(corners, on_cloth.weights));
-      }
+      const auto [on_cloth, on_face] = closest_points(corners, face);
+      best.offer((on_cloth - on_face).norm(), on_cloth);
+      reach_squared = best.gap * best.gap;
     });
   }
 
-  const TangleScene& scene_;
+  Mesh faces_;
   tangles::Surface surface_;
   Solids solids_;
 };
@@ -152,16 +135,15 @@ muslin_clearance clearance(const TangleScene& cloth, const Shape& shape, const P
   return result;
 }
 
-uint32_t cap_crossings(const TangleScene& cap, const Shape& shape, const Pose& pose) {
+uint32_t cap_crossings(const Mesh& cap, const Shape& shape, const Pose& pose) {
   // In a symmetric scene a wire passes exactly through the fan's centre, where it would pierce no triangle.
   const Pose nudged{pose.position + Vector3(0.739, 1.137, 1.613) * kTouching, pose.orientation};
   if (shape.type != MUSLIN_SHAPE_CAPSULE && shape.type != MUSLIN_SHAPE_CYLINDER)
-    return clearance(cap, shape, nudged).crossing_count > 0 ? 1 : 0;
+    return clearance(scene_of(cap), shape, nudged).crossing_count > 0 ? 1 : 0;
   // Both kinds list the ends of their axis last.
   const Vector3 a = nudged.to_world(shape.points.end()[-2]), b = nudged.to_world(shape.points.back());
   uint32_t count = 0;
-  for (const tangles::Triangle& triangle : cap.cloth)
-    count += piercing(a, b, corners_of(cap, triangle)) ? 1 : 0;
+  for (const Triangle& triangle : cap.triangles) count += piercing(a, b, cap.corners(triangle)) ? 1 : 0;
   return count;
 }
 

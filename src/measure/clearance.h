@@ -1,6 +1,7 @@
 // How a body's shape lies to a cloth, or to the cap of an opening.
 #pragma once
 
+#include "src/geometry/mesh.h"
 #include "src/shape.h"
 #include "src/tangles/tangles.h"
 
@@ -9,7 +10,7 @@ namespace muslin::measure {
 /// `cloth` is a scene with one cloth and nothing else.
 muslin_clearance clearance(const TangleScene& cloth, const Shape& shape, const Pose& pose);
 
-/// As muslin_gauge_get_cap_crossings counts them, for a cap that is given as such a scene.
-uint32_t cap_crossings(const TangleScene& cap, const Shape& shape, const Pose& pose);
+/// As muslin_gauge_get_cap_crossings counts them.
+uint32_t cap_crossings(const Mesh& cap, const Shape& shape, const Pose& pose);
 
 }  // namespace muslin::measure

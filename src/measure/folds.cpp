@@ -12,7 +12,7 @@ namespace {
 
 /// Midpoints lie this many to a fine span, or further apart if a side of the torso would have too many.
 constexpr double kSamplesPerFineSpan = 4;
-constexpr double kMostSamplesPerSide = 200;
+constexpr double kMaxSamplesPerSide = 200;
 constexpr double kShortestSpan = 1e-4;
 
 /// The torso's rectangle, with the spans running `along` it.
@@ -38,13 +38,13 @@ struct Line {
     const auto i = std::upper_bound(distances.begin() + 1, distances.end() - 1, distance) - distances.begin();
     const auto& [start, end] = cuts[i - 1].ends;
     const double length = distances[i] - distances[i - 1];
-    const double share = length > 0 ? (distance - distances[i - 1]) / length : 0;
-    return {start.vertices, start.weights + share * (end.weights - start.weights)};
+    const double fraction = length > 0 ? (distance - distances[i - 1]) / length : 0;
+    return {start.vertices, start.weights + fraction * (end.weights - start.weights)};
   }
 };
 
-std::optional<Cut> cut_triangle(const TangleScene& cloth, const tangles::Triangle& triangle,
-                                const Window& window, double level) {
+std::optional<Cut> cut_triangle(const TangleScene& cloth, const tangles::Face& triangle, const Window& window,
+                                double level) {
   Cut cut{};
   int found = 0;
   for (int k = 0; k < 3; ++k) {
@@ -52,10 +52,10 @@ std::optional<Cut> cut_triangle(const TangleScene& cloth, const tangles::Triangl
     const double at_a = window.aside.dot(cloth.points[a] - window.center) - level;
     const double at_b = window.aside.dot(cloth.points[b] - window.center) - level;
     if ((at_a > 0) == (at_b > 0)) continue;
-    const double share = at_a / (at_a - at_b);
-    cut.edges[found] = tangles::edge_key(a, b);
+    const double fraction = at_a / (at_a - at_b);
+    cut.edges[found] = edge_key(a, b);
     cut.ends[found++] = {triangle.points,
-                         (1 - share) * Vector3::Unit(k) + share * Vector3::Unit((k + 1) % 3)};
+                         (1 - fraction) * Vector3::Unit(k) + fraction * Vector3::Unit((k + 1) % 3)};
   }
   if (found == 0) return std::nullopt;
   const auto [low, high] = std::minmax({window.place_along(cut.ends[0].place(cloth.points)),
@@ -67,7 +67,7 @@ std::optional<Cut> cut_triangle(const TangleScene& cloth, const tangles::Triangl
 std::vector<Line> section(const TangleScene& cloth, const Window& window, double level) {
   std::vector<Cut> cuts;
   std::map<std::uint64_t, std::vector<size_t>> unwalked;
-  for (const tangles::Triangle& triangle : cloth.cloth) {
+  for (const tangles::Face& triangle : cloth.cloth) {
     const std::optional<Cut> cut = cut_triangle(cloth, triangle, window, level);
     if (!cut) continue;
     for (const std::uint64_t edge : cut->edges) unwalked[edge].push_back(cuts.size());
@@ -106,7 +106,7 @@ std::vector<double> spread_over(double length, double spacing) {
 
 std::vector<Span> lay_spans(const TangleScene& cloth, const Window& window, const muslin_torso_def& def) {
   const double spacing =
-      std::max(def.fine_span / kSamplesPerFineSpan, std::max(def.width, def.height) / kMostSamplesPerSide);
+      std::max(def.fine_span / kSamplesPerFineSpan, std::max(def.width, def.height) / kMaxSamplesPerSide);
   const auto outside = [&](const MaterialPoint& point) {
     return std::abs(window.place_along(point.place(cloth.points))) > window.length / 2;
   };
@@ -137,11 +137,12 @@ Vector3 depth(const std::vector<Vector3>& points, const MaterialPoint& middle,
 }
 
 /// Broad, then fine.
-Vector2 rms_depths(const std::vector<Vector3>& points, const std::vector<Span>& spans, double gentle_share) {
+Vector2 rms_depths(const std::vector<Vector3>& points, const std::vector<Span>& spans,
+                   double gentle_fraction) {
   Vector2 sum = Vector2::Zero();
   for (const Span& span : spans) {
     const Vector3 broad = depth(points, span.middle, span.broad);
-    const Vector3 fine = depth(points, span.middle, span.fine) - gentle_share * broad;
+    const Vector3 fine = depth(points, span.middle, span.fine) - gentle_fraction * broad;
     sum += Vector2(broad.squaredNorm(), fine.squaredNorm());
   }
   return (sum / std::max(1.0, static_cast<double>(spans.size()))).cwiseSqrt();
@@ -150,11 +151,11 @@ Vector2 rms_depths(const std::vector<Vector3>& points, const std::vector<Span>& 
 }  // namespace
 
 Vector3 MaterialPoint::place(const std::vector<Vector3>& points) const {
-  return tangles::point_at({points[vertices[0]], points[vertices[1]], points[vertices[2]]}, weights);
+  return blend<Vector3>({points[vertices[0]], points[vertices[1]], points[vertices[2]]}, weights);
 }
 
 Torso::Torso(const TangleScene& cloth, const muslin_torso_def& def)
-    : gentle_share_(std::pow(def.fine_span / def.broad_span, 2)) {
+    : gentle_fraction_(std::pow(def.fine_span / def.broad_span, 2)) {
   require_range("width", def.width, kShortestSpan, kLargestValue);
   require_range("height", def.height, kShortestSpan, kLargestValue);
   require_range("broad_span", def.broad_span, kShortestSpan, kLargestValue);
@@ -169,8 +170,8 @@ Torso::Torso(const TangleScene& cloth, const muslin_torso_def& def)
 }
 
 muslin_folds Torso::folds(const std::vector<Vector3>& points) const {
-  const Vector2 vertical = rms_depths(points, across_, gentle_share_);
-  const Vector2 horizontal = rms_depths(points, upright_, gentle_share_);
+  const Vector2 vertical = rms_depths(points, across_, gentle_fraction_);
+  const Vector2 horizontal = rms_depths(points, upright_, gentle_fraction_);
   muslin_folds folds{};
   folds.vertical_count = static_cast<uint32_t>(across_.size());
   folds.horizontal_count = static_cast<uint32_t>(upright_.size());

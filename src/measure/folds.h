@@ -31,7 +31,7 @@ class Torso {
  private:
   std::vector<Span> across_, upright_;
   /// On an arc, the fine span's depth over the broad one's.
-  double gentle_share_;
+  double gentle_fraction_;
 };
 
 }  // namespace muslin::measure

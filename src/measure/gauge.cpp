@@ -9,30 +9,29 @@ namespace muslin::measure {
 namespace {
 
 TangleScene placed(const RestShape& rest, const Pose& pose) {
-  TangleScene cloth;
-  for (const Vector3& point : rest.points) cloth.points.push_back(pose.to_world(point));
-  for (const RestTriangle& triangle : rest.triangles) cloth.cloth.push_back({triangle.vertices, 0});
+  Mesh mesh;
+  for (const Vector3& point : rest.points) mesh.positions.push_back(pose.to_world(point));
+  for (const RestTriangle& triangle : rest.triangles)
+    std::ranges::copy(triangle.vertices, mesh.triangles.emplace_back().begin());
+  TangleScene cloth = scene_of(mesh);
   cloth.seam_key = rest.seam_key;
-  cloth.thickness.resize(cloth.points.size());
-  cloth.movable.resize(cloth.points.size());
   return cloth;
 }
 
 }  // namespace
 
 Gauge::Gauge(const RestShape& rest, const Pose& pose)
-    : cloth_(placed(rest, pose)), shell_(cloth_), edges_(rest.edges), rest_lengths_(edges_.size()) {
-  std::vector<int> sides(edges_.size());
-  for (const RestTriangle& triangle : rest.triangles) {
-    for (int k = 0; k < 3; ++k) {
-      const auto [low, high] = std::minmax(triangle.vertices[k], triangle.vertices[(k + 1) % 3]);
-      const auto edge =
-          std::lower_bound(edges_.begin(), edges_.end(), std::array{low, high}) - edges_.begin();
-      edge_of_side_.push_back(static_cast<int>(edge));
-      const double length = (triangle.flat[k] - triangle.flat[(k + 1) % 3]).norm();
-      rest_lengths_[edge] += (length - rest_lengths_[edge]) / ++sides[edge];
+    : cloth_(placed(rest, pose)), shell_(shell_of(cloth_)), edge_of_side_(3 * rest.triangles.size()) {
+  for_each_edge(tangles::mesh_of(cloth_, cloth_.cloth).triangles, [&](std::span<const HalfEdge> sides) {
+    double mean = 0, count = 0;
+    for (const HalfEdge& side : sides) {
+      const std::array<Vector2, 3>& flat = rest.triangles[side.triangle].flat;
+      mean += ((flat[side.side] - flat[(side.side + 1) % 3]).norm() - mean) / ++count;
+      edge_of_side_[3 * side.triangle + side.side] = static_cast<int>(edges_.size());
     }
-  }
+    edges_.push_back(rest.edges[edges_.size()]);
+    rest_lengths_.push_back(mean);
+  });
 }
 
 void Gauge::set_positions(const float* positions, uint32_t vertex_count) {
@@ -42,11 +41,11 @@ void Gauge::set_positions(const float* positions, uint32_t vertex_count) {
 }
 
 muslin_extent Gauge::extent() const {
-  tangles::Box box;
+  Bounds box;
   std::vector<int> layers_to_left(edges_.size());
   for (size_t t = 0; t < cloth_.cloth.size(); ++t) {
-    const tangles::Corners corners = tangles::corners_of(cloth_, cloth_.cloth[t]);
-    box.extend(tangles::box_of(corners));
+    const Corners corners = tangles::corners_of(cloth_, cloth_.cloth[t]);
+    box.extend(bounds_of(corners));
     const bool anticlockwise = area_normal(corners).z() > 0;
     for (int k = 0; k < 3; ++k) {
       const auto [from, to] = tangles::side_of(cloth_.cloth[t], k);

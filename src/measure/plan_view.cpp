@@ -1,16 +1,15 @@
 #include "src/measure/plan_view.h"
 
 #include <algorithm>
-#include <limits>
 #include <utility>
 
-#include "src/tangles/primitives.h"
+#include "src/geometry/closest.h"
 
 namespace muslin::measure {
 namespace {
 
 /// The area is cut into at least this many even strips, and again at the end of every contour.
-constexpr int kLeastStrips = 1000;
+constexpr int kMinStrips = 1000;
 
 double x_at(const Vector2& a, const Vector2& b, double y) {
   return a.x() + (b.x() - a.x()) * (y - a.y()) / (b.y() - a.y());
@@ -37,12 +36,10 @@ double covered_area(std::vector<Contour> contours) {
     if (contour.from.y() > contour.to.y()) contour = {contour.to, contour.from, -contour.layers_to_left};
     levels.insert(levels.end(), {contour.from.y(), contour.to.y()});
   }
-  const double low = *std::min_element(levels.begin(), levels.end());
-  const double high = *std::max_element(levels.begin(), levels.end());
-  for (int k = 1; k < kLeastStrips; ++k) levels.push_back(low + (high - low) * k / kLeastStrips);
+  const auto [low, high] = std::ranges::minmax(levels);
+  for (int k = 1; k < kMinStrips; ++k) levels.push_back(low + (high - low) * k / kMinStrips);
   std::sort(levels.begin(), levels.end());
-  std::sort(contours.begin(), contours.end(),
-            [](const Contour& a, const Contour& b) { return a.from.y() < b.from.y(); });
+  std::ranges::sort(contours, {}, [](const Contour& contour) { return contour.from.y(); });
 
   // Within a strip the covered length is linear in y until contours cross, so its middle gives its mean.
   double area = 0;
@@ -63,13 +60,11 @@ double covered_area(std::vector<Contour> contours) {
 }
 
 double distance_to_outline(const std::vector<Vector2>& corners, const Vector2& point) {
-  const auto level = [](const Vector2& p) { return Vector3(p.x(), p.y(), 0); };
-  double least = std::numeric_limits<double>::infinity();
+  double least = kInfinity;
   bool inside = false;
   for (size_t i = 0; i < corners.size(); ++i) {
     const Vector2 &a = corners[i], &b = corners[(i + 1) % corners.size()];
-    const double along = tangles::nearest_fraction(level(point), level(a), level(b));
-    least = std::min(least, (a + along * (b - a) - point).norm());
+    least = std::min(least, distance_to_segment(point, a, b));
     if ((a.y() > point.y()) != (b.y() > point.y()) && x_at(a, b, point.y()) > point.x()) inside = !inside;
   }
   return inside ? -least : least;

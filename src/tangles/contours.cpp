@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "src/tangles/groups.h"
+#include "src/geometry/disjoint_sets.h"
 
 namespace muslin::tangles {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 using Kind = Fault::Kind;
 
 /// A triangle of either list. Rigid ones are numbered after the cloth's.
-const Triangle& triangle_at(const TangleScene& scene, int number) {
+const Face& triangle_at(const TangleScene& scene, int number) {
   return number < std::ssize(scene.cloth) ? scene.cloth[number] : scene.rigid[number - scene.cloth.size()];
 }
 
@@ -45,7 +45,7 @@ std::vector<Piercing> piercings_of(const Workspace& work, const std::vector<Faul
   std::vector<Piercing> piercings;
   const auto add = [&](int leader, int side, int face) {
     Piercing piercing{side_of(triangle_at(scene, leader), side), {}, face, Vector3::Zero()};
-    for (const int t : work.fan(piercing.edge[0])) {
+    for (const int t : work.one_ring(piercing.edge[0])) {
       const int wing = leader < first_rigid ? t : first_rigid + t;
       if (std::ranges::count(triangle_at(scene, wing).points, piercing.edge[1]) > 0)
         piercing.wings.push_back(wing);
@@ -61,10 +61,10 @@ std::vector<Piercing> piercings_of(const Workspace& work, const std::vector<Faul
   return piercings;
 }
 
-/// Groups the edges (2 i) and faces (2 i + 1) of the piercings that lie on one side of one contour. Two
+/// DisjointSets the edges (2 i) and faces (2 i + 1) of the piercings that lie on one side of one contour. Two
 /// piercings follow each other on a contour if they belong to the same two triangles.
-Groups contour_sides(const std::vector<Piercing>& piercings) {
-  Groups sides(2 * piercings.size());
+DisjointSets contour_sides(const std::vector<Piercing>& piercings) {
+  DisjointSets sides(2 * piercings.size());
   std::map<std::pair<int, int>, int> first_met;
   for (int i = 0; i < std::ssize(piercings); ++i) {
     for (const int wing : piercings[i].wings) {
@@ -80,11 +80,11 @@ Groups contour_sides(const std::vector<Piercing>& piercings) {
 std::vector<Vector3> contour_directions(const Patch& patch, const std::vector<Fault>& faults,
                                         double locality) {
   const std::vector<Piercing> piercings = piercings_of(patch.work, faults);
-  Groups sides = contour_sides(piercings);
+  DisjointSets sides = contour_sides(piercings);
   std::vector<Vector3> totals(2 * piercings.size(), Vector3::Zero());
   for (int i = 0; i < std::ssize(piercings); ++i) {
-    totals[sides.first(2 * i)] += piercings[i].descent;
-    totals[sides.first(2 * i + 1)] -= piercings[i].descent;
+    totals[sides.find(2 * i)] += piercings[i].descent;
+    totals[sides.find(2 * i + 1)] -= piercings[i].descent;
   }
   std::vector<Vector3> directions(patch.points().size(), Vector3::Zero());
   const auto add = [&](std::span<const int> points, const Vector3& direction) {
@@ -94,7 +94,7 @@ std::vector<Vector3> contour_directions(const Patch& patch, const std::vector<Fa
   };
   for (int i = 0; i < std::ssize(piercings); ++i) {
     const Vector3 direction = locality * no_longer_than(piercings[i].descent, 1) +
-                              (1 - locality) * totals[sides.first(2 * i)].normalized();
+                              (1 - locality) * totals[sides.find(2 * i)].normalized();
     add(piercings[i].edge, direction);
     add(triangle_at(patch.work.scene, piercings[i].face).points, -direction);
   }

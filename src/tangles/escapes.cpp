@@ -7,7 +7,7 @@ namespace {
 
 using Kind = Fault::Kind;
 
-/// A point nearer to a body than this share of its thickness touches it. It covers rounding to float.
+/// A point nearer to a body than this fraction of its thickness touches it. It covers rounding to float.
 constexpr double kTouching = 1e-3;
 
 struct Escape {
@@ -24,7 +24,8 @@ Vector3 off_triangle(const SceneIndex& index, int r, const Vector3& p, double to
   const int solid = index.solids.solid_of(r);
   if (solid < 0) return normal.dot(Vector3(0.01, 0.7, 1)) < 0 ? Vector3(-normal) : normal;
   // The probe stays over the face even if `p` is on an edge of the solid.
-  const Vector3 on_face = point_at(corners, 0.9 * nearest_weights(p, corners) + Vector3::Constant(0.1 / 3));
+  const Vector3 on_face =
+      blend(corners, 0.9 * closest_point(p, corners).weights + Vector3::Constant(0.1 / 3));
   const std::vector<int> solids = index.solids.around(on_face + tolerance * normal);
   return std::ranges::count(solids, solid) > 0 ? Vector3(-normal) : normal;
 }
@@ -40,14 +41,13 @@ std::optional<Escape> from_touch(const SceneIndex& index, int point, int owner) 
     if (touches(half.normal.dot(p - half.point), half.owner)) return Escape{half.normal, 0, half.owner};
   }
   for (const TangleScene::Round& round : scene.rounds) {
-    const Vector3 out = p - round.a - nearest_fraction(p, round.a, round.b) * (round.b - round.a);
+    const Vector3 out = p - round.a - closest_fraction(p, round.a, round.b) * (round.b - round.a);
     if (touches(out.norm() - round.radius, round.owner)) return Escape{out.normalized(), 0, round.owner};
   }
   std::optional<Escape> escape;
-  index.rigid.tree.for_each_in(grown(Box(p), tolerance), [&](int r) {
-    const Corners corners = corners_of(scene, scene.rigid[r]);
+  index.rigid.bvh.for_each_in(grown(Bounds(p), tolerance), [&](int r) {
     const int body = scene.rigid[r].owner;
-    if (!touches((point_at(corners, nearest_weights(p, corners)) - p).norm(), body)) return;
+    if (!touches(closest_point(p, corners_of(scene, scene.rigid[r])).offset.norm(), body)) return;
     if (!escape) escape = {Vector3::Zero(), 0, body};
     escape->direction += off_triangle(index, r, p, tolerance);
   });
@@ -59,12 +59,11 @@ std::optional<Escape> from_solid(const Workspace& work, int point, int solid) {
   const TangleScene& scene = work.scene;
   const Vector3& p = scene.points[point];
   std::optional<Escape> escape;
-  for (const double share : {0.0625, 0.25, 1.0}) {  // nearby first, since the body may be finely meshed
-    double least = share * work.reach(point);
-    work.index.rigid.tree.for_each_in(grown(Box(p), least), [&](int r) {
+  for (const double fraction : {0.0625, 0.25, 1.0}) {  // nearby first, since the body may be finely meshed
+    double least = fraction * work.reach(point);
+    work.index.rigid.bvh.for_each_in(grown(Bounds(p), least), [&](int r) {
       if (work.index.solids.solid_of(r) != solid) return;
-      const Corners corners = corners_of(scene, scene.rigid[r]);
-      const Vector3 out = point_at(corners, nearest_weights(p, corners)) - p;
+      const Vector3 out = closest_point(p, corners_of(scene, scene.rigid[r])).offset;
       if (out.norm() >= least) return;
       least = out.norm();
       escape = {out.normalized(), least, scene.rigid[r].owner};
@@ -76,12 +75,12 @@ std::optional<Escape> from_solid(const Workspace& work, int point, int solid) {
 
 std::optional<Escape> escape_from(const Workspace& work, const Fault& fault) {
   const TangleScene& scene = work.scene;
-  const Triangle& triangle = scene.cloth[fault.triangle];
+  const Face& triangle = scene.cloth[fault.triangle];
   const int point = triangle.points[fault.part];
   switch (fault.kind) {
     case Kind::kInRound: {
       const TangleScene::Round& round = scene.rounds[fault.other];
-      const Vector3 out = nearest_to_segment(round.a, round.b, corners_of(scene, triangle)).offset;
+      const Vector3 out = closest_to_segment(round.a, round.b, corners_of(scene, triangle)).offset;
       if (out.isZero(0)) return std::nullopt;
       return Escape{out.normalized(), round.radius - out.norm(), round.owner};
     }
@@ -101,7 +100,7 @@ std::optional<Escape> escape_from(const Workspace& work, const Fault& fault) {
 }  // namespace
 
 void add_touch_fault(const SceneIndex& index, int t, int corner, std::vector<Fault>& faults) {
-  const Triangle& triangle = index.scene.cloth[t];
+  const Face& triangle = index.scene.cloth[t];
   const int point = triangle.points[corner];
   if (!index.scene.movable[point]) return;
   if (const auto escape = from_touch(index, point, triangle.owner)) {
@@ -125,14 +124,13 @@ std::vector<Push> escape_pushes(const Workspace& work, const Fault& fault) {
   // The move fades over a radius longer than itself, so layers close up but keep their order.
   const double radius = distance + std::min(2 * distance, work.edge_length(points[0]));
   const Vector3& place = fault.crossing.place;
-  work.index.cloth.tree.for_each_in(grown(Box(place), radius), [&](int t) {
-    const Triangle& layer = scene.cloth[t];
+  work.index.cloth.bvh.for_each_in(grown(Bounds(place), radius), [&](int t) {
+    const Face& layer = scene.cloth[t];
     if (std::ranges::find_first_of(layer.points, points) != layer.points.end()) return;
     if (ignored(scene, fault.crossing.cloth_owner, layer.owner)) return;
-    const Corners corners = corners_of(scene, layer);
-    const double share = 1 - (point_at(corners, nearest_weights(place, corners)) - place).norm() / radius;
-    if (share <= 0) return;
-    for (const int point : layer.points) pushes.push_back({point, share * by});
+    const double fraction = 1 - closest_point(place, corners_of(scene, layer)).offset.norm() / radius;
+    if (fraction <= 0) return;
+    for (const int point : layer.points) pushes.push_back({point, fraction * by});
   });
   return pushes;
 }

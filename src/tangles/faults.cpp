@@ -7,7 +7,7 @@ using Kind = Fault::Kind;
 
 void add_sides_through(const SceneIndex& index, int t, int u, std::vector<Fault>& faults) {
   const TangleScene& scene = index.scene;
-  const Triangle &own = scene.cloth[t], &other = scene.cloth[u];
+  const Face &own = scene.cloth[t], &other = scene.cloth[u];
   for (int side = 0; side < 3; ++side) {
     const Edge edge = side_of(own, side);
     if (!index.cloth.leads(t, side) || adjacent(scene, edge, other)) continue;
@@ -35,7 +35,7 @@ void add_rigid_faults(const SceneIndex& index, int t, int r, std::vector<Fault>&
 }  // namespace
 
 std::vector<int> points_of(const TangleScene& scene, const Fault& fault) {
-  const Triangle& own = scene.cloth[fault.triangle];
+  const Face& own = scene.cloth[fault.triangle];
   const auto [a, b] = side_of(own, fault.part);
   switch (fault.kind) {
     case Kind::kClothThroughCloth: {
@@ -52,7 +52,7 @@ std::vector<int> points_of(const TangleScene& scene, const Fault& fault) {
   }
 }
 
-bool adjacent(const TangleScene& scene, const Edge& edge, const Triangle& triangle) {
+bool adjacent(const TangleScene& scene, const Edge& edge, const Face& triangle) {
   const int a = scene.seam_key[edge[0]], b = scene.seam_key[edge[1]];
   for (const int point : triangle.points) {
     if (scene.seam_key[point] == a || scene.seam_key[point] == b) return true;
@@ -69,15 +69,15 @@ void add_body_faults(const SceneIndex& index, int t, std::vector<Fault>& faults)
   const TangleScene& scene = index.scene;
   const int owner = scene.cloth[t].owner;
   const Corners corners = corners_of(scene, scene.cloth[t]);
-  const Box box = box_of(corners);
-  index.rigid.tree.for_each_in(box, [&](int r) { add_rigid_faults(index, t, r, faults); });
+  const Bounds box = bounds_of(corners);
+  index.rigid.bvh.for_each_in(box, [&](int r) { add_rigid_faults(index, t, r, faults); });
   for (int r = 0; r < std::ssize(scene.rounds); ++r) {
     const TangleScene::Round& round = scene.rounds[r];
-    if (!grown(Box(round.a).extend(round.b), round.radius).intersects(box)) continue;
-    const NearestToSegment nearest = nearest_to_segment(round.a, round.b, corners);
+    if (!round.bounds().intersects(box)) continue;
+    const ClosestPoint nearest = closest_to_segment(round.a, round.b, corners);
     if (nearest.offset.norm() < round.radius - rounding_at(corners[0]) &&
         !ignored(scene, owner, round.owner)) {
-      faults.push_back({Kind::kInRound, t, 0, r, {point_at(corners, nearest.weights), owner, round.owner}});
+      faults.push_back({Kind::kInRound, t, 0, r, {blend(corners, nearest.weights), owner, round.owner}});
     }
   }
 }
@@ -99,7 +99,7 @@ void add_corner_faults(const SceneIndex& index, int t, int corner, std::vector<F
 std::vector<Fault> find_faults(const SceneIndex& index) {
   const TangleScene& scene = index.scene;
   std::vector<Fault> faults;
-  index.cloth.tree.for_each_pair([&](int t, int u) { add_cloth_faults(index, t, u, faults); });
+  index.cloth.bvh.for_each_pair([&](int t, int u) { add_cloth_faults(index, t, u, faults); });
   std::vector<bool> seen(scene.points.size());
   for (int t = 0; t < std::ssize(scene.cloth); ++t) {
     add_body_faults(index, t, faults);
@@ -113,3 +113,12 @@ std::vector<Fault> find_faults(const SceneIndex& index) {
 }
 
 }  // namespace muslin::tangles
+
+muslin::Crossings muslin::find_crossings(const TangleScene& scene) {
+  Crossings crossings;
+  for (const tangles::Fault& fault : tangles::find_faults(tangles::SceneIndex(scene))) {
+    const bool of_cloth = fault.kind == tangles::Fault::Kind::kClothThroughCloth;
+    (of_cloth ? crossings.of_cloth : crossings.with_bodies).push_back(fault.crossing);
+  }
+  return crossings;
+}

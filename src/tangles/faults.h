@@ -1,4 +1,4 @@
-// Crossings, by the features that make them.
+// Crossings, by the primitives that make them.
 #pragma once
 
 #include <vector>
@@ -7,12 +7,12 @@
 
 namespace muslin::tangles {
 
-/// What a search needs to know of a scene, which must outlive it.
+/// The BVHs and solids of a scene, which must outlive them.
 struct SceneIndex {
   explicit SceneIndex(const TangleScene& indexed)
       : scene(indexed),
-        cloth(indexed, indexed.cloth),
-        rigid(indexed, indexed.rigid),
+        cloth(mesh_of(indexed, indexed.cloth), indexed.cloth),
+        rigid(mesh_of(indexed, indexed.rigid), indexed.rigid),
         solids(indexed, rigid) {}
   SceneIndex(const SceneIndex&) = delete;
   SceneIndex& operator=(const SceneIndex&) = delete;
@@ -43,7 +43,7 @@ struct Fault {
 std::vector<int> points_of(const TangleScene& scene, const Fault& fault);
 
 /// Whether an edge and a triangle of cloth have a vertex in common, stitches included.
-bool adjacent(const TangleScene& scene, const Edge& edge, const Triangle& triangle);
+bool adjacent(const TangleScene& scene, const Edge& edge, const Face& triangle);
 
 // Each of these appends to `faults`. Cloth triangles `t` and `u` answer for the edges that they lead.
 void add_cloth_faults(const SceneIndex& index, int t, int u, std::vector<Fault>& faults);

@@ -22,8 +22,8 @@ constexpr std::array<Tactic, 6> kTactics{
 /// A tactic is dropped after this many steps without a new low in the number of faults.
 constexpr int kPatience = 30;
 
-/// Any tangle can lose a few faults by trembling, so less than this share undone is no improvement.
-constexpr double kLeastShareUndone = 0.75;
+/// Any tangle can lose a few faults by trembling, so less than this fraction undone is no improvement.
+constexpr double kMinFractionUndone = 0.75;
 
 struct Tally {
   explicit Tally(const std::vector<Fault>& faults)
@@ -68,13 +68,13 @@ void take_step(Patch& patch, const std::vector<Fault>& faults, const Tactic& tac
   const double stride = tactic.stride * std::min(1.0, (step + 1) / 6.0);  // shallow pokes need little
   for (std::size_t k = 0; k < positions.size(); ++k) {
     const int point = patch.points()[k];
-    const double share = 1 / static_cast<double>(work.neighbours(point).size());
+    const double fraction = 1 / static_cast<double>(work.neighbours(point).size());
     Vector3 direction = directions[k], to_middle = Vector3::Zero();
     bool near_tangle = tangled[k];
     for (const int neighbour : work.neighbours(point)) {
-      to_middle += share * (work.scene.points[neighbour] - work.scene.points[point]);
+      to_middle += fraction * (work.scene.points[neighbour] - work.scene.points[point]);
       if (patch.slot(neighbour) < 0) continue;
-      direction += share * directions[patch.slot(neighbour)];
+      direction += fraction * directions[patch.slot(neighbour)];
       near_tangle = near_tangle || tangled[patch.slot(neighbour)];
     }
     if (!near_tangle) continue;
@@ -101,22 +101,22 @@ bool loosen(Patch& patch, int steps) {
   const std::vector<bool> tangled = tangled_slots(patch, first_faults);
   const Tally first(first_faults);
   std::vector<Vector3> best = start;
-  auto most_allowed = static_cast<std::ptrdiff_t>((1 - kLeastShareUndone) * static_cast<double>(first.all));
+  auto max_allowed = static_cast<std::ptrdiff_t>((1 - kMinFractionUndone) * static_cast<double>(first.all));
 
   for (const Tactic& tactic : kTactics) {
     std::vector<Fault> faults = first_faults;
     std::ptrdiff_t lowest = first.all;
-    for (int step = 0, give_up = kPatience; step < give_up && steps > 0 && most_allowed >= 0;
+    for (int step = 0, give_up = kPatience; step < give_up && steps > 0 && max_allowed >= 0;
          ++step, --steps) {
       take_step(patch, faults, tactic, step);
       faults = patch.faults();
       const Tally now(faults);
       if (now.all < lowest) give_up = step + kPatience;
       lowest = std::min(lowest, now.all);
-      if (now.all <= most_allowed && now.of_cloth <= first.of_cloth && now.with_bodies <= first.with_bodies &&
+      if (now.all <= max_allowed && now.of_cloth <= first.of_cloth && now.with_bodies <= first.with_bodies &&
           confined(patch, faults, tangled) && in_shape(patch.work, patch.triangles())) {
         best = patch.positions();
-        most_allowed = now.all - 1;
+        max_allowed = now.all - 1;
       }
     }
     patch.move_to(start);

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <map>
 
+#include "src/geometry/disjoint_sets.h"
 #include "src/tangles/escapes.h"
-#include "src/tangles/groups.h"
 
 namespace muslin::tangles {
 
 constexpr int kRings = 2;
 
 std::vector<std::vector<int>> group_into_tangles(const Workspace& work, const std::vector<Fault>& faults) {
-  Groups groups(work.scene.points.size());
+  DisjointSets groups(work.scene.points.size());
   std::vector<bool> tangled(work.scene.points.size());
   for (const Fault& fault : faults) {
     std::vector<int> points = points_of(work.scene, fault);
@@ -28,7 +28,7 @@ std::vector<std::vector<int>> group_into_tangles(const Workspace& work, const st
   }
   std::map<int, std::vector<int>> by_first;
   for (int point = 0; point < std::ssize(tangled); ++point) {
-    if (tangled[point]) by_first[groups.first(point)].push_back(point);
+    if (tangled[point]) by_first[groups.find(point)].push_back(point);
   }
   std::vector<std::vector<int>> tangles;
   for (auto& [first, points] : by_first) tangles.push_back(std::move(points));
@@ -40,13 +40,13 @@ std::vector<Fault> faults_of(const Workspace& work, std::span<const int> triangl
   const TangleScene& scene = work.scene;
   std::vector<Fault> faults;
   for (const int t : triangles) {
-    work.index.cloth.tree.for_each_in(box_of(corners_of(scene, scene.cloth[t])), [&](int u) {
+    work.index.cloth.bvh.for_each_in(bounds_of(corners_of(scene, scene.cloth[t])), [&](int u) {
       if (u > t || !std::ranges::binary_search(triangles, u)) add_cloth_faults(work.index, t, u, faults);
     });
     add_body_faults(work.index, t, faults);
   }
   for (const int point : points) {
-    const int t = work.fan(point).front();
+    const int t = work.one_ring(point).front();
     const std::array<int, 3>& corners = scene.cloth[t].points;
     const int corner = static_cast<int>(std::ranges::find(corners, point) - corners.begin());
     add_corner_faults(work.index, t, corner, faults);
@@ -69,7 +69,7 @@ Patch::Patch(Workspace& workspace, const std::vector<int>& tangle, const std::ve
   slots_.assign(points_.back() - first_point_ + 1, -1);
   for (int k = 0; k < std::ssize(points_); ++k) {
     slots_[points_[k] - first_point_] = k;
-    triangles_.insert(triangles_.end(), work.fan(points_[k]).begin(), work.fan(points_[k]).end());
+    triangles_.insert(triangles_.end(), work.one_ring(points_[k]).begin(), work.one_ring(points_[k]).end());
   }
   make_set(triangles_);
 }

@@ -51,13 +51,13 @@ double settle_point(Workspace& work, int point) {
   if (move.norm() < 0.01 * work.gap(point)) return 0;
   const auto place = [&](const Vector3& position) {
     work.scene.points[point] = position;
-    work.refit(work.fan(point));
+    work.refit(work.one_ring(point));
   };
-  for (const double share : {1.0, 0.5, 0.2}) {
-    place(start + share * move);
+  for (const double fraction : {1.0, 0.5, 0.2}) {
+    place(start + fraction * move);
     if ((work.scene.points[point] - work.origin(point)).norm() <= work.reach(point) &&
-        in_shape(work, work.fan(point)) && faults_of(work, work.fan(point), {&point, 1}).empty()) {
-      return share * move.norm();
+        in_shape(work, work.one_ring(point)) && faults_of(work, work.one_ring(point), {&point, 1}).empty()) {
+      return fraction * move.norm();
     }
   }
   place(start);

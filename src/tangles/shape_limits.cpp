@@ -6,10 +6,10 @@ namespace muslin::tangles {
 namespace {
 
 constexpr double kStrainLimit = 0.35, kStrainAim = 0.2;
-constexpr double kAreaLimit = 0.35, kAreaAim = 0.55;  // the share of a triangle's area that is kept
-constexpr int kMostSweeps = 12;
+constexpr double kAreaLimit = 0.35, kAreaAim = 0.55;  // the fraction of a triangle's area that is kept
+constexpr int kMaxSweeps = 12;
 
-Corners first_corners(const Workspace& work, const Triangle& t) {
+Corners first_corners(const Workspace& work, const Face& t) {
   return {work.origin(t.points[0]), work.origin(t.points[1]), work.origin(t.points[2])};
 }
 
@@ -26,7 +26,7 @@ void project(Patch& patch, const std::array<int, N>& points, const std::array<Ve
 
 void draw_into_shape(Patch& patch, int t) {
   const TangleScene& scene = patch.work.scene;
-  const Triangle& triangle = scene.cloth[t];
+  const Face& triangle = scene.cloth[t];
   for (int side = 0; side < 3; ++side) {
     const Edge edge = side_of(triangle, side);
     const Vector3 span = scene.points[edge[0]] - scene.points[edge[1]];
@@ -61,7 +61,7 @@ bool in_shape(const Workspace& work, std::span<const int> triangles) {
 void move_within_limits(Patch& patch, const std::vector<Vector3>& positions) {
   Workspace& work = patch.work;
   for (std::size_t k = 0; k < positions.size(); ++k) work.scene.points[patch.points()[k]] = positions[k];
-  for (int sweep = 0; sweep < kMostSweeps; ++sweep) {
+  for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
     for (const int t : patch.triangles()) draw_into_shape(patch, t);
     for (const int point : patch.points()) {
       const Vector3 travel = work.scene.points[point] - work.origin(point);

@@ -1,11 +1,10 @@
 #include "src/tangles/solids.h"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
 #include <utility>
 
-#include "src/tangles/groups.h"
+#include "src/geometry/disjoint_sets.h"
 
 namespace muslin::tangles {
 namespace {
@@ -47,46 +46,37 @@ bool ray_hits(const Vector3& p, const Corners& t) {
 Solids::Solids(const TangleScene& scene, const Surface& rigid)
     : scene_(scene), rigid_(rigid), solid_of_(scene.rigid.size(), -1) {
   // As given first, which keeps apart shapes that share a corner; then welded, for meshes of loose faces.
-  std::vector<int> as_given(scene.points.size());
-  std::iota(as_given.begin(), as_given.end(), 0);
-  close_with(as_given);
+  close_with({});
   close_with(welded(scene, solid_of_));
   for (int t = 0; t < std::ssize(scene.rigid); ++t) {
-    if (solid_of_[t] >= 0) bounds_.extend(box_of(corners_of(scene, scene.rigid[t])));
+    if (solid_of_[t] >= 0) bounds_.extend(bounds_of(corners_of(scene, scene.rigid[t])));
   }
 }
 
 void Solids::close_with(const std::vector<int>& vertex_of_point) {
-  std::vector<std::pair<std::uint64_t, int>> sides;
-  for (int t = 0; t < std::ssize(solid_of_); ++t) {
-    for (int side = 0; side < 3 && solid_of_[t] < 0; ++side) {
-      const auto [a, b] = side_of(scene_.rigid[t], side);
-      if (vertex_of_point[a] == vertex_of_point[b]) continue;
-      sides.emplace_back(edge_key(vertex_of_point[a], vertex_of_point[b]), t);
-    }
+  std::vector<Triangle> faces = mesh_of(scene_, scene_.rigid, vertex_of_point).triangles;
+  for (size_t t = 0; t < faces.size(); ++t) {
+    if (solid_of_[t] >= 0) faces[t] = {};  // no edge of length zero counts
   }
-  std::stable_sort(sides.begin(), sides.end());
-  Groups parts(solid_of_.size());
-  std::vector<int> at_borders;
-  for (std::size_t first = 0, last = 0; first < sides.size(); first = last) {
-    for (; last < sides.size() && sides[last].first == sides[first].first; ++last) {
-      parts.join(sides[first].second, sides[last].second);
-    }
-    if ((last - first) % 2 != 0) at_borders.push_back(sides[first].second);
-  }
-  std::vector<bool> open(solid_of_.size());
-  for (const int t : at_borders) open[parts.first(t)] = true;
-  for (const auto& [key, t] : sides) {
-    if (!open[parts.first(t)]) solid_of_[t] = parts.first(t);
+  DisjointSets parts(faces.size());
+  std::vector<uint32_t> with_edges, on_boundary;
+  for_each_edge(faces, [&](std::span<const HalfEdge> sides) {
+    if (sides[0].from == sides[0].to) return;
+    for (const HalfEdge& side : sides) parts.join(sides[0].triangle, with_edges.emplace_back(side.triangle));
+    if (sides.size() % 2 != 0) on_boundary.push_back(sides[0].triangle);
+  });
+  std::vector<bool> open(faces.size());
+  for (const uint32_t t : on_boundary) open[parts.find(t)] = true;
+  for (const uint32_t t : with_edges) {
+    if (!open[parts.find(t)]) solid_of_[t] = static_cast<int>(parts.find(t));
   }
 }
 
 bool Solids::on_surface(const Vector3& p, int solid) const {
   bool found = false;
-  rigid_.tree.for_each_in(grown(Box(p), rounding_at(p)), [&](int t) {
+  rigid_.bvh.for_each_in(grown(Bounds(p), rounding_at(p)), [&](int t) {
     if (solid_of_[t] != solid) return;
-    const Corners corners = corners_of(scene_, scene_.rigid[t]);
-    found = found || (point_at(corners, nearest_weights(p, corners)) - p).norm() <= rounding_at(p);
+    found = found || closest_point(p, corners_of(scene_, scene_.rigid[t])).offset.norm() <= rounding_at(p);
   });
   return found;
 }
@@ -94,7 +84,7 @@ bool Solids::on_surface(const Vector3& p, int solid) const {
 std::vector<int> Solids::around(const Vector3& p) const {
   std::vector<int> solids;
   if (!bounds_.contains(p)) return solids;
-  rigid_.tree.for_each_in(Box(p, Vector3(bounds_.max().x(), p.y(), p.z())), [&](int t) {
+  rigid_.bvh.for_each_in(Bounds(p, Vector3(bounds_.max().x(), p.y(), p.z())), [&](int t) {
     if (solid_of_[t] < 0 || !ray_hits(p, corners_of(scene_, scene_.rigid[t]))) return;
     if (std::erase(solids, solid_of_[t]) == 0) solids.push_back(solid_of_[t]);
   });

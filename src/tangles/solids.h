@@ -26,7 +26,7 @@ class Solids {
   const TangleScene& scene_;
   const Surface& rigid_;
   std::vector<int> solid_of_;
-  Box bounds_;
+  Bounds bounds_;
 };
 
 }  // namespace muslin::tangles

@@ -1,31 +1,21 @@
 #include "src/tangles/surface.h"
 
-#include <algorithm>
-#include <utility>
-
 namespace muslin::tangles {
-namespace {
 
-std::vector<Box> boxes_of(const TangleScene& scene, const std::vector<Triangle>& triangles) {
-  std::vector<Box> boxes;
-  boxes.reserve(triangles.size());
-  for (const Triangle& triangle : triangles) boxes.push_back(box_of(corners_of(scene, triangle)));
-  return boxes;
+Mesh mesh_of(const TangleScene& scene, const std::vector<Face>& triangles, std::span<const int> keys) {
+  Mesh mesh{scene.points, std::vector<Triangle>(triangles.size()), {}};
+  for (size_t t = 0; t < triangles.size(); ++t) {
+    std::ranges::transform(triangles[t].points, mesh.triangles[t].begin(),
+                           [&](int point) { return keys.empty() ? point : keys[point]; });
+  }
+  return mesh;
 }
 
-}  // namespace
-
-Surface::Surface(const TangleScene& scene, const std::vector<Triangle>& list)
-    : triangles(list), leading(3 * list.size()), tree(boxes_of(scene, list)) {
-  std::vector<std::pair<std::uint64_t, int>> sides(leading.size());
-  for (int i = 0; i < std::ssize(sides); ++i) {
-    const auto [a, b] = side_of(list[i / 3], i % 3);
-    sides[i] = {edge_key(a, b), i};
-  }
-  std::stable_sort(sides.begin(), sides.end());  // a merge sort: quick on the long runs that meshes have
-  for (std::size_t i = 0; i < sides.size(); ++i) {
-    leading[sides[i].second] = i == 0 || sides[i].first != sides[i - 1].first;
-  }
+Surface::Surface(const Mesh& mesh, const std::vector<Face>& list)
+    : triangles(list), leading(3 * list.size()), bvh(mesh) {
+  for_each_edge(mesh.triangles, [&](std::span<const HalfEdge> sides) {
+    leading[3 * sides[0].triangle + sides[0].side] = true;
+  });
 }
 
 }  // namespace muslin::tangles

@@ -1,20 +1,20 @@
-// The triangles of a scene's cloth or of its bodies, made ready for searching.
+// The triangles of a scene's cloth or of its bodies, with their BVH.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
-#include "src/tangles/primitives.h"
+#include "src/geometry/bvh.h"
+#include "src/geometry/topology.h"
 #include "src/tangles/tangles.h"
 
 namespace muslin::tangles {
 
-using Triangle = TangleScene::Triangle;
+using Face = TangleScene::Triangle;
 using Edge = std::array<int, 2>;
 
-inline Edge side_of(const Triangle& t, int side) { return {t.points[side], t.points[(side + 1) % 3]}; }
+inline Edge side_of(const Face& t, int side) { return {t.points[side], t.points[(side + 1) % 3]}; }
 
-inline Corners corners_of(const TangleScene& scene, const Triangle& t) {
+inline Corners corners_of(const TangleScene& scene, const Face& t) {
   return {scene.points[t.points[0]], scene.points[t.points[1]], scene.points[t.points[2]]};
 }
 
@@ -22,20 +22,19 @@ inline bool ignored(const TangleScene& scene, int cloth_owner, int other_owner) 
   return scene.ignores && scene.ignores(cloth_owner, other_owner);
 }
 
-/// The same for both directions of an edge, and different for different edges.
-inline std::uint64_t edge_key(int a, int b) {
-  return static_cast<std::uint64_t>(std::min(a, b)) << 32 | static_cast<std::uint64_t>(std::max(a, b));
-}
+/// Triangles of the scene as a mesh with all of its points. With `keys`, each point gives way to its key.
+Mesh mesh_of(const TangleScene& scene, const std::vector<Face>& triangles, std::span<const int> keys = {});
 
 struct Surface {
-  Surface(const TangleScene& scene, const std::vector<Triangle>& list);
+  /// `mesh` is that of `list`.
+  Surface(const Mesh& mesh, const std::vector<Face>& list);
 
-  /// Each edge is led by one of its triangles, so that a walk over triangles meets it once.
+  /// The first triangle at an edge leads it, so that a loop over triangles meets it once.
   [[nodiscard]] bool leads(int triangle, int side) const { return leading[3 * triangle + side]; }
 
-  const std::vector<Triangle>& triangles;
+  const std::vector<Face>& triangles;
   std::vector<bool> leading;
-  BoxTree tree;  ///< Whoever moves a triangle updates its box.
+  Bvh bvh;  ///< Code that moves a triangle must update its box.
 };
 
 }  // namespace muslin::tangles

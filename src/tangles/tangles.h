@@ -21,6 +21,8 @@ struct TangleScene {
     Vector3 a, b;
     double radius;
     int owner;
+
+    [[nodiscard]] Bounds bounds() const { return grown(Bounds(a).extend(b), radius); }
   };
   /// Solid behind the unit normal.
   struct HalfSpace {
@@ -29,7 +31,7 @@ struct TangleScene {
   };
 
   std::vector<Vector3> points;
-  /// Per point. Points with equal keys are stitched, and count as one vertex in deciding whether features
+  /// Per point. Points with equal keys are stitched, and count as one vertex in deciding whether primitives
   /// are adjacent.
   std::vector<int> seam_key;
   std::vector<double> thickness;  ///< Per point, of the cloth there; 0 on bodies.

@@ -15,8 +15,8 @@ constexpr int kPasses = 3;
 
 // The work of a pass is shared among the tangled points, so that a scene which is tangled all over takes
 // seconds too. It is counted in steps and not by the clock, to keep the result the same on every machine.
-constexpr int kLoosenWork = 300'000, kFewestSteps = 8, kMostSteps = 600;
-constexpr int kSettleWork = 20'000, kMostSweeps = 30;
+constexpr int kLoosenWork = 300'000, kMinSteps = 8, kMaxSteps = 600;
+constexpr int kSettleWork = 20'000, kMaxSweeps = 30;
 
 std::vector<Fault> crossings_and_touches(const SceneIndex& index) {
   std::vector<Fault> faults = find_faults(index);
@@ -45,8 +45,8 @@ bool run_pass(Workspace& work, const std::vector<Fault>& faults) {
   for (const std::vector<int>& tangle : all) {
     hold(tangle, false);
     Patch patch(work, tangle, held);
-    if (loosen(patch, std::clamp(kLoosenWork / tangled, kFewestSteps, kMostSteps))) {
-      settle(patch, std::clamp(kSettleWork / tangled, 1, kMostSweeps));
+    if (loosen(patch, std::clamp(kLoosenWork / tangled, kMinSteps, kMaxSteps))) {
+      settle(patch, std::clamp(kSettleWork / tangled, 1, kMaxSweeps));
       improved = true;
     } else {
       hold(tangle, true);

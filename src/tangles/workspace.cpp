@@ -13,16 +13,16 @@ Workspace::Workspace(TangleScene& moving, SceneIndex& indexed)
     : scene(moving),
       index(indexed),
       origins_(moving.points),
-      fans_(origins_.size()),
+      one_rings_(origins_.size()),
       neighbours_(origins_.size()),
       edge_lengths_(origins_.size()) {
   for (int t = 0; t < std::ssize(scene.rigid); ++t) {
-    for (const int point : scene.rigid[t].points) fans_[point].push_back(t);
+    for (const int point : scene.rigid[t].points) one_rings_[point].push_back(t);
   }
   for (int t = 0; t < std::ssize(scene.cloth); ++t) {
     for (int side = 0; side < 3; ++side) {
       const auto [a, b] = side_of(scene.cloth[t], side);
-      fans_[a].push_back(t);
+      one_rings_[a].push_back(t);
       if (!index.cloth.leads(t, side)) continue;
       neighbours_[a].push_back(b);
       neighbours_[b].push_back(a);
@@ -41,7 +41,7 @@ double Workspace::gap(int point) const {
 }
 
 void Workspace::refit(std::span<const int> triangles) {
-  for (const int t : triangles) index.cloth.tree.update(t, box_of(corners_of(scene, scene.cloth[t])));
+  for (const int t : triangles) index.cloth.bvh.update(t, bounds_of(corners_of(scene, scene.cloth[t])));
 }
 
 }  // namespace muslin::tangles

@@ -14,7 +14,7 @@ class Workspace {
   Workspace(TangleScene& moving, SceneIndex& indexed);
 
   /// The triangles, of cloth or rigid, that have a point as a corner.
-  [[nodiscard]] std::span<const int> fan(int point) const { return fans_[point]; }
+  [[nodiscard]] std::span<const int> one_ring(int point) const { return one_rings_[point]; }
   /// The points that share a cloth edge with a point.
   [[nodiscard]] std::span<const int> neighbours(int point) const { return neighbours_[point]; }
   [[nodiscard]] const Vector3& origin(int point) const { return origins_[point]; }
@@ -25,7 +25,7 @@ class Workspace {
   /// The gap to leave between a point and other cloth; half of it is left to a body.
   [[nodiscard]] double gap(int point) const;
 
-  /// Brings the search tree up to date with cloth triangles that have moved.
+  /// Brings the BVH up to date with cloth triangles that have moved.
   void refit(std::span<const int> triangles);
 
   TangleScene& scene;
@@ -33,7 +33,7 @@ class Workspace {
 
  private:
   std::vector<Vector3> origins_;
-  std::vector<std::vector<int>> fans_, neighbours_;
+  std::vector<std::vector<int>> one_rings_, neighbours_;
   std::vector<double> edge_lengths_;
 };
 

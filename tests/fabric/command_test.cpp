@@ -5,7 +5,7 @@
 
 #include "tests/fabric/presets.h"
 #include "tests/tools/scratch.h"
-#include "tools/fabric/fabric_command.h"
+#include "tools/cli/fabric_command.h"
 #include "tools/scene/readers.h"
 
 namespace muslin::tools {
@@ -38,7 +38,7 @@ Output invoke(const std::string& line, const std::string& last_argument = "") {
   if (!last_argument.empty()) argv.push_back(last_argument.c_str());
   const Capture out(std::cout);
   const Capture err(std::cerr);
-  EXPECT_EQ(fabric_command(static_cast<int>(argv.size()), argv.data()), 0);
+  EXPECT_EQ(fabric_command(argv), 0);
   return {out.text(), err.text()};
 }
 

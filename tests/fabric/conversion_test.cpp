@@ -1,53 +1,13 @@
 // The arithmetic of `muslin fabric`, against results found in other ways.
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "tests/fabric/presets.h"
-#include "tools/fabric/elastica.h"
-#include "tools/fabric/measurements.h"
-#include "tools/fabric/quantity.h"
+#include "tools/cli/quantity.h"
 
 namespace muslin::tools {
 namespace {
-
-/// The chord angle of a chain of rigid links with springs at their joints, relaxed into balance.
-double chain_chord_angle(double load) {
-  constexpr int kLinks = 400;
-  constexpr double kLink = 1.0 / kLinks;
-  std::vector<double> slopes(kLinks);
-  for (int pass = 0; pass < 300; ++pass) {
-    std::vector<double> moments(kLinks + 1);
-    for (int i = kLinks - 1; i >= 0; --i) {
-      moments[i] = moments[i + 1] + load * (kLinks - i - 0.5) * kLink * kLink * std::cos(slopes[i]);
-    }
-    double slope = -moments[0] * kLink / 2;  // the joint at the clamp stands for half a link
-    for (int i = 0; i < kLinks; ++i) {
-      slope += moments[i] * kLink;
-      slopes[i] = std::lerp(slopes[i], slope, 0.1);
-    }
-  }
-  double reach = 0;
-  double droop = 0;
-  for (const double slope : slopes) {
-    reach += std::cos(slope);
-    droop += std::sin(slope);
-  }
-  return std::atan2(droop, reach);
-}
-
-TEST(Elastica, AgreesWithAChainOfLinks) {
-  for (const double load : {0.5, 3.0, 8.0, 30.0}) {
-    // The chain's error goes with the square of a link's length, which is 6e-6.
-    EXPECT_NEAR(elastica_load(chain_chord_angle(load)) / load, 1, 1e-4) << load;
-  }
-}
-
-TEST(Elastica, BecomesBeamTheoryForSmallAngles) { EXPECT_NEAR(elastica_load(0.001), 8 * 0.001, 1e-7); }
-
-TEST(Elastica, MakesTheBendingLengthHalfTheOverhang) {
-  // The test's angle is chosen for this rule, to the nearest half degree.
-  EXPECT_NEAR(bending_from_overhang(0.2, 0.05) / (0.2 * 9.81 * std::pow(0.025, 3)), 1, 0.01);
-  EXPECT_NEAR(overhang_from_bending(0.2, bending_from_overhang(0.2, 0.05)), 0.05, 1e-12);
-}
 
 /// The strain of a strip cut at `angle` to the warp, from the least of the membrane's energy less the load's
 /// work. The unknowns are the stretches along and across the strip, and its slant.
@@ -77,11 +37,12 @@ double strip_strain(const muslin_fabric& fabric, double angle, double tension) {
 TEST(Measurements, GiveBackTheStiffnessesThatTheStripsHad) {
   for (const char* name : {"ponte", "fleece", "denim", "poplin"}) {
     const muslin_fabric truth = preset(name);
-    Measurements measured;
-    measured.tensions = {0.03 * truth.stretch_warp, 0.03 * truth.stretch_weft, 0.2 * truth.shear};
-    for (const double degrees : {0, 90, 45}) {
-      const double tension = measured.tensions[measured.strains.size()];
-      measured.strains.push_back(strip_strain(truth, degrees * std::numbers::pi / 180, tension));
+    muslin_measurements measured = defaults(muslin_measurements_init);
+    const std::array tensions{0.03 * truth.stretch_warp, 0.03 * truth.stretch_weft, 0.2 * truth.shear};
+    const std::array degrees{0, 90, 45};
+    for (size_t cut = 0; cut < 3; ++cut) {
+      measured.tension[cut] = tensions[cut];
+      measured.strain[cut] = strip_strain(truth, degrees[cut] * std::numbers::pi / 180, tensions[cut]);
     }
     muslin_fabric base = defaults(muslin_fabric_init);
     base.poisson = truth.poisson;
@@ -94,8 +55,8 @@ TEST(Measurements, GiveBackTheStiffnessesThatTheStripsHad) {
 
 TEST(Measurements, LeaveTheRestOfTheFabricAlone) {
   const muslin_fabric denim = preset("denim");
-  Measurements measured;
-  measured.overhangs = {0.06};
+  muslin_measurements measured = defaults(muslin_measurements_init);
+  measured.overhang[MUSLIN_CUT_WARP] = 0.06;
   const muslin_fabric found = apply_measurements(denim, measured);
   EXPECT_NEAR(found.bend_warp, denim.density * 9.81 * std::pow(0.03, 3), 0.01 * found.bend_warp);
   EXPECT_EQ(found.bend_weft, found.bend_warp);

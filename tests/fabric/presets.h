@@ -24,4 +24,9 @@ inline muslin_fabric preset(const std::string& name) {
   return fabric;
 }
 
+inline muslin_fabric apply_measurements(muslin_fabric fabric, const muslin_measurements& measured) {
+  check(muslin_fabric_apply_measurements(&fabric, &measured));
+  return fabric;
+}
+
 }  // namespace muslin::tools

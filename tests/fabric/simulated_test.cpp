@@ -2,9 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "tests/fabric/presets.h"
-#include "tools/fabric/cantilever.h"
-#include "tools/fabric/drape.h"
-#include "tools/fabric/measurements.h"
 
 namespace muslin::tools {
 namespace {
@@ -24,9 +21,32 @@ std::string solver_label(const testing::TestParamInfo<muslin_solver>& info) {
   return info.param == MUSLIN_SOLVER_PD ? "pd" : "vbd";
 }
 
+constexpr std::array<muslin_cut, 3> kCuts{MUSLIN_CUT_WARP, MUSLIN_CUT_WEFT, MUSLIN_CUT_BIAS};
+
+/// Destroys the world.
+muslin_world_info last_info(muslin_world* world) {
+  muslin_world_info info = defaults(muslin_world_info_init);
+  check(muslin_world_get_info(world, &info));
+  muslin_world_destroy(world);
+  return info;
+}
+
+std::pair<muslin_cantilever, muslin_world_info> cantilever(const muslin_fabric& fabric, muslin_cut cut,
+                                                           muslin_solver solver) {
+  const muslin_world_def def = world_with(solver);
+  muslin_cantilever result = defaults(muslin_cantilever_init);
+  muslin_world* world = nullptr;
+  check(muslin_fabric_test_cantilever(&fabric, &def, cut, &result, &world));
+  return {result, last_info(world)};
+}
+
 double drape_coefficient(const muslin_fabric& fabric, double cell, muslin_solver solver) {
-  const DrapeResult result = run_drape_test(fabric, {.cell = cell}, world_with(solver));
-  EXPECT_EQ(result.settled.warnings, Warnings());
+  const muslin_world_def def = world_with(solver);
+  muslin_drape result = defaults(muslin_drape_init);
+  muslin_world* world = nullptr;
+  check(muslin_fabric_test_drape(&fabric, &def, 0.3, cell, &result, &world));
+  EXPECT_EQ(last_info(world).warning_count, 0);
+  EXPECT_EQ(result.at_rest, 1);
   return result.coefficient;
 }
 
@@ -40,16 +60,17 @@ using Simulated = testing::TestWithParam<muslin_solver>;
 using SimulatedAtLength = Simulated;
 
 TEST_P(Simulated, StripsHaveTheOverhangsThatWereMeasured) {
-  Measurements measured;
+  muslin_measurements measured = defaults(muslin_measurements_init);
   measured.density = 0.15;
-  measured.overhangs = {0.07, 0.04, 0.05};
+  std::ranges::copy(std::array{0.07, 0.04, 0.05}, measured.overhang);
   // A weave, since the elastica is inextensible: a stretchy strip can curl into a saddle, and droops more.
   const muslin_fabric fabric = apply_measurements(preset("poplin"), measured);
-  for (const Cut cut : {kWarp, kWeft, kBias}) {
-    const CantileverResult result = run_cantilever_test(fabric, cut, world_with(GetParam()));
-    EXPECT_NEAR(result.overhang / measured.overhangs[cut], 1, kOverhangTolerance) << kCutNames[cut];
-    EXPECT_EQ(result.solver, solver_label({GetParam(), 0}));
-    EXPECT_EQ(result.warnings, Warnings());
+  for (const muslin_cut cut : kCuts) {
+    const auto [result, world] = cantilever(fabric, cut, GetParam());
+    EXPECT_NEAR(result.overhang / measured.overhang[cut], 1, kOverhangTolerance) << "cut " << cut;
+    EXPECT_EQ(world.solver, GetParam());
+    EXPECT_EQ(world.warning_count, 0);
+    EXPECT_EQ(result.at_rest, 1);
   }
 }
 
@@ -70,9 +91,10 @@ TEST_P(Simulated, DrapeCoefficientRisesWithBendingStiffness) {
 
 TEST_P(SimulatedAtLength, EveryPresetBendsAsItStates) {
   for (const std::string& name : preset_names()) {
-    for (const Cut cut : {kWarp, kWeft, kBias}) {
-      const CantileverResult result = run_cantilever_test(preset(name), cut, world_with(GetParam()));
-      EXPECT_NEAR(result.overhang / result.elastica, 1, kOverhangTolerance) << name << ", " << kCutNames[cut];
+    for (const muslin_cut cut : kCuts) {
+      const auto [result, world] = cantilever(preset(name), cut, GetParam());
+      EXPECT_NEAR(result.overhang / result.elastica, 1, kOverhangTolerance) << name << ", "
+                                                                            << "cut " << cut;
     }
   }
 }
@@ -91,7 +113,7 @@ TEST_P(SimulatedAtLength, ShearStiffnessHoldsTheDrapeOut) {
 }
 
 TEST(FullDrape, BothSolversBringAStiffWeaveToTheSameRest) {
-  const double cell = DrapeSetup().cell;
+  const double cell = 0.006;
   EXPECT_NEAR(drape_coefficient(preset("poplin"), cell, MUSLIN_SOLVER_VBD),
               drape_coefficient(preset("poplin"), cell, MUSLIN_SOLVER_PD), 0.03);
 }

@@ -15,6 +15,7 @@ function(muslin_add_fuzzer name library)
     add_library(${name}_fuzzer OBJECT ${source})
     add_custom_command(OUTPUT ${name}_fuzzer.o DEPENDS ${source} $<TARGET_OBJECTS:${name}_fuzzer> VERBATIM
       COMMAND clang++ -std=c++20 -O1 -fPIC -fsanitize=fuzzer-no-link -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include
+              "-isystem$<TARGET_PROPERTY:Eigen3::Eigen,INTERFACE_INCLUDE_DIRECTORIES>"
               -DMUSLIN_SAMPLES="${samples}" -c ${source} -o ${name}_fuzzer.o)
     add_executable(quick_${name}_fuzzer EXCLUDE_FROM_ALL ${name}_fuzzer.o)
     set_target_properties(quick_${name}_fuzzer PROPERTIES LINKER_LANGUAGE CXX)

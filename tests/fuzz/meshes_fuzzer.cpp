@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
     for (const auto& triangle : mesh.triangles) {
       for (const uint32_t vertex : triangle) {
         require(vertex < mesh.positions.size(), "triangles use vertices that exist");
-        require(is_coordinate(mesh.positions[vertex]), "positions are finite");
+        require(muslin::is_coordinate(mesh.positions[vertex]), "positions are finite");
       }
     }
   } catch (const InputError& error) {

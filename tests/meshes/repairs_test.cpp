@@ -1,5 +1,5 @@
+#include "src/geometry/topology.h"
 #include "tests/meshes/samples.h"
-#include "tools/garment/topology.h"
 #include "tools/meshes/unit_hint.h"
 #include "tools/scene/scene_file.h"
 

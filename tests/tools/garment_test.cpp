@@ -4,7 +4,6 @@
 
 #include "tests/tools/command.h"
 #include "tools/garment/garment.h"
-#include "tools/garment/hanger_fit.h"
 #include "tools/render/pattern_picture.h"
 #include "tools/scene/scene_file.h"
 
@@ -86,11 +85,15 @@ double least_gap(const Mesh& mesh, const HangerFit& fit) {
 TEST(Topology, OpeningsAreFoundWhateverTheWindingAndWhereTheyTouch) {
   Mesh tube = skirt(0.1, 0.2);
   std::swap(tube.triangles[4][0], tube.triangles[4][1]);
-  const std::vector<Loop> rims = find_openings(tube);
-  ASSERT_EQ(rims.size(), 2);
-  EXPECT_NEAR(perimeter(tube, rims[0]), 48 * 0.2 * std::sin(pi / 24), 1e-12);
-  EXPECT_LT((centre(tube, rims[1]) - Vector3{0, 0, 0.6}).norm(), 1e-12);
-  EXPECT_EQ(survey_edges(tube).miswound, 2);
+  const std::vector<Loop> openings = find_openings(tube);
+  ASSERT_EQ(openings.size(), 2);
+  EXPECT_NEAR(perimeter(tube.positions, openings[0]), 48 * 0.2 * std::sin(pi / 24), 1e-12);
+  EXPECT_LT((centre(tube.positions, openings[1]) - Vector3{0, 0, 0.6}).norm(), 1e-12);
+  int miswound_edges = 0;
+  for_each_edge(tube.triangles, [&](std::span<const HalfEdge> sides) {
+    miswound_edges += sides.size() == 2 && sides[0].from == sides[1].from ? 1 : 0;
+  });
+  EXPECT_EQ(miswound_edges, 2);
 
   const Mesh bow_tie{{{0, 0, 0}, {1, 1, 0}, {1, -1, 0}, {-1, 1, 0}, {-1, -1, 0}}, {{1, 0, 2}, {0, 3, 4}}, {}};
   EXPECT_EQ(find_openings(bow_tie).size(), 2);
@@ -128,21 +131,23 @@ TEST_F(Hanging, ShirtIsStoodUpAndFittedInAnyAxesAndUnit) {
                                                          {rotation_about({0, 1, 0}, pi / 2), 1}};
   for (const auto& [turn, scale] : files) {
     SCOPED_TRACE(scale);
-    const Garment garment = load(turned(upright, turn), scale);
+    const Garment garment = load(rotated(upright, turn), scale);
     ASSERT_TRUE(garment.shoulders);
     EXPECT_DOUBLE_EQ(garment.unit, 1 / scale);
     EXPECT_LT((garment.mesh.bounds().sizes() - upright.bounds().sizes()).norm(), 0.01);
-    EXPECT_NEAR(garment.shoulders->neck.max().z(), upright.bounds().max().z(), 1e-6);
+    double neck_top = -kInfinity;
+    for (const uint32_t vertex : garment.openings.at(garment.shoulders->neckline))
+      neck_top = std::max(neck_top, garment.mesh.positions[vertex].z());
+    EXPECT_NEAR(neck_top, upright.bounds().max().z(), 1e-6);
 
-    const std::optional<HangerFit> fit = fit_hanger(garment.mesh, *garment.shoulders, 0.004);
-    ASSERT_TRUE(fit);
+    const HangerFit fit = fit_hanger(garment, 0.004);
     // It is lowered in steps of 2 mm, and the grid's points miss the nearest one by less.
-    EXPECT_NEAR(least_gap(garment.mesh, *fit), 0.006, 0.002);
-    EXPECT_GT(fit->def.reach, defaults(muslin_tshirt_def_init).neck_width);
-    EXPECT_GT(fit->position.z() + fit->def.stem_length, garment.mesh.bounds().max().z());
-    EXPECT_TRUE(is_on_hanger(garment.mesh, fit->def, fit->position));
-    EXPECT_FALSE(is_on_hanger(garment.mesh, fit->def, fit->position + Vector3{0, 0, 0.2}));
-    EXPECT_FALSE(is_on_hanger(garment.mesh, fit->def, fit->position + Vector3{0.4, 0, 0}));
+    EXPECT_NEAR(least_gap(garment.mesh, fit), 0.006, 0.002);
+    EXPECT_GT(fit.def.reach, defaults(muslin_tshirt_def_init).neck_width);
+    EXPECT_GT(fit.position.z() + fit.def.stem_length, garment.mesh.bounds().max().z());
+    EXPECT_TRUE(is_on_hanger(garment.mesh, fit.def, fit.position));
+    EXPECT_FALSE(is_on_hanger(garment.mesh, fit.def, fit.position + Vector3{0, 0, 0.2}));
+    EXPECT_FALSE(is_on_hanger(garment.mesh, fit.def, fit.position + Vector3{0.4, 0, 0}));
   }
 }
 
@@ -185,8 +190,8 @@ TEST_F(Command, InspectTellsAnAtlasFromAPattern) {
 
 TEST_F(Command, HangRunsAShirtFromItsFile) {
   write("my shirt.obj",
-        obj_text(turned(tshirt(0.05), rotation_about({1, 0, 0}, -pi / 2) * rotation_about({0, 0, 1}, 1)), 100,
-                 1000));
+        obj_text(rotated(tshirt(0.05), rotation_about({1, 0, 0}, -pi / 2) * rotation_about({0, 0, 1}, 1)),
+                 100, 1000));
   const Outcome outcome = invoke(
       {"hang", "my shirt.obj", "--out", "out", "--duration", "0.3", "--backend", "cpu", "--threads", "1"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;

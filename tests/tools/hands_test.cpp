@@ -3,8 +3,6 @@
 
 #include "tests/tools/play.h"
 #include "tests/tools/scratch.h"
-#include "tools/garment/landmarks.h"
-#include "tools/garment/shoulders.h"
 
 namespace muslin::tools {
 namespace {
@@ -225,7 +223,7 @@ TEST_F(Hands, LandmarksFoundOnABareMeshAgreeWithTheGenerators) {
   const Mesh mesh = from_arrays(cloth.mesh.positions, cloth.mesh.triangles);
   for (const Quaternion& turn :
        {Quaternion::Identity(), rotation_about({0, 0, 1}, pi), rotation_about({1, 0, 0}, -pi / 2)}) {
-    const std::vector<Landmark> found = find_shirt_landmarks(turned(mesh, turn));
+    const std::vector<Landmark> found = find_shirt_landmarks(rotated(mesh, turn), "");
     ASSERT_EQ(found.size(), cloth.landmarks.size());
     for (const Landmark& expected : cloth.landmarks) {
       const auto match = std::ranges::find(found, expected.name, &Landmark::name);

@@ -15,9 +15,10 @@ cxxopts::Options describe(const Syntax& syntax) {
   add(syntax.file_kind, "", cxxopts::value<std::string>());
   for (const Option& option : syntax.options) {
     if (option.value.empty()) {
-      add(option.names, option.help);
+      options.add_options(option.group)(option.names, option.help);
     } else {
-      add(option.names, option.help, cxxopts::value<std::string>(), option.value);
+      options.add_options(option.group)(option.names, option.help, cxxopts::value<std::string>(),
+                                        option.value);
     }
   }
   add("h,help", "Show this help");
@@ -49,9 +50,12 @@ std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<co
   if (rest.size() > expected) throw InputError("unexpected argument ", quote(rest[expected]), usage);
 
   CommandLine line;
-  for (const cxxopts::KeyValue& argument : result.arguments()) line.values[argument.key()] = argument.value();
+  for (const cxxopts::KeyValue& argument : result.arguments()) {
+    if (!line.values.insert_or_assign(argument.key(), argument.value()).second && syntax.refuses_repeats)
+      throw InputError("--", argument.key(), " is given more than once");
+  }
   line.file = line.find(syntax.file_kind).value_or("");
-  if (line.file.empty())
+  if (line.file.empty() && !syntax.file_is_optional)
     throw InputError("no ", syntax.file_kind, ' ', syntax.file_noun, " was given", usage);
   if (rest.size() < expected && !syntax.second_is_optional)
     throw InputError("no second ", syntax.file_kind, ' ', syntax.file_noun, " was given", usage);

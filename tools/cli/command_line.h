@@ -12,6 +12,7 @@ struct Option {
   std::string names;  ///< "out", or "o,out" with a short form.
   std::string value;  ///< What the help calls its value; empty for a switch.
   std::string help;
+  std::string group{};  ///< Its heading in the help, if any.
 };
 
 /// A subcommand that takes one file or two, and options.
@@ -24,6 +25,8 @@ struct Syntax {
   std::string file_noun = "file";
   bool takes_second_file = false;
   bool second_is_optional = false;
+  bool file_is_optional = false;
+  bool refuses_repeats = false;  ///< Otherwise an option's last value counts.
 };
 
 /// Values stay text, so that a complaint about one can name its option.

@@ -14,22 +14,6 @@ namespace {
 /// Between the hanger and the fabric's surface at the start [m].
 constexpr double kClearance = 0.003;
 
-HangerFit fit_or_explain(const Garment& garment, double thickness) {
-  const std::string file = garment.path.string();
-  if (!garment.shoulders) {
-    throw InputError(file, ": cannot go on a hanger: it has ", count_of(garment.openings.size(), "opening"),
-                     ", but no neckline with shoulders that spread out on both sides. A skirt, trousers or a "
-                     "sheet would slide off; hold it with \"pins\" in a scene instead.");
-  }
-  const std::optional<HangerFit> fit =
-      fit_hanger(garment.mesh, *garment.shoulders, kClearance + thickness / 2);
-  if (fit) return *fit;
-  throw InputError(
-      file,
-      ": cannot go on a hanger: there is no room for one inside its shoulders, with the stem "
-      "through the neckline. It needs to be posed as worn, not lying flat, and in the right unit.");
-}
-
 int run_on_hanger(const Scene& scene, const muslin_hanger_def& hanger, const std::filesystem::path& folder) {
   std::optional<double> off_since;
   double end = 0;
@@ -71,7 +55,7 @@ int hang_command(std::span<const char* const> arguments) {
 
   Warnings of_the_mesh;  // the run repeats them
   const Garment garment = load_garment(line->file, read_mesh_options(*line), of_the_mesh);
-  const HangerFit hanger = fit_or_explain(garment, fabric.values.thickness);
+  const HangerFit hanger = fit_hanger(garment, kClearance + fabric.values.thickness / 2);
   Warnings warnings;
   if (const uint32_t pieces = find_pieces(garment.mesh).count; pieces > 1) {
     warnings.push_back(
@@ -86,7 +70,7 @@ int hang_command(std::span<const char* const> arguments) {
   std::cout << describe_placement(garment)
             << labelled("Hanger", concat(rounded(200 * (hanger.def.reach + hanger.def.pad_radius)),
                                          " cm wide, in a neckline ",
-                                         rounded(100 * garment.shoulders->neck.sizes().x()), " cm wide"))
+                                         rounded(100 * garment.shoulders->neck_width), " cm wide"))
             << labelled("Scene", scene.string())
             << labelled("",
                         concat("edit it, and run: muslin run ", scene.string(), " --out ", folder.string()))

@@ -38,7 +38,7 @@ Vector3 colour_in(const std::string& text) {
   uint32_t rgb = 0;
   if (digits.size() != 6 || std::from_chars(digits.begin(), digits.end(), rgb, 16).ptr != digits.end())
     throw InputError("--colour: expected six hexadecimal digits, as in c8402a, found ", quote(text));
-  return from_srgb(rgb >> 16 & 0xff, rgb >> 8 & 0xff, rgb & 0xff);
+  return from_srgb(std::array{uint8_t(rgb >> 16), uint8_t(rgb >> 8), uint8_t(rgb)}.data());
 }
 
 std::shared_ptr<const Texture> read_texture(const CommandLine& line) {
@@ -108,7 +108,7 @@ void add_finish_options(Syntax& syntax, std::string_view default_subdivisions) {
   syntax.options.insert(
       syntax.options.end(),
       {{"subdivide", "N",
-        concat("Levels of Loop subdivision, 0 to ", kMostSubdivisions, " (default: ", default_subdivisions,
+        concat("Levels of Loop subdivision, 0 to ", kMaxSubdivisions, " (default: ", default_subdivisions,
                ")")},
        {"quilt", "METRES", "Pad the cloth to this thickness"},
        {"stitch", "NAME", "How the quilt is stitched: none, squares, diamonds or channels (default: none)"},
@@ -116,7 +116,7 @@ void add_finish_options(Syntax& syntax, std::string_view default_subdivisions) {
 }
 
 Finish read_finish(const CommandLine& line, int default_subdivisions) {
-  Finish finish{read_count(line, "subdivide", 0, kMostSubdivisions).value_or(default_subdivisions), {}};
+  Finish finish{read_count(line, "subdivide", 0, kMaxSubdivisions).value_or(default_subdivisions), {}};
   Quilt quilt;
   if (const auto name = line.find("stitch"))
     quilt.stitching = static_cast<Quilt::Stitching>(choice_in(*name, "stitch", kStitchingNames));

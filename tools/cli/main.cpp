@@ -8,6 +8,7 @@
 #include "tools/cli/data_folder.h"
 #include "tools/cli/exit_status.h"
 #include "tools/cli/export_command.h"
+#include "tools/cli/fabric_command.h"
 #include "tools/cli/hang_command.h"
 #include "tools/cli/inspect_command.h"
 #include "tools/cli/measure_command.h"
@@ -15,7 +16,6 @@
 #include "tools/cli/run_command.h"
 #include "tools/cli/view_command.h"
 #include "tools/common/diagnostics.h"
-#include "tools/fabric/fabric_command.h"
 
 namespace muslin::tools {
 namespace {
@@ -46,7 +46,7 @@ int dispatch(std::span<const char* const> arguments) {
   const std::string_view command = arguments[1];
   if (command == "run") return run_command(arguments.subspan(1));
   if (command == "check") return check_command(arguments.subspan(1));
-  if (command == "fabric") return fabric_command(static_cast<int>(arguments.size()) - 1, &arguments[1]);
+  if (command == "fabric") return fabric_command(arguments.subspan(1));
   if (command == "hang") return hang_command(arguments.subspan(1));
   if (command == "inspect") return inspect_command(arguments.subspan(1));
   if (command == "view") return view_command(arguments.subspan(1));

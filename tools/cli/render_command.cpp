@@ -41,7 +41,7 @@ Syntax render_syntax() {
 }
 
 MontageDef read_montage_def(const CommandLine& line, std::span<const OpenRun> runs) {
-  int subdivisions = kMostSubdivisions;
+  int subdivisions = kMaxSubdivisions;
   for (const OpenRun& run : runs)
     subdivisions = std::min(subdivisions, affordable_subdivisions(run.stage, kCoarseTriangles));
   MontageDef def = read_look_options(line, subdivisions);

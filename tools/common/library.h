@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "src/geometry/algebra.h"
+#include "src/geometry/mesh.h"
 #include "tools/common/diagnostics.h"
 
 namespace muslin::tools {
@@ -43,6 +43,28 @@ inline std::vector<muslin_shape_def> hanger_shapes(const muslin_hanger_def& hang
   for (uint32_t index = 0; index < count; ++index)
     check(muslin_hanger_get_shape(&hanger, index, &shapes[index]));
   return shapes;
+}
+
+/// A definition that points into the mesh, which must have triangles.
+inline muslin_garment_def garment_def(const Mesh& mesh) {
+  muslin_garment_def def = defaults(muslin_garment_def_init);
+  def.vertex_count = static_cast<uint32_t>(mesh.positions.size());
+  def.triangle_count = static_cast<uint32_t>(mesh.triangles.size());
+  def.positions = mesh.positions.front().data();
+  def.triangles = mesh.triangles.front().data();
+  return def;
+}
+
+inline std::vector<Landmark> find_shirt_landmarks(const Mesh& mesh, std::string_view place) {
+  constexpr uint32_t kCapacity = 64;
+  std::array<const char*, kCapacity> names{};
+  std::array<uint32_t, kCapacity> vertices{};
+  uint32_t count = 0;
+  const muslin_garment_def def = garment_def(mesh);
+  check_input(muslin_garment_find_landmarks(&def, names.data(), vertices.data(), kCapacity, &count), place);
+  std::vector<Landmark> landmarks;
+  for (uint32_t i = 0; i < count; ++i) landmarks.push_back({names.at(i), vertices.at(i)});
+  return landmarks;
 }
 
 inline muslin_pose to_library(const Pose& pose) {

@@ -50,13 +50,4 @@ std::vector<Skin> body_meshes(const Clip& clip) {
   return meshes;
 }
 
-std::vector<float> to_floats(std::span<const Vector3> vectors, size_t width) {
-  std::vector<float> values;
-  values.reserve(width * vectors.size());
-  for (const Vector3& vector : vectors) {
-    for (const double value : std::span(vector.data(), width)) values.push_back(static_cast<float>(value));
-  }
-  return values;
-}
-
 }  // namespace muslin::tools

@@ -22,7 +22,4 @@ struct Clip {
 /// For each body, all its shapes in its own frame, with normals. A plane becomes a square beneath the cloth.
 std::vector<Skin> body_meshes(const Clip& clip);
 
-/// The first `width` coordinates of each vector.
-std::vector<float> to_floats(std::span<const Vector3> vectors, size_t width = 3);
-
 }  // namespace muslin::tools

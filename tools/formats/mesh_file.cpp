@@ -58,10 +58,7 @@ MeshFile read_mesh_content(std::string_view content, const std::string& name, co
 }
 
 FaultCount find_unused_vertices(const MeshFile& file) {
-  std::vector<bool> used(file.mesh.positions.size());
-  for (const Triangle& triangle : file.mesh.triangles) {
-    for (const uint32_t vertex : triangle) used[vertex] = true;
-  }
+  const std::vector<bool> used = file.mesh.used_vertices();
   FaultCount unused;
   for (size_t vertex = 0; vertex < used.size(); ++vertex) {
     if (!used[file.welded_to.empty() ? vertex : file.welded_to[vertex]]) unused.add(vertex);

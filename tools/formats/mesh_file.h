@@ -5,8 +5,10 @@
 #include <optional>
 #include <string>
 
+#include "src/geometry/repair.h"
+#include "src/geometry/weld.h"
 #include "tools/meshes/limits.h"
-#include "tools/meshes/weld.h"
+#include "tools/meshes/polygons.h"
 
 namespace muslin::tools {
 
@@ -19,9 +21,6 @@ struct MeshOptions {
   std::vector<VertexPair> stitched{};  ///< These stay apart, as they are to be stitched instead.
   MeshLimits limits{};
 };
-
-/// The triangles of each OBJ group, object and material, glTF node, mesh and material, or USD GeomSubset.
-using TriangleGroups = std::map<std::string, std::vector<uint32_t>>;
 
 /// A mesh in its file's own unit and axes.
 struct MeshFile {

@@ -12,7 +12,7 @@
 namespace muslin::tools {
 namespace {
 
-constexpr size_t kMostListed = 12;
+constexpr size_t kMaxListed = 12;
 constexpr double kSliverDegrees = 10;
 
 std::string unit_text(double metres) {
@@ -32,17 +32,15 @@ std::string point_text(const Vector3& p) {
 template <class Item>
 std::string listed(std::string_view label, const std::string& heading, size_t count, const Item& item) {
   std::string text = labelled(label, heading);
-  for (size_t i = 0; i < std::min(count, kMostListed); ++i) text += labelled("", item(i));
-  return count > kMostListed ? text + labelled("", concat("and ", count - kMostListed, " more")) : text;
+  for (size_t i = 0; i < std::min(count, kMaxListed); ++i) text += labelled("", item(i));
+  return count > kMaxListed ? text + labelled("", concat("and ", count - kMaxListed, " more")) : text;
 }
 
 std::string up_text(const Garment& garment) {
-  const Quaternion back = garment.orientation.conjugate();
-  const Vector3 up = rotate(back, {0, 0, 1});
+  const Vector3 up = garment.orientation.conjugate() * Vector3::UnitZ();
   const bool is_x = std::abs(up.x()) > 0.5;
-  const std::string axis = concat((is_x ? up.x() : up.z()) < 0 ? "-" : "", is_x                       ? 'X'
-                                                                           : garment.up == UpAxis::kY ? 'Y'
-                                                                                                      : 'Z');
+  const char file_up = garment.up == UpAxis::kY ? 'Y' : 'Z';
+  const std::string axis = concat((is_x ? up.x() : up.z()) < 0 ? "-" : "", is_x ? 'X' : file_up);
   if (garment.file.frame.is_up_stated && garment.file.frame.up == garment.up && up.z() > 0.5)
     return axis + " (stated)";
   if (!garment.shoulders) return axis + " (assumed)";
@@ -72,16 +70,16 @@ std::string describe_counts(const Garment& garment) {
 
 std::string describe_openings(const Garment& garment) {
   const size_t count = garment.openings.size();
-  std::set<uint32_t> on_rims;
+  std::set<uint32_t> on_boundary;
   size_t shared = 0;
   for (const Loop& loop : garment.openings) {
-    for (const uint32_t vertex : loop) shared += on_rims.insert(vertex).second ? 0 : 1;
+    for (const uint32_t vertex : loop) shared += on_boundary.insert(vertex).second ? 0 : 1;
   }
   const std::string touching = shared > 0 ? ", whose rims touch in " + count_of(shared, "place") : "";
   return listed("Openings", concat(count, touching), count, [&](size_t i) {
     const Loop& loop = garment.openings[i];
-    return concat(rounded(perimeter(garment.mesh, loop)), " m around, at ",
-                  point_text(centre(garment.mesh, loop)),
+    return concat(rounded(perimeter(garment.mesh.positions, loop)), " m around, at ",
+                  point_text(centre(garment.mesh.positions, loop)),
                   garment.shoulders && garment.shoulders->neckline == i ? ": the neckline" : "");
   });
 }
@@ -127,21 +125,20 @@ std::string describe_mass(const Garment& garment, std::string_view fabric, doubl
                   concat(rounded(1e3 * density * total), " g in ", fabric, ", at ", density, " kg/m²"));
 }
 
-double least_angle_degrees(const std::array<Vector3, 3>& corners) {
-  double least = std::numbers::pi;
-  for (size_t k = 0; k < 3; ++k) {
-    const Vector3 a = corners[(k + 1) % 3] - corners[k];
-    const Vector3 b = corners[(k + 2) % 3] - corners[k];
-    least = std::min(least, std::atan2(a.cross(b).norm(), a.dot(b)));
-  }
-  return least * 180 / std::numbers::pi;
-}
-
 std::string describe_quality(const Mesh& mesh) {
-  const auto [lengths, non_manifold, miswound] = survey_edges(mesh);
-  std::vector<double> angles;
-  for (const Triangle& triangle : mesh.triangles)
-    angles.push_back(least_angle_degrees(mesh.corners(triangle)));
+  std::vector<double> lengths, angles;
+  size_t non_manifold = 0, miswound = 0;
+  for_each_edge(mesh.triangles, [&](std::span<const HalfEdge> sides) {
+    lengths.push_back((mesh.positions[sides[0].to] - mesh.positions[sides[0].from]).norm());
+    if (sides.size() > 2) ++non_manifold;
+    if (sides.size() == 2 && sides[0].from == sides[1].from) ++miswound;
+  });
+  for (const Triangle& triangle : mesh.triangles) {
+    const Corners t = mesh.corners(triangle);
+    angles.push_back(std::min({corner_angle(t, 0), corner_angle(t, 1), corner_angle(t, 2)}) * 180 /
+                     std::numbers::pi);
+  }
+  std::ranges::sort(lengths);
   std::ranges::sort(angles);
   const auto slivers = static_cast<size_t>(std::ranges::lower_bound(angles, kSliverDegrees) - angles.begin());
   return labelled("Edges", concat(rounded(1e3 * lengths.front()), " to ", rounded(1e3 * lengths.back()),
@@ -157,8 +154,7 @@ std::string describe_crossings(const Garment& garment) {
   const MeshArrays arrays = to_arrays(garment.mesh, std::nullopt, garment.path.string());
   const std::vector<Vector3> points = Gauge(arrays.cloth_def(), arrays.place).crossings();
   if (points.empty()) return labelled("Crossings", "0");
-  Bounds box;
-  for (const Vector3& point : points) box.extend(point);
+  const Bounds box = bounds_of(points);
   return labelled("Crossings",
                   concat(points.size(), ", between ", point_text(box.min()), " and ", point_text(box.max())));
 }

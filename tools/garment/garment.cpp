@@ -1,15 +1,15 @@
 #include "tools/garment/garment.h"
 
 #include <numbers>
-#include <utility>
 
+#include "src/geometry/closest.h"
 #include "tools/scene/pattern.h"
 
 namespace muslin::tools {
 namespace {
 
-/// Half the width of an adult's trunk in a garment [m].
-constexpr double kAdultChest = 0.16;
+/// The width of an adult's trunk in a garment [m].
+constexpr double kAdultTrunk = 0.32;
 /// The width of an adult's neckline [m].
 constexpr double kAdultNeck = 0.15;
 /// The longest side of a usual piece of cloth that has no trunk [m].
@@ -31,7 +31,7 @@ std::vector<Stance> stances_to_try(const MeshFile& file, bool up_is_given) {
 
 Mesh posed(MeshFile file, double unit, UpAxis up, const Quaternion& orientation) {
   file.frame = {unit, up};
-  return turned(to_scene_axes(file), orientation);
+  return rotated(to_scene_axes(file), orientation);
 }
 
 /// Leaves the garment in the file's unit.
@@ -40,10 +40,15 @@ void stand_up(Garment& garment, bool up_is_given) {
   garment.up = stances.front().up;
   for (const auto& [up, tilt] : stances) {
     const Quaternion upright = rotation_about({0, 1, 0}, tilt);
-    garment.shoulders = find_shoulders(posed(garment.file, 1, up, upright), garment.openings);
-    if (!garment.shoulders) continue;
+    const Mesh mesh = posed(garment.file, 1, up, upright);
+    const muslin_garment_def def = garment_def(mesh);
+    muslin_shoulders shoulders = defaults(muslin_shoulders_init);
+    check_input(muslin_garment_find_shoulders(&def, &shoulders), garment.path.string());
+    if (shoulders.found == 0) continue;
+    garment.shoulders = shoulders;
     garment.up = up;
-    garment.orientation = compose(std::exchange(garment.shoulders->turn, Quaternion::Identity()), upright);
+    const auto [w, x, y, z] = shoulders.rotation;
+    garment.orientation = compose({w, x, y, z}, upright);
     return;
   }
 }
@@ -61,13 +66,12 @@ double likely_unit(const Garment& garment) {
   const double assumed = garment.file.frame.unit;
   if (!garment.shoulders) {
     // It may be a swatch or a sail, so keep the format's unit unless that is absurd.
-    const Vector3 size = garment.file.mesh.bounds().sizes();
-    const double ideal = kUsualSize / std::max({size.x(), size.y(), size.z()});
+    const double ideal = kUsualSize / garment.file.mesh.bounds().sizes().maxCoeff();
     return misfit(assumed, ideal) <= 12 ? assumed : nearest_usual_unit(ideal);
   }
   // A roomy cut has a wide trunk and a boat neck is wide, but seldom both at once.
-  const double ideal = kAdultChest / garment.shoulders->chest;
-  const double by_neck = kAdultNeck / garment.shoulders->neck.sizes().x();
+  const double ideal = kAdultTrunk / garment.shoulders->trunk_width;
+  const double by_neck = kAdultNeck / garment.shoulders->neck_width;
   const double nearest = nearest_usual_unit(ideal);
   const double tolerance = nearest == assumed ? 2.2 : 1.6;
   if (misfit(nearest, ideal) <= tolerance || misfit(nearest, by_neck) <= 1.35) return nearest;
@@ -86,16 +90,36 @@ Garment load_garment(const std::filesystem::path& path, const MeshOptions& optio
       garment.file.frame.is_unit_stated ? garment.file.frame.unit : likely_unit(garment);
   garment.mesh = posed(garment.file, unit, garment.up, garment.orientation);
   garment.pattern_unit = recognise_pattern(garment.mesh, unit);
-  if (std::optional<Shoulders>& shoulders = garment.shoulders) {
-    shoulders->neck = {shoulders->neck.min() * unit, shoulders->neck.max() * unit};
-    shoulders->span *= unit;
-    shoulders->chest *= unit;
+  if (garment.shoulders) {
+    garment.shoulders->neck_width *= unit;
+    garment.shoulders->trunk_width *= unit;
   }
   return garment;
 }
 
 std::optional<double> times_life_size(const Garment& garment) {
-  return garment.shoulders ? std::optional(garment.shoulders->chest / kAdultChest) : std::nullopt;
+  return garment.shoulders ? std::optional(garment.shoulders->trunk_width / kAdultTrunk) : std::nullopt;
+}
+
+HangerFit fit_hanger(const Garment& garment, double clearance) {
+  const std::string file = garment.path.string();
+  if (!garment.shoulders) {
+    throw InputError(file, ": cannot go on a hanger: it has ", count_of(garment.openings.size(), "opening"),
+                     ", but no neckline with shoulders that spread out on both sides. A skirt, trousers or a "
+                     "sheet would slide off; hold it with \"pins\" in a scene instead.");
+  }
+  const muslin_garment_def def = garment_def(garment.mesh);
+  muslin_hanger_def hanger = defaults(muslin_hanger_def_init);
+  muslin_pose pose{};  // with no rotation, since the shoulders already lie along X
+  check_input(muslin_garment_fit_hanger(&def, clearance, &hanger, &pose), file);
+  return {hanger, load_vector(pose.position)};
+}
+
+bool is_on_hanger(const Mesh& mesh, const muslin_hanger_def& hanger, const Vector3& position) {
+  const auto is_covered = [&](double x) {
+    return first_hit(position + Vector3{x, 0, -hanger.slope * hanger.reach}, {0, 0, 1}, mesh).has_value();
+  };
+  return is_covered(-hanger.reach) && is_covered(hanger.reach);
 }
 
 }  // namespace muslin::tools

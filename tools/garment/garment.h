@@ -1,7 +1,8 @@
 #pragma once
 
+#include "src/geometry/topology.h"
+#include "tools/common/library.h"
 #include "tools/formats/mesh_file.h"
-#include "tools/garment/shoulders.h"
 
 namespace muslin::tools {
 
@@ -11,12 +12,12 @@ struct Garment {
   MeshFile file;    ///< Its unit and up axis are the stated ones, if any.
   double unit = 1;  ///< [m]
   UpAxis up = UpAxis::kZ;
-  Quaternion orientation =
-      Quaternion::Identity();          ///< After `up`: stands the garment upright with its shoulders along X.
+  /// After `up`: stands the garment upright with its shoulders along X.
+  Quaternion orientation = Quaternion::Identity();
   Mesh mesh;                           ///< In metres, after `up` and `orientation`.
   std::optional<double> pattern_unit;  ///< [m], if the texture coordinates are a cutting pattern.
   std::vector<Loop> openings;
-  std::optional<Shoulders> shoulders;  ///< Of `mesh`.
+  std::optional<muslin_shoulders> shoulders;  ///< The widths are those of `mesh`.
 };
 
 /// Throws InputError.
@@ -24,5 +25,17 @@ Garment load_garment(const std::filesystem::path& path, const MeshOptions& optio
 
 /// The width of the trunk over an adult's; nothing without shoulders.
 std::optional<double> times_life_size(const Garment& garment);
+
+/// A hanger in the XZ plane.
+struct HangerFit {
+  muslin_hanger_def def;
+  Vector3 position;
+};
+
+/// `clearance` [m] is from the mesh. Throws InputError if the garment cannot go on a hanger.
+HangerFit fit_hanger(const Garment& garment, double clearance);
+
+/// Whether cloth lies over the tips of both arms, with the hanger at `position`.
+bool is_on_hanger(const Mesh& mesh, const muslin_hanger_def& hanger, const Vector3& position);
 
 }  // namespace muslin::tools

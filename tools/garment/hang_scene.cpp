@@ -35,10 +35,26 @@ std::string path_from(const std::filesystem::path& folder, const std::filesystem
   return (std::ranges::count(relative, std::filesystem::path("..")) <= 2 ? relative : absolute).string();
 }
 
-std::string cloth_text(const std::filesystem::path& folder, const Garment& garment,
-                       const std::string& fabric) {
-  std::vector<std::pair<std::string, std::string>> keys{{"name", json_text("garment")},
-                                                        {"mesh", json_text(path_from(folder, garment.path))}};
+using Members = std::vector<std::pair<std::string, std::string>>;
+
+/// A JSON object that stands `depth` levels deep, with a line for each member.
+std::string object_text(const Members& members, size_t depth) {
+  const std::string indent(2 * depth, ' ');
+  std::string text;
+  for (const auto& [key, value] : members)
+    text += concat(text.empty() ? "{\n" : ",\n", indent, "  ", json_text(key), ": ", value);
+  return concat(text, '\n', indent, '}');
+}
+
+/// The same as the one element of an array.
+std::string array_text(const Members& members, size_t depth) {
+  const std::string indent(2 * depth, ' ');
+  return concat("[\n", indent, "  ", object_text(members, depth + 1), '\n', indent, ']');
+}
+
+Members cloth_members(const std::filesystem::path& folder, const Garment& garment,
+                      const std::string& fabric) {
+  Members keys{{"name", json_text("garment")}, {"mesh", json_text(path_from(folder, garment.path))}};
   if (!garment.file.prim.empty()) keys.emplace_back("prim", json_text(garment.file.prim));
   keys.emplace_back("unit", unit_value(garment.unit));
   keys.emplace_back("up", json_text(garment.up == UpAxis::kY ? "y" : "z"));
@@ -49,52 +65,27 @@ std::string cloth_text(const std::filesystem::path& folder, const Garment& garme
                                             q.y(), ", ", q.z(), ']'));
   }
   keys.emplace_back("fabric", json_text(fabric));
-  std::string text;
-  for (const auto& [key, value] : keys)
-    text += concat(text.empty() ? "" : ",\n", "      ", json_text(key), ": ", value);
-  return text;
+  return keys;
 }
 
-std::string scene_text(const std::string& cloth, const muslin_hanger_def& hanger) {
-  return concat(R"({
-  "format": 1,
-  "duration": )",
-                kSettleSeconds + kShakeSeconds + kRestSeconds, R"(,
-  "cloths": [
-    {
-)",
-                cloth, R"(
-    }
-  ],
-  "bodies": [
-    {
-      "name": "hanger",
-      "motion": )",
-                json_text(kMotionName), R"(,
-      "friction": 0.3,
-      "shapes": [
-        {
-          "type": "hanger",
-          "reach": )",
-                hanger.reach, R"(,
-          "slope": )",
-                hanger.slope, R"(,
-          "pads_per_arm": )",
-                hanger.pads_per_arm, R"(,
-          "pad_radius": )",
-                hanger.pad_radius, R"(,
-          "wire_radius": )",
-                hanger.wire_radius, R"(,
-          "stem_length": )",
-                hanger.stem_length, R"(,
-          "hook_radius": )",
-                hanger.hook_radius, R"(
-        }
-      ]
-    }
-  ]
-}
-)");
+std::string scene_text(const Members& cloth, const muslin_hanger_def& hanger) {
+  const Members shape{{"type", json_text("hanger")},
+                      {"reach", concat(hanger.reach)},
+                      {"slope", concat(hanger.slope)},
+                      {"pads_per_arm", concat(hanger.pads_per_arm)},
+                      {"pad_radius", concat(hanger.pad_radius)},
+                      {"wire_radius", concat(hanger.wire_radius)},
+                      {"stem_length", concat(hanger.stem_length)},
+                      {"hook_radius", concat(hanger.hook_radius)}};
+  const Members body{{"name", json_text("hanger")},
+                     {"motion", json_text(kMotionName)},
+                     {"friction", "0.3"},
+                     {"shapes", array_text(shape, 3)}};
+  const Members scene{{"format", "1"},
+                      {"duration", concat(kSettleSeconds + kShakeSeconds + kRestSeconds)},
+                      {"cloths", array_text(cloth, 1)},
+                      {"bodies", array_text(body, 1)}};
+  return object_text(scene, 0) + '\n';
 }
 
 /// Along the shoulders at 1 Hz, under an envelope that starts and ends at rest.
@@ -136,7 +127,7 @@ std::filesystem::path write_hang_scene(const std::filesystem::path& folder, cons
   try {
     std::filesystem::create_directories(folder);
     write_keeping_old(folder / kMotionName, motion_text(hanger.position), warnings);
-    write_keeping_old(scene, scene_text(cloth_text(folder, garment, fabric), hanger.def), warnings);
+    write_keeping_old(scene, scene_text(cloth_members(folder, garment, fabric), hanger.def), warnings);
   } catch (const std::system_error& error) {
     throw InputError(folder.string(), ": the scene cannot be written there: ", error.code().message());
   }

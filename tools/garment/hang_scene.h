@@ -2,7 +2,6 @@
 #pragma once
 
 #include "tools/garment/garment.h"
-#include "tools/garment/hanger_fit.h"
 
 namespace muslin::tools {
 

@@ -1,6 +1,6 @@
 #include "tools/measure/plots.h"
 
-#include "tools/render/charts.h"
+#include "tools/measure/charts.h"
 
 namespace muslin::tools {
 namespace {

@@ -2,18 +2,12 @@
 
 #include <string>
 
-#include "src/geometry/algebra.h"
+#include "src/geometry/polygons.h"
 #include "tools/common/diagnostics.h"
 
 namespace muslin::tools {
 
 inline constexpr size_t kMaxFaceCorners = 2048;
-inline constexpr double kMaxCoordinate = 1e15;
-
-inline bool is_coordinate(const Vector3& p) {
-  return std::abs(p.x()) <= kMaxCoordinate && std::abs(p.y()) <= kMaxCoordinate &&
-         std::abs(p.z()) <= kMaxCoordinate;
-}
 
 /// How large a mesh file may be. Readers check each count before they take memory for it.
 struct MeshLimits {

@@ -1,7 +1,7 @@
+#include "src/geometry/weld.h"
 #include "tools/formats/text_file.h"
 #include "tools/meshes/bytes.h"
 #include "tools/meshes/parsers.h"
-#include "tools/meshes/weld.h"
 
 namespace muslin::tools {
 namespace {

@@ -5,30 +5,30 @@
 namespace muslin::tools {
 
 Vector3 cloth_colour(size_t cloth) {
-  const std::array<Vector3, 4> kCloths{
+  static const std::array<Vector3, 4> kCloths{
       {{0.13, 0.33, 0.60}, {0.72, 0.22, 0.16}, {0.22, 0.48, 0.26}, {0.78, 0.56, 0.14}}};
   return kCloths[cloth % kCloths.size()];
 }
 
 Vector3 gripper_colour(size_t gripper) {
-  const std::array<Vector3, 6> kGrippers{{{0.85, 0.03, 0.04},
-                                          {0.03, 0.60, 0.10},
-                                          {0.65, 0.04, 0.70},
-                                          {0.02, 0.70, 0.75},
-                                          {0.02, 0.02, 0.03},
-                                          {1.00, 0.35, 0.50}}};
+  static const std::array<Vector3, 6> kGrippers{{{0.85, 0.03, 0.04},
+                                                 {0.03, 0.60, 0.10},
+                                                 {0.65, 0.04, 0.70},
+                                                 {0.02, 0.70, 0.75},
+                                                 {0.02, 0.02, 0.03},
+                                                 {1.00, 0.35, 0.50}}};
   return kGrippers[gripper % kGrippers.size()];
 }
 
-Vector3 ramp_colour(double share) {
-  const std::array<Vector3, 5> kStops{
+Vector3 ramp_colour(double fraction) {
+  static const std::array<Vector3, 5> kStops{
       {{0.08, 0.16, 0.46}, {0.08, 0.48, 0.48}, {0.82, 0.74, 0.16}, {0.85, 0.24, 0.03}, {0.42, 0.01, 0.03}}};
-  const double place = share > 0 ? std::min(share, 1.0) * (kStops.size() - 1) : 0;
+  const double place = fraction > 0 ? std::min(fraction, 1.0) * (kStops.size() - 1) : 0;
   const size_t stop = std::min(static_cast<size_t>(place), kStops.size() - 2);
   return mix(kStops[stop], kStops[stop + 1], place - static_cast<double>(stop));
 }
 
-uint8_t to_srgb(double linear) {
+void to_srgb(const Vector3& colour, uint8_t* rgb) {
   constexpr int kSteps = 8192;
   static const auto kTable = [] {
     std::array<uint8_t, kSteps + 1> table{};
@@ -39,10 +39,11 @@ uint8_t to_srgb(double linear) {
     }
     return table;
   }();
-  return linear > 0 ? kTable[static_cast<size_t>(kSteps * std::min(linear, 1.0))] : 0;
+  for (const double linear : colour)
+    *rgb++ = linear > 0 ? kTable[static_cast<size_t>(kSteps * std::min(linear, 1.0))] : 0;
 }
 
-Vector3 from_srgb(uint8_t red, uint8_t green, uint8_t blue) {
+Vector3 from_srgb(const uint8_t* rgb) {
   static const auto kTable = [] {
     std::array<double, 256> table{};
     for (int code = 0; code < 256; ++code) {
@@ -51,7 +52,7 @@ Vector3 from_srgb(uint8_t red, uint8_t green, uint8_t blue) {
     }
     return table;
   }();
-  return {kTable[red], kTable[green], kTable[blue]};
+  return {kTable[rgb[0]], kTable[rgb[1]], kTable[rgb[2]]};
 }
 
 }  // namespace muslin::tools

@@ -17,11 +17,14 @@ Vector3 cloth_colour(size_t cloth);
 Vector3 gripper_colour(size_t gripper);
 
 /// From blue at 0 or less, through green and yellow, to dark red at 1 or more.
-Vector3 ramp_colour(double share);
+Vector3 ramp_colour(double fraction);
 
-inline Vector3 mix(const Vector3& a, const Vector3& b, double share_of_b) { return a + (b - a) * share_of_b; }
+inline Vector3 mix(const Vector3& a, const Vector3& b, double fraction_of_b) {
+  return a + (b - a) * fraction_of_b;
+}
 
-uint8_t to_srgb(double linear);
-Vector3 from_srgb(uint8_t red, uint8_t green, uint8_t blue);
+/// Between a colour and the three bytes of a pixel.
+void to_srgb(const Vector3& colour, uint8_t* rgb);
+Vector3 from_srgb(const uint8_t* rgb);
 
 }  // namespace muslin::tools

@@ -23,10 +23,7 @@ void draw_scale(Image& image, const Look& look) {
   const int length = std::min(160 * dot, 3 * image.width / 4), left = (image.width - length) / 2;
   for (int y = std::max(image.height - 19 * dot, 0); y < image.height - 14 * dot; ++y) {
     uint8_t* rgb = &image.rgb[3 * (static_cast<size_t>(y) * image.width + left)];
-    for (int x = 0; x < length; ++x) {
-      const Vector3 colour = ramp_colour((x + 0.5) / length);
-      for (const double channel : {colour.x(), colour.y(), colour.z()}) *rgb++ = to_srgb(channel);
-    }
+    for (int x = 0; x < length; ++x) to_srgb(ramp_colour((x + 0.5) / length), rgb + ptrdiff_t{3} * x);
   }
   const std::vector<std::string> ticks = scale_ticks(look.style, look.scale_top);
   const auto gaps = static_cast<int>(ticks.size()) - 1;

@@ -22,9 +22,9 @@ void add_label(Mesh& mesh, const std::string& text, const Vector3& middle, doubl
     float x, y, z;
     uint32_t colour;
   };
-  constexpr size_t kMostVerticesInALetter = 64;
+  constexpr size_t kMaxVerticesInALetter = 64;
   constexpr float kTop = -4;
-  std::vector<FontVertex> vertices(kMostVerticesInALetter * text.size());
+  std::vector<FontVertex> vertices(kMaxVerticesInALetter * text.size());
   const float left = std::round(-0.5F * static_cast<float>(label_width(text)));
   const int quads = stb_easy_font_print(left, kTop, in_font(text).data(), nullptr, vertices.data(),
                                         static_cast<int>(vertices.size() * sizeof(FontVertex)));
@@ -39,11 +39,7 @@ void add_label(Mesh& mesh, const std::string& text, const Vector3& middle, doubl
 
 void write_label(Image& image, const std::string& text, int x, int y, int dot) {
   constexpr uint8_t kGrey = 72;
-  const Camera page{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-                    {0.5 * image.width, -0.5 * image.height, 0},
-                    1,
-                    image.width,
-                    image.height};
+  const Camera page{Basis(), {0.5 * image.width, -0.5 * image.height, 0}, 1, image.width, image.height};
   Mesh letters;
   add_label(letters, text, {1.0 * x, -1.0 * y, 0}, dot);
   rasterise(page, letters, [&](size_t pixel, size_t /*triangle*/, float /*nearness*/) {

@@ -14,25 +14,19 @@ constexpr double kKnotRadius = 2.6;
 constexpr double kMarkerRadius = 5;
 
 void add_net(const Mesh& mesh, const Vector3& colour, double subject_size, Drawing& drawing) {
-  std::vector<uint64_t> edges;
-  std::vector<bool> is_used(mesh.positions.size());
   double length = 0;
-  for (const Triangle& triangle : mesh.triangles) {
-    for (size_t k = 0; k < 3; ++k) {
-      const auto [low, high] = std::minmax(triangle[k], triangle[(k + 1) % 3]);
-      edges.push_back(uint64_t{low} << 32 | high);
-      is_used[low] = is_used[high] = true;
-      length += (mesh.positions[high] - mesh.positions[low]).norm();
-    }
-  }
+  const size_t first = drawing.threads.size();
+  for_each_edge(mesh.triangles, [&](std::span<const HalfEdge> sides) {
+    const auto [low, high] = std::minmax(sides[0].from, sides[0].to);
+    const Vector3 &from = mesh.positions[low], &to = mesh.positions[high];
+    length += (to - from).norm() * static_cast<double>(sides.size());
+    drawing.threads.push_back({from, to, colour * 0.5});
+  });
   // A fine mesh gets finer threads, or it would be all ink.
-  const double weight = std::clamp(40 * length / static_cast<double>(edges.size()) / subject_size, 0.4, 1.0);
-  std::sort(edges.begin(), edges.end());
-  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
-  for (const uint64_t edge : edges) {
-    drawing.threads.push_back(
-        {mesh.positions[edge >> 32], mesh.positions[edge & UINT32_MAX], colour * 0.5, kThreadWidth * weight});
-  }
+  const double mean = length / static_cast<double>(3 * mesh.triangles.size());
+  const double weight = std::clamp(40 * mean / subject_size, 0.4, 1.0);
+  for (Thread& thread : std::span(drawing.threads).subspan(first)) thread.width = kThreadWidth * weight;
+  const std::vector<bool> is_used = mesh.used_vertices();
   for (size_t vertex = 0; vertex < is_used.size(); ++vertex) {
     if (is_used[vertex]) drawing.dots.push_back({mesh.positions[vertex], colour * 0.2, kKnotRadius * weight});
   }
@@ -61,11 +55,11 @@ Drawing arrange(const Stage& stage, const Frame& frame, const Look& look) {
   Drawing drawing;
   drawing.subject = bounds_of(stage.subject(frame));
   drawing.solids = stage.shapes(frame, drawing.subject);
-  std::vector<double> shares = quantity_at_vertices(look.style, stage.contents(), frame);
-  for (double& value : shares) value = share_of_scale(look.style, value, look.scale_top);
+  std::vector<double> fractions = quantity_at_vertices(look.style, stage.contents(), frame);
+  for (double& value : fractions) value = fraction_of_scale(look.style, value, look.scale_top);
 
   const bool is_net = look.style == Style::kThreads;
-  std::vector<Skin> skins = stage.cloths(frame, is_net ? Finish() : look.finish, shares);
+  std::vector<Skin> skins = stage.cloths(frame, is_net ? Finish() : look.finish, fractions);
   for (size_t c = 0; c < skins.size(); ++c) {
     const Vector3 colour = c < look.colours.size() ? look.colours[c] : cloth_colour(c);
     add_markers(stage.contents(), c, frame,
@@ -76,10 +70,8 @@ Drawing arrange(const Stage& stage, const Frame& frame, const Look& look) {
     }
     Surface surface = smooth_surface(std::move(skins[c].mesh), skins[c].normals);
     surface.colour = colour;
-    surface.shares = std::move(skins[c].values);
-    if (look.finish.quilt) {
-      for (const Vector3& position : surface.mesh.positions) drawing.subject.extend(position);
-    }
+    surface.fractions = std::move(skins[c].values);
+    if (look.finish.quilt) drawing.subject.extend(bounds_of(surface.mesh.positions));
     if (look.style == Style::kTranslucent) {
       drawing.veils.push_back(std::move(surface));
       continue;

@@ -18,10 +18,11 @@ void paste(const Image& panel, int column, int row, Image& page) {
 }  // namespace
 
 std::vector<double> spread_sample(std::span<const double> times) {
-  constexpr size_t kMost = 48;
-  if (times.size() <= kMost) return {times.begin(), times.end()};
+  constexpr size_t kMaxSamples = 48;
+  if (times.size() <= kMaxSamples) return {times.begin(), times.end()};
   std::vector<double> sample;
-  for (size_t k = 0; k < kMost; ++k) sample.push_back(times[k * (times.size() - 1) / (kMost - 1)]);
+  for (size_t k = 0; k < kMaxSamples; ++k)
+    sample.push_back(times[k * (times.size() - 1) / (kMaxSamples - 1)]);
   return sample;
 }
 

@@ -5,6 +5,6 @@
 namespace muslin::tools {
 
 /// Calls `work` with each number below `count`, on up to `threads` threads, and passes on what it throws.
-void share_out(int count, unsigned threads, const std::function<void(int)>& work);
+void parallel_for(int count, unsigned threads, const std::function<void(int)>& work);
 
 }  // namespace muslin::tools

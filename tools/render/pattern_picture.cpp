@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "tools/garment/topology.h"
+#include "src/geometry/topology.h"
 #include "tools/render/lettering.h"
 #include "tools/render/raster.h"
 
@@ -50,8 +50,7 @@ Bounds arrange(std::vector<Island>& islands) {
   std::ranges::stable_sort(order, {}, [](const Island* island) { return -island->box.sizes().y(); });
   const double gap = 0.04 * longest;
   const double row_width = 1.6 * std::sqrt(boxes);
-  Bounds sheet;
-  sheet.extend(Vector3{-gap, gap, 0});
+  Bounds sheet(Vector3{-gap, gap, 0});
   Vector3 cursor = Vector3::Zero();
   for (Island* island : order) {
     const Vector3 size = island->box.sizes();
@@ -88,8 +87,7 @@ Image shrink(const Camera& camera, const std::vector<int>& owners, const std::ve
         const size_t at = camera.index(x + k % kSamples, y + k / kSamples);
         sum += inked[at] ? kInk : sample_colour(owners, partition, at, camera.width);
       }
-      for (const double value : {sum.x(), sum.y(), sum.z()})
-        image.rgb.push_back(static_cast<uint8_t>(value / (kSamples * kSamples)));
+      for (const double value : sum) image.rgb.push_back(static_cast<uint8_t>(value / (kSamples * kSamples)));
     }
   }
   return image;
@@ -105,10 +103,7 @@ Image draw_pattern(const Mesh& mesh) {
   const auto samples = [&](double length) {
     return kSamples * static_cast<int>(std::lround(length * scale));
   };
-  const Camera camera{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
-                      sheet.center(),
-                      kSamples * scale,
-                      samples(sheet.sizes().x()),
+  const Camera camera{Basis(), sheet.center(), kSamples * scale, samples(sheet.sizes().x()),
                       samples(sheet.sizes().y())};
 
   Mesh flat;

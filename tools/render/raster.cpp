@@ -10,8 +10,8 @@ std::vector<Vector3> clip_and_project(const Camera& camera, const std::array<Vec
     if (keeps_first) outline.push_back(camera.project(kept));
     if (keeps_first == (camera.overshoot(lost) <= 0)) continue;
     if (!keeps_first) std::swap(kept, lost);  // so that both triangles of an edge cut it at the same point
-    const double share = camera.overshoot(kept) / (camera.overshoot(kept) - camera.overshoot(lost));
-    outline.push_back(camera.project(kept + (lost - kept) * share));
+    const double fraction = camera.overshoot(kept) / (camera.overshoot(kept) - camera.overshoot(lost));
+    outline.push_back(camera.project(kept + (lost - kept) * fraction));
   }
   return outline;
 }

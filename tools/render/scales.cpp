@@ -6,16 +6,14 @@ namespace {
 constexpr int kForceDecades = 3;
 
 double greatest_stretch(const std::array<Vector3, 3>& rest, const std::array<Vector3, 3>& now) {
-  const auto metric = [](const std::array<Vector3, 3>& corners) {
+  const auto metric = [](const Corners& corners) -> Eigen::Matrix2d {
     const Vector3 a = corners[1] - corners[0], b = corners[2] - corners[0];
-    return Vector3{a.dot(a), a.dot(b), b.dot(b)};
+    return Eigen::Matrix2d{{a.dot(a), a.dot(b)}, {a.dot(b), b.dot(b)}};
   };
-  // The eigenvalues of rest^-1 * now are the squares of the principal stretches.
-  const Vector3 r = metric(rest), n = metric(now);
-  const double rest_determinant = r.x() * r.z() - r.y() * r.y();
-  if (rest_determinant <= 0) return 0;
-  const double mean = (r.z() * n.x() - 2 * r.y() * n.y() + r.x() * n.z()) / (2 * rest_determinant);
-  const double product = (n.x() * n.z() - n.y() * n.y()) / rest_determinant;
+  if (metric(rest).determinant() <= 0) return 0;
+  // The eigenvalues of this matrix are the squares of the principal stretches.
+  const Eigen::Matrix2d squared = metric(rest).inverse() * metric(now);
+  const double mean = squared.trace() / 2, product = squared.determinant();
   return std::sqrt(mean + std::sqrt(std::max(mean * mean - product, 0.0))) - 1;
 }
 
@@ -81,7 +79,7 @@ double choose_scale_top(Style style, std::vector<double> values) {
   return wanted > decade / 5 ? decade / 2 : decade / 5;
 }
 
-double share_of_scale(Style style, double value, double top) {
+double fraction_of_scale(Style style, double value, double top) {
   if (!(value > 0)) return 0;
   return std::clamp(style == Style::kStretch ? value / top : 1 + std::log10(value / top) / kForceDecades, 0.0,
                     1.0);

@@ -26,7 +26,7 @@ const Vector3 kPaleGrey{0.7, 0.7, 0.7};
 
 /// A veil that faces the eye lets through exp(-this) of the light. At a slant it is denser.
 constexpr double kVeilDepth = 0.38;
-constexpr double kLeastVeilCosine = 0.2;
+constexpr double kMinVeilCosine = 0.2;
 
 /// A backdrop fades into the background between these distances, in sizes of the subject.
 constexpr double kFadeStart = 1.5;
@@ -50,8 +50,7 @@ class Studio {
       for (int x = 0; x < camera_.width; ++x) {
         Vector3 colour = solid_colour(x, y);
         if (!haze.empty()) colour = haze[camera_.index(x, y - rows.begin)].over(colour);
-        uint8_t* rgb = &image.rgb[3 * camera_.index(x, y)];
-        for (const double channel : {colour.x(), colour.y(), colour.z()}) *rgb++ = to_srgb(channel);
+        to_srgb(colour, &image.rgb[3 * camera_.index(x, y)]);
       }
     }
   }
@@ -69,15 +68,16 @@ class Studio {
 
   [[nodiscard]] Vector3 albedo(const SurfacePoint& point, double facing) const {
     const Surface& surface = *point.surface;
-    if (!surface.shares.empty()) {
+    if (!surface.fractions.empty()) {
       const auto [a, b, c] = surface.mesh.triangles[point.triangle];
-      return ramp_colour(point.blend<double>({surface.shares[a], surface.shares[b], surface.shares[c]}));
+      return ramp_colour(
+          blend<double>({surface.fractions[a], surface.fractions[b], surface.fractions[c]}, point.weights));
     }
     Vector3 colour = surface.colour;
     if (surface.texture) {
       // The pattern is in metres, so a pixel covers as much of it as of the surface.
       const double blur = 1.2 / (camera_.scale_at(point.position) * std::sqrt(std::max(facing, 0.02)));
-      colour = surface.texture->colour(point.blend(surface.mesh.uv[point.triangle]), blur, colour);
+      colour = surface.texture->colour(blend(surface.mesh.uv[point.triangle], point.weights), blur, colour);
     }
     return point.is_back && surface.is_cloth ? mix(colour, kPaleGrey, kBackPallor) : colour;
   }
@@ -97,7 +97,7 @@ class Studio {
     }
     const double cosine = facing(point);
     const double sheen = kSheen * (1 - cosine) * (1 - cosine);
-    return (albedo(point, cosine) + Vector3{sheen, sheen, sheen}) * light;
+    return (albedo(point, cosine) + Vector3::Constant(sheen)) * light;
   }
 
   [[nodiscard]] Vector3 solid_colour(int x, int y) const {
@@ -131,7 +131,7 @@ class Studio {
         if (nearness < visible_.nearness(sample)) return;
         const auto x = static_cast<int>(sample % fine.width), y = static_cast<int>(sample / fine.width);
         const SurfacePoint point = point_seen(fine, x, y, veil, static_cast<uint32_t>(triangle));
-        const double depth = kVeilDepth / std::max(facing(point), kLeastVeilCosine) / visible_.samples();
+        const double depth = kVeilDepth / std::max(facing(point), kMinVeilCosine) / visible_.samples();
         Haze& pixel = haze[camera_.index(x / across, y / across - rows.begin)];
         pixel.colour += shade(point, {}) * depth;
         pixel.depth += depth;
@@ -144,7 +144,7 @@ class Studio {
   const Camera& camera_;
   const Drawing& drawing_;
   double subject_size_;
-  Vector3 to_lamp_ = Vector3::Zero();
+  Vector3 to_lamp_;
   VisibleSurfaces visible_;
   Shadows shadows_;
 };
@@ -156,8 +156,8 @@ Image render(const Camera& camera, const Drawing& drawing, Effort effort) {
   Image image{camera.width, camera.height, std::vector<uint8_t>(3 * camera.pixel_count())};
   // More bands than threads, since the cloth lies in only some of them.
   const int bands = effort.threads > 1 ? 3 * static_cast<int>(effort.threads) : 1;
-  share_out(bands, effort.threads,
-            [&](int band) { studio.paint(Rows::band(camera.height, band, bands), image); });
+  parallel_for(bands, effort.threads,
+               [&](int band) { studio.paint(Rows::band(camera.height, band, bands), image); });
   draw_marks(camera, drawing, studio.visible(), image);
   return image;
 }

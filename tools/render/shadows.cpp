@@ -69,8 +69,8 @@ Shadows::Shadows(const Camera& camera, const VisibleSurfaces& visible, const Dra
     return;
   }
   probes_.resize(camera.pixel_count());
-  share_out(kTilePixels, effort.threads,
-            [&](int slot) { probe_slot(slot, visible, drawing, to_lamp, effort.is_fine ? 2 : 1); });
+  parallel_for(kTilePixels, effort.threads,
+               [&](int slot) { probe_slot(slot, visible, drawing, to_lamp, effort.is_fine ? 2 : 1); });
 }
 
 void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing,
@@ -88,10 +88,7 @@ void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing
   }
 
   const auto probe_at = [&](const SurfacePoint& point) {
-    const Vector3 place = point.position - camera_.target;
-    Probe probe{.position = {static_cast<float>(place.x()), static_cast<float>(place.y()),
-                             static_cast<float>(place.z())},
-                .surface = point.surface};
+    Probe probe{.position = (point.position - camera_.target).cast<float>(), .surface = point.surface};
     for (const DepthMap& lamp : lamps) probe.lamp += static_cast<float>(lamp.light_on(point) / lamp_count);
     for (const DepthMap& sky : skies) {
       const double weight = point.normal.dot(sky.to_light());
@@ -123,7 +120,7 @@ Exposure Shadows::at(int x, int y, const SurfacePoint& point) const {
   for (int row = std::max(y - kReach, 0); row <= std::min(y + kReach, camera_.height - 1); ++row) {
     for (int column = std::max(x - kReach, 0); column <= std::min(x + kReach, camera_.width - 1); ++column) {
       const Probe& probe = probes_[camera_.index(column, row)];
-      const double off_plane = normal.dot(load_vector(probe.position.data())) - level;
+      const double off_plane = normal.dot(probe.position.cast<double>()) - level;
       if (probe.surface != point.surface || std::abs(off_plane) > kLayerGap) continue;
       const double weight = (kTile - std::abs(column - x)) * (kTile - std::abs(row - y));
       sum.lamp += weight * probe.lamp;

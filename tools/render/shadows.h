@@ -7,7 +7,7 @@
 
 namespace muslin::tools {
 
-/// The shares of two lights that reach a point, from 0 to 1.
+/// The fractions of two lights that reach a point, from 0 to 1.
 struct Exposure {
   double lamp = 1;  ///< A broad lamp, whose shadows are soft.
   double sky = 1;   ///< Even light from all around, whose shadows are ambient occlusion.
@@ -42,7 +42,7 @@ class Shadows {
  private:
   /// One pixel's tests. The sky's are weighted by how squarely their directions meet the surface.
   struct Probe {
-    std::array<float, 3> position{};  ///< From the camera's target.
+    Eigen::Vector3f position = Eigen::Vector3f::Zero();  ///< From the camera's target.
     float lamp = 0;
     float sky = 0;
     float sky_weight = 0;

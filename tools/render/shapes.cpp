@@ -2,8 +2,7 @@
 
 #include <numbers>
 
-#include "tools/scene/mesh_arrays.h"
-#include "tools/surfaces/skin.h"
+#include "src/geometry/topology.h"
 
 namespace muslin::tools {
 namespace {
@@ -130,7 +129,7 @@ Surface shape_surface(const muslin_shape_def& shape, const Pose& pose, const Bou
     case MUSLIN_SHAPE_BOX:
       return box(shape, pose);
     default:
-      return plane(center, rotate(pose.orientation, load_vector(shape.normal)), subject, plane_reach);
+      return plane(center, pose.orientation * load_vector(shape.normal), subject, plane_reach);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "tools/render/stage.h"
 
-#include <numeric>
-
+#include "src/geometry/disjoint_sets.h"
 #include "tools/measure/recording.h"
 #include "tools/render/colours.h"
 #include "tools/render/shapes.h"
@@ -22,32 +21,19 @@ std::vector<bool> outward_flips(Mesh rest) {
   return flips;
 }
 
-std::vector<uint32_t> join_stitches(const RunContents& contents) {
-  std::vector<uint32_t> kin(contents.vertex_count);
-  std::iota(kin.begin(), kin.end(), 0);
-  const auto root = [&](size_t vertex) {
-    while (kin[vertex] != vertex) vertex = kin[vertex] = kin[kin[vertex]];
-    return static_cast<uint32_t>(vertex);
-  };
-  for (const RecordedCloth& cloth : contents.cloths) {
-    for (size_t i = 0; i < cloth.stitches.size(); i += 2) {
-      const uint32_t first = root(cloth.first_vertex + cloth.stitches[i]);
-      kin[first] = root(cloth.first_vertex + cloth.stitches[i + 1]);
-    }
-  }
-  for (size_t vertex = 0; vertex < kin.size(); ++vertex) kin[vertex] = root(vertex);
-  return kin;
-}
-
 }  // namespace
 
-Stage::Stage(RunContents contents) : contents_(std::move(contents)), kin_(join_stitches(contents_)) {
+Stage::Stage(RunContents contents) : contents_(std::move(contents)) {
+  DisjointSets seams(contents_.vertex_count);
   Bounds largest(Vector3::Zero());
   for (const RecordedCloth& cloth : contents_.cloths) {
     Mesh rest = from_arrays(cloth.mesh.positions, cloth.mesh.triangles);
     if (const Bounds box = rest.bounds(); box.sizes().norm() > largest.sizes().norm()) largest = box;
     flips_.push_back(outward_flips(std::move(rest)));
+    for (size_t i = 0; i < cloth.stitches.size(); i += 2)
+      seams.join(cloth.first_vertex + cloth.stitches[i], cloth.first_vertex + cloth.stitches[i + 1]);
   }
+  for (uint32_t vertex = 0; vertex < contents_.vertex_count; ++vertex) kin_.push_back(seams.find(vertex));
   for (size_t body = 0; body < contents_.bodies.size(); ++body) {
     for (const RecordedShape& shape : contents_.bodies[body].shapes) {
       Surface surface = shape_surface(shape.def, {}, largest);
@@ -102,7 +88,7 @@ std::vector<Surface> Stage::shapes(const Frame& frame, const Bounds& subject) co
     surface.colour = kBodyColour;
     for (Vector3& position : surface.mesh.positions) position = pose.to_world(position);
     for (auto& corners : surface.normals) {
-      for (Vector3& normal : corners) normal = rotate(pose.orientation, normal);
+      for (Vector3& normal : corners) normal = pose.orientation * normal;
     }
   }
   return surfaces;

@@ -13,7 +13,7 @@ namespace {
 constexpr int kLargestTexture = 16384;
 const Vector3 kUndyed{0.80, 0.79, 0.74};
 
-/// The share of an interval around `place` that stripes cover. They begin at whole numbers.
+/// The fraction of an interval around `place` that stripes cover. They begin at whole numbers.
 double stripe_cover(double place, double stripe_width, double interval) {
   const auto covered_up_to = [&](double x) {
     return std::floor(x) * stripe_width + std::min(x - std::floor(x), stripe_width);
@@ -23,18 +23,17 @@ double stripe_cover(double place, double stripe_width, double interval) {
 
 /// For x and y from 0 up.
 Vector3 texel(const Image& image, int x, int y) {
-  const uint8_t* rgb =
-      &image.rgb[3 * (static_cast<size_t>(y % image.height) * image.width + x % image.width)];
-  return from_srgb(rgb[0], rgb[1], rgb[2]);
+  return from_srgb(&image.rgb[3 * (static_cast<size_t>(y % image.height) * image.width + x % image.width)]);
 }
 
 Image halved(const Image& image) {
   Image half{(image.width + 1) / 2, (image.height + 1) / 2, {}};
+  half.rgb.resize(size_t{3} * half.width * half.height);
   for (int y = 0; y < image.height; y += 2) {
     for (int x = 0; x < image.width; x += 2) {
       const Vector3 sum =
           texel(image, x, y) + texel(image, x + 1, y) + texel(image, x, y + 1) + texel(image, x + 1, y + 1);
-      for (const double channel : {sum.x(), sum.y(), sum.z()}) half.rgb.push_back(to_srgb(channel / 4));
+      to_srgb(sum / 4, &half.rgb[3 * (static_cast<size_t>(y / 2) * half.width + x / 2)]);
     }
   }
   return half;

@@ -5,7 +5,7 @@
 namespace muslin::tools {
 namespace {
 
-constexpr double kFilledShare = 0.86;
+constexpr double kFilledFraction = 0.86;
 constexpr double kDegree = std::numbers::pi / 180;
 constexpr double kAzimuth = 28 * kDegree;
 constexpr double kElevationUpright = 12 * kDegree;
@@ -30,16 +30,10 @@ void Viewpoint::zoom(double factor) {
   height /= factor;
 }
 
-Bounds bounds_of(std::span<const Vector3> points) {
-  Bounds box;
-  for (const Vector3& point : points) box.extend(point);
-  return box;
-}
-
 Viewpoint frame_points(std::span<const Vector3> points, const Framing& framing) {
   const Bounds box = bounds_of(points);
   const Vector3 size = box.sizes();
-  const double uprightness = size.z() / std::max({size.x(), size.y(), size.z()});
+  const double uprightness = size.z() / size.maxCoeff();
   Viewpoint view{box.center(), framing.azimuth.value_or(kAzimuth),
                  framing.elevation.value_or(std::lerp(kElevationFlat, kElevationUpright, uprightness)),
                  kEyeDistance * size.norm()};
@@ -54,7 +48,7 @@ Viewpoint frame_points(std::span<const Vector3> points, const Framing& framing) 
   const double least = 0.05 * size.norm();
   view.width = std::max(seen.sizes().x(), least);
   view.height = std::max(seen.sizes().y(), least);
-  view.zoom(kFilledShare * framing.zoom);
+  view.zoom(kFilledFraction * framing.zoom);
   view.target = framing.target.value_or(view.target);
   return view;
 }

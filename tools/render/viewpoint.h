@@ -32,6 +32,4 @@ struct Framing {
 /// steeply on what lies flat than on what hangs.
 Viewpoint frame_points(std::span<const Vector3> points, const Framing& framing = {});
 
-Bounds bounds_of(std::span<const Vector3> points);
-
 }  // namespace muslin::tools

@@ -9,15 +9,19 @@ namespace muslin::tools {
 
 namespace {
 
-constexpr size_t kMostFinePixels = 4'000'000;
+constexpr size_t kMaxFinePixels = 4'000'000;
+
+int choose_samples_across(const Camera& camera, Effort effort) {
+  if (effort.is_draft) return 1;
+  return effort.is_fine && camera.pixel_count() <= kMaxFinePixels ? 3 : 2;
+}
 
 /// Whether two triangles share a corner, in the pattern too.
 bool are_joined(const Mesh& mesh, size_t a, size_t b) {
   for (size_t i = 0; i < 3; ++i) {
     for (size_t k = 0; k < 3; ++k) {
       if (mesh.triangles[a][i] != mesh.triangles[b][k]) continue;
-      return mesh.uv.empty() ||
-             (mesh.uv[a][i].x() == mesh.uv[b][k].x() && mesh.uv[a][i].y() == mesh.uv[b][k].y());
+      return mesh.uv.empty() || mesh.uv[a][i] == mesh.uv[b][k];
     }
   }
   return false;
@@ -41,16 +45,14 @@ SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surfa
   point.weights = {1 - of_b - of_c, of_b, of_c};
   point.is_back = facing < 0;
   const double side = point.is_back ? -1 : 1;
-  point.position = point.blend(corners);
-  point.normal = direction_of(point.blend(surface.normals[triangle]) * side);
+  point.position = blend(corners, point.weights);
+  point.normal = direction_of(blend(surface.normals[triangle], point.weights) * side);
   point.face_normal = direction_of(front * side);
   return point;
 }
 
 VisibleSurfaces::VisibleSurfaces(const Camera& camera, std::span<const Surface> surfaces, Effort effort)
-    : across_(effort.is_draft                                             ? 1
-              : effort.is_fine && camera.pixel_count() <= kMostFinePixels ? 3
-                                                                          : 2),
+    : across_(choose_samples_across(camera, effort)),
       fine_camera_{camera.axes,
                    camera.target,
                    camera.scale * across_,
@@ -66,7 +68,7 @@ VisibleSurfaces::VisibleSurfaces(const Camera& camera, std::span<const Surface> 
     count += static_cast<uint32_t>(surface.mesh.triangles.size());
   }
   const auto bands = static_cast<int>(effort.threads);
-  share_out(bands, effort.threads, [&](int band) {
+  parallel_for(bands, effort.threads, [&](int band) {
     for (size_t s = 0; s < surfaces.size(); ++s) {
       const Surface& surface = surfaces[s];
       if (surface.is_backdrop &&
@@ -98,7 +100,7 @@ bool VisibleSurfaces::is_uniform(int x, int y) const {
   return true;
 }
 
-double VisibleSurfaces::share_open(int x, int y, double nearness) const {
+double VisibleSurfaces::open_fraction(int x, int y, double nearness) const {
   double open = 0;
   for (int sample = 0; sample < samples(); ++sample)
     open += nearness * across_ >= nearest_[sample_index(x, y, sample)] ? 1 : 0;

@@ -18,11 +18,6 @@ struct SurfacePoint {
   Vector3 normal = Vector3::Zero();
   Vector3 face_normal = Vector3::Zero();
   bool is_back = false;
-
-  template <class Value>
-  [[nodiscard]] Value blend(const std::array<Value, 3>& at_corners) const {
-    return at_corners[0] * weights.x() + at_corners[1] * weights.y() + at_corners[2] * weights.z();
-  }
 };
 
 /// The point of a triangle that a camera sees in the middle of a pixel.
@@ -47,8 +42,9 @@ class VisibleSurfaces {
   /// cloth.
   [[nodiscard]] bool is_uniform(int x, int y) const;
 
-  /// The share of the pixel in which nothing hides a point of that nearness, as the pixels' camera counts it.
-  [[nodiscard]] double share_open(int x, int y, double nearness) const;
+  /// The fraction of the pixel in which nothing hides a point of that nearness, as the pixels' camera counts
+  /// it.
+  [[nodiscard]] double open_fraction(int x, int y, double nearness) const;
 
  private:
   static constexpr uint32_t kNothing = UINT32_MAX;

@@ -1,6 +1,6 @@
 #include "tools/run/contact_forces.h"
 
-#include "tools/surfaces/triangle_tree.h"
+#include "src/geometry/bvh.h"
 
 namespace muslin::tools {
 namespace {
@@ -27,19 +27,19 @@ std::vector<float> gather_contact_forces(const Scene& scene, const SceneWorld& w
   if (contacts.empty()) return forces;
 
   const Mesh mesh = from_arrays(frame.positions, frame.topology->triangles);
-  const TriangleTree tree(mesh);
+  const Bvh bvh(mesh);
   const auto thickness_of = [&](muslin_cloth_id id) {
     return scene.cloths.at(std::ranges::find(world.cloths(), id) - world.cloths().begin()).fabric.thickness;
   };
-  const auto press_at = [&](Foot& foot, const Vector3& point, double near_enough, double force) {
-    foot = tree.nearest(point, foot.triangle, near_enough);
-    const std::array weights{foot.weights.x(), foot.weights.y(), foot.weights.z()};
-    for (size_t k = 0; k < 3; ++k)
-      forces[frame.topology->parents[mesh.triangles[foot.triangle][k]]] +=
-          static_cast<float>(weights[k] * force);
+  const auto press_at = [&](uint32_t& triangle, const Vector3& point, double near_enough, double force) {
+    const MeshPoint found = closest_point(point, mesh, bvh, triangle, near_enough);
+    triangle = found.triangle;
+    for (int k = 0; k < 3; ++k)
+      forces[frame.topology->parents[mesh.triangles[triangle][k]]] +=
+          static_cast<float>(found.weights[k] * force);
   };
   // Contacts that follow each other lie close together, so each side starts from its last triangle.
-  Foot own, other;
+  uint32_t own = 0, other = 0;
   for (const muslin_contact& contact : contacts) {
     const Vector3 point = load_vector(contact.position);
     const double force = load_vector(contact.force).norm();

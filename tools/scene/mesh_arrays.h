@@ -42,9 +42,6 @@ struct MeshArrays {
 /// With a `pattern_unit` [m], the texture coordinates become the pattern.
 MeshArrays to_arrays(const Mesh& mesh, std::optional<double> pattern_unit, std::string place);
 
-Mesh from_arrays(std::span<const float> positions, std::span<const uint32_t> triangles,
-                 std::span<const float> pattern = {});
-
 /// The mean of one or more vertices, from xyz of each.
 Vector3 mean_position(std::span<const float> positions, std::span<const uint32_t> vertices);
 

@@ -1,7 +1,6 @@
 #include <memory>
 
-#include "tools/garment/landmarks.h"
-#include "tools/garment/topology.h"
+#include "src/geometry/topology.h"
 #include "tools/scene/pattern.h"
 #include "tools/scene/readers.h"
 
@@ -122,7 +121,7 @@ ClothSource load(const JsonField& cloth, Warnings& warnings) {
   warn_of_loose_parts(cloth, file, warnings);
   Mesh mesh = to_scene_axes(file);
   const std::optional<double> scale = pattern_unit(cloth, mesh, file.frame.unit);
-  std::vector<Landmark> landmarks = find_shirt_landmarks(mesh);
+  std::vector<Landmark> landmarks = find_shirt_landmarks(mesh, field.place());
   return {std::move(mesh),
           scale,
           std::move(file.groups),

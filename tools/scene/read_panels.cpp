@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "tools/garment/topology.h"
+#include "src/geometry/topology.h"
 #include "tools/scene/readers.h"
 
 namespace muslin::tools {

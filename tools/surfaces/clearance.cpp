@@ -5,8 +5,8 @@
 namespace muslin::tools {
 namespace {
 
-/// Two layers may each go this share of the way towards the other.
-constexpr double kLayerShare = 0.4;
+/// Two layers may each go this fraction of the way towards the other.
+constexpr double kLayerFraction = 0.4;
 
 /// A vertex may move by `room` at most against `normal`.
 struct Fence {
@@ -33,21 +33,21 @@ template <class Room>
 void add_fences(const Mesh& mesh, std::span<const uint32_t> triangles, const Vector3& point, double travel,
                 const Room& room, std::vector<Fence>& fences) {
   for (const uint32_t t : triangles) {
-    const Vector3 offset = foot_on(mesh.corners(mesh.triangles[t]), point).offset;
+    const Vector3 offset = -closest_point(point, mesh.corners(mesh.triangles[t])).offset;
     const double distance = offset.norm();
     if (distance > 0 && room(distance) < travel) fences.push_back({offset * (1 / distance), room(distance)});
   }
 }
 
-/// The share of `move` that the fences allow after `earlier`.
-double allowed_share(const Vector3& earlier, const Vector3& move, std::span<const Fence> fences) {
+/// The fraction of `move` that the fences allow after `earlier`.
+double allowed_fraction(const Vector3& earlier, const Vector3& move, std::span<const Fence> fences) {
   constexpr double kRounding = 1e-9;
-  double share = 1;
+  double fraction = 1;
   for (const auto& [normal, room] : fences) {
     const double approach = -move.dot(normal), left = std::max(room + earlier.dot(normal), 0.0);
-    if (approach > left + kRounding) share = std::min(share, left / approach);
+    if (approach > left + kRounding) fraction = std::min(fraction, left / approach);
   }
-  return share;
+  return fraction;
 }
 
 /// Deflects a move that only grazes the fences, as that of a flat seam grazes the table. Deflecting one that
@@ -55,9 +55,9 @@ double allowed_share(const Vector3& earlier, const Vector3& move, std::span<cons
 Vector3 glance_off(Vector3 move, std::span<const Fence> fences) {
   double deepest = 0;
   for (const auto& [normal, room] : fences) deepest = std::max(deepest, -move.dot(normal) - room);
-  const double share = std::clamp(3 - 10 * deepest / move.norm(), 0.0, 1.0);
+  const double fraction = std::clamp(3 - 10 * deepest / move.norm(), 0.0, 1.0);
   for (const auto& [normal, room] : fences)
-    move += normal * (share * std::max(-move.dot(normal) - room, 0.0));
+    move += normal * (fraction * std::max(-move.dot(normal) - room, 0.0));
   return move;
 }
 
@@ -65,14 +65,14 @@ Vector3 glance_off(Vector3 move, std::span<const Fence> fences) {
 Vector3 fence_in(const Vector3& move, const Vector3& surface_normal, std::span<const Fence> fences) {
   const Vector3 wanted = glance_off(move, fences);
   const Vector3 flat = wanted - surface_normal * wanted.dot(surface_normal);
-  const Vector3 along = flat * allowed_share(Vector3::Zero(), flat, fences);
-  return along + (wanted - along) * allowed_share(along, wanted - along, fences);
+  const Vector3 along = flat * allowed_fraction(Vector3::Zero(), flat, fences);
+  return along + (wanted - along) * allowed_fraction(along, wanted - along, fences);
 }
 
 }  // namespace
 
 Clearance::Clearance(const Mesh& cloth, std::span<const uint32_t> kin, const Mesh& solids)
-    : cloth_(cloth), kin_(kin), solids_(solids), cloth_tree_(cloth), solid_tree_(solids) {}
+    : cloth_(cloth), kin_(kin), solids_(solids), cloth_bvh_(cloth), solid_bvh_(solids) {}
 
 bool Clearance::are_neighbours(const Triangle& a, const Triangle& b) const {
   return std::ranges::any_of(a, [&](uint32_t vertex) {
@@ -89,7 +89,7 @@ void Clearance::restrain(Skin& skin, size_t first_triangle, int levels) const {
   std::vector<Fence> fences;
   for (size_t t = 0; t < fine.triangles.size() / parts.size(); ++t) {
     const Triangle& triangle = cloth_.triangles[first_triangle + t];
-    const auto [a, b, c] = cloth_.corners(triangle);
+    const Corners corners = cloth_.corners(triangle);
     starts.clear();
     Bounds box;
     double furthest = 0;
@@ -97,20 +97,21 @@ void Clearance::restrain(Skin& skin, size_t first_triangle, int levels) const {
       const uint32_t vertex = fine.triangles[t * parts.size() + corner / 3][corner % 3];
       if (done[vertex]) continue;
       done[vertex] = true;
-      const Vector3 weights = parts[corner / 3][corner % 3];
-      const Vector3 start = a * weights.x() + b * weights.y() + c * weights.z();
+      const Vector3 start = blend(corners, parts[corner / 3][corner % 3]);
       starts.emplace_back(vertex, start);
       box.extend(start);
       furthest = std::max(furthest, (fine.positions[vertex] - start).norm());
     }
     // An edge whose ends keep half of its length from a solid cannot cut it, however thin that is.
-    const double margin = std::ldexp(std::max({(b - a).norm(), (c - b).norm(), (a - c).norm()}), -levels - 1);
+    const double margin = std::ldexp(longest_side(corners), -levels - 1);
     layers.clear();
     solids.clear();
-    cloth_tree_.find_near(box, furthest / kLayerShare, layers);
-    std::erase_if(layers, [&](uint32_t other) { return are_neighbours(triangle, cloth_.triangles[other]); });
-    solid_tree_.find_near(box, furthest + margin, solids);
-    const auto layer_room = [](double distance) { return kLayerShare * distance; };
+    cloth_bvh_.for_each_near(box, std::pow(furthest / kLayerFraction, 2), [&](uint32_t other) {
+      if (!are_neighbours(triangle, cloth_.triangles[other])) layers.push_back(other);
+    });
+    solid_bvh_.for_each_near(box, std::pow(furthest + margin, 2),
+                             [&](uint32_t other) { solids.push_back(other); });
+    const auto layer_room = [](double distance) { return kLayerFraction * distance; };
     const auto solid_room = [&](double distance) { return std::max(distance - margin, 0.0); };
     for (const auto& [vertex, start] : starts) {
       const Vector3 move = fine.positions[vertex] - start;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "src/geometry/bvh.h"
 #include "tools/surfaces/skin.h"
-#include "tools/surfaces/triangle_tree.h"
 
 namespace muslin::tools {
 
@@ -22,7 +22,7 @@ class Clearance {
   const Mesh& cloth_;
   std::span<const uint32_t> kin_;
   const Mesh& solids_;
-  TriangleTree cloth_tree_, solid_tree_;
+  Bvh cloth_bvh_, solid_bvh_;
 };
 
 }  // namespace muslin::tools

@@ -10,9 +10,9 @@ namespace {
 void subdivide_all(std::vector<Skin>& sheets, std::span<const uint32_t> kin, const Mesh& solids, int levels) {
   Mesh all;
   for (const Skin& sheet : sheets) append_mesh(all, sheet.mesh);
-  if (std::ldexp(static_cast<double>(all.triangles.size()), 2 * levels) > kMostTriangles) {
+  if (std::ldexp(static_cast<double>(all.triangles.size()), 2 * levels) > kMaxTriangles) {
     throw InputError("subdividing ", all.triangles.size(), " triangles ", count_of(levels, "time"),
-                     " would make over ", kMostTriangles / 1e6, " million; subdivide less");
+                     " would make over ", kMaxTriangles / 1e6, " million; subdivide less");
   }
   const Clearance clearance(all, kin, solids);
   size_t first_triangle = 0;
@@ -27,12 +27,6 @@ void subdivide_all(std::vector<Skin>& sheets, std::span<const uint32_t> kin, con
 }
 
 }  // namespace
-
-void append_mesh(Mesh& to, const Mesh& mesh) {
-  const auto first = static_cast<uint32_t>(to.positions.size());
-  to.positions.insert(to.positions.end(), mesh.positions.begin(), mesh.positions.end());
-  for (const auto& [a, b, c] : mesh.triangles) to.triangles.push_back({first + a, first + b, first + c});
-}
 
 std::vector<Skin> apply_finish(std::vector<Skin> sheets, std::span<const uint32_t> kin, const Mesh& solids,
                                const Finish& finish) {

@@ -7,7 +7,7 @@
 
 namespace muslin::tools {
 
-inline constexpr int kMostSubdivisions = 4;
+inline constexpr int kMaxSubdivisions = 4;
 
 /// What is done to a simulated sheet before it is drawn or exported.
 struct Finish {
@@ -22,8 +22,5 @@ struct Finish {
 /// sheet after another. Throws InputError if the result would be too large.
 std::vector<Skin> apply_finish(std::vector<Skin> sheets, std::span<const uint32_t> kin, const Mesh& solids,
                                const Finish& finish);
-
-/// Appends positions and triangles.
-void append_mesh(Mesh& to, const Mesh& mesh);
 
 }  // namespace muslin::tools

@@ -3,15 +3,15 @@
 #include <numbers>
 #include <unordered_map>
 
+#include "src/geometry/bvh.h"
 #include "tools/common/diagnostics.h"
 #include "tools/surfaces/marching_cubes.h"
-#include "tools/surfaces/triangle_tree.h"
 
 namespace muslin::tools {
 namespace {
 
 /// Of the full thickness, what is left along a line of stitches.
-constexpr double kStitchShare = 0.3;
+constexpr double kStitchFraction = 0.3;
 
 /// 0 at whole numbers, and a rounded 1 half way between them.
 double puff(double position) {
@@ -20,10 +20,10 @@ double puff(double position) {
   return (1 + kGroove) * sine * sine / (sine * sine + kGroove);
 }
 
-/// Cells as wide as the thinnest part would leave holes in it. These also keep a thin rim smooth.
+/// Cells as wide as the thinnest part would leave holes in it. These also keep a thin boundary smooth.
 double cell_for(const Quilt& quilt) {
   if (quilt.stitching == Quilt::Stitching::kNone) return quilt.thickness / 3;
-  return std::min(0.55 * kStitchShare * quilt.thickness, quilt.spacing / 12);
+  return std::min(0.55 * kStitchFraction * quilt.thickness, quilt.spacing / 12);
 }
 
 /// The distance from a sheet, sampled on a grid near it. The grid is fixed in the world, so that cloth at
@@ -31,25 +31,22 @@ double cell_for(const Quilt& quilt) {
 class DistanceField {
  public:
   struct Sample {
-    Foot foot;
+    MeshPoint closest{{Vector3::Zero(), Vector3::Zero()}, 0};
     Vector3 uv = Vector3::Zero();
     double distance = 0;
     double radius = 0;
   };
 
   DistanceField(const Mesh& sheet, const Quilt& quilt, double cell)
-      : sheet_(sheet), tree_(sheet), quilt_(quilt), cell_(cell) {
+      : sheet_(sheet), bvh_(sheet), quilt_(quilt), cell_(cell) {
     const Bounds box = sheet.bounds();
     const double margin = quilt.thickness + 4 * cell;
     if (!(box.sizes().norm() + 2 * margin < cell * static_cast<double>(kGridSize)))
       throw InputError("the cloth is spread too far for a quilt of ", quilt.thickness, " m");
-    origin_ = round_to_cells(box.min() - Vector3{margin, margin, margin}) * cell;
+    origin_ = round_to_cells(grown(box, margin).min()) * cell;
     for (uint32_t t = 0; t < sheet.triangles.size(); ++t) {
       const Vector3 seed = round_to_cells(sheet.positions[sheet.triangles[t][0]] - origin_);
-      flood(static_cast<GridPoint>(seed.x()) * kGridSteps[0] +
-                static_cast<GridPoint>(seed.y()) * kGridSteps[1] +
-                static_cast<GridPoint>(seed.z()) * kGridSteps[2],
-            t);
+      flood(seed.cast<GridPoint>().dot(Eigen::Vector3<GridPoint>(kGridSteps.data())), t);
     }
   }
 
@@ -63,9 +60,7 @@ class DistanceField {
   }
 
  private:
-  [[nodiscard]] Vector3 round_to_cells(const Vector3& p) const {
-    return {std::round(p.x() / cell_), std::round(p.y() / cell_), std::round(p.z() / cell_)};
-  }
+  [[nodiscard]] Vector3 round_to_cells(const Vector3& p) const { return (p / cell_).array().round(); }
 
   void flood(GridPoint seed, uint32_t triangle) {
     std::vector<std::pair<GridPoint, uint32_t>> frontier{{seed, triangle}};
@@ -75,21 +70,21 @@ class DistanceField {
       const auto [entry, is_new] = samples_.try_emplace(point);
       if (!is_new) continue;
       Sample& sample = entry->second;
-      sample.foot = tree_.nearest(position(point), guess);
-      if (!sheet_.uv.empty()) sample.uv = sample.foot.blend(sheet_.uv[sample.foot.triangle]);
-      sample.distance = sample.foot.offset.norm();
+      sample.closest = closest_point(position(point), sheet_, bvh_, guess);
+      if (!sheet_.uv.empty()) sample.uv = blend(sheet_.uv[sample.closest.triangle], sample.closest.weights);
+      sample.distance = sample.closest.offset.norm();
       sample.radius = quilt_.thickness_at(sample.uv) / 2;
       if (sample.distance < sample.radius) inside_.push_back(point);
       if (sample.distance >= std::max(sample.radius, cell_)) continue;
       for (const GridPoint step : kGridSteps) {
-        frontier.emplace_back(point + step, sample.foot.triangle);
-        frontier.emplace_back(point - step, sample.foot.triangle);
+        frontier.emplace_back(point + step, sample.closest.triangle);
+        frontier.emplace_back(point - step, sample.closest.triangle);
       }
     }
   }
 
   const Mesh& sheet_;
-  TriangleTree tree_;
+  Bvh bvh_;
   Quilt quilt_;
   double cell_;
   Vector3 origin_ = Vector3::Zero();
@@ -101,7 +96,8 @@ class DistanceField {
 double find_crossing(const DistanceField::Sample& inner, const DistanceField::Sample& outer,
                      const Vector3& step) {
   // Distance has a kink at the sheet, so a point behind it counts as negative.
-  const bool is_behind = inner.foot.offset.dot(outer.foot.offset) < 0 && outer.foot.offset.dot(step) > 0 &&
+  const bool is_behind = inner.closest.offset.dot(outer.closest.offset) < 0 &&
+                         outer.closest.offset.dot(step) < 0 &&
                          inner.distance + outer.distance < 1.01 * step.norm();
   const double depth = inner.radius + (is_behind ? inner.distance : -inner.distance);
   return std::clamp(depth / (depth + outer.distance - outer.radius), 0.01, 0.99);
@@ -123,11 +119,11 @@ void require_possible(const Mesh& sheet, const Quilt& quilt) {
     throw InputError("stitches follow the cutting pattern, and this cloth has none; leave them out");
   double total = 0;
   for (const Triangle& triangle : sheet.triangles) total += area(sheet.corners(triangle));
-  // Two sides, of about three triangles in each cell. The rim counts when the quilt is thick.
+  // Two sides, of about three triangles in each cell. The boundary counts when the quilt is thick.
   const double side = std::sqrt(total) + 2 * quilt.thickness;
-  if (const double count = 6 * std::pow(side / cell_for(quilt), 2); !(count < kMostTriangles)) {
+  if (const double count = 6 * std::pow(side / cell_for(quilt), 2); !(count < kMaxTriangles)) {
     throw InputError("this quilt would take about ", rounded(count / 1e6, 2), " million triangles, and ",
-                     kMostTriangles / 1e6, " million is the limit; make it thicker",
+                     kMaxTriangles / 1e6, " million is the limit; make it thicker",
                      quilt.stitching == Quilt::Stitching::kNone ? "" : ", or its stitches further apart");
   }
 }
@@ -139,7 +135,7 @@ double Quilt::thickness_at(Vector3 uv) const {
   if (stitching == Stitching::kDiamonds)
     uv = Vector3{uv.x() + uv.y(), uv.x() - uv.y(), 0} * (1 / std::numbers::sqrt2);
   const double along = stitching == Stitching::kChannels ? 1 : puff(uv.y() / spacing);
-  return thickness * std::lerp(kStitchShare, 1, puff(uv.x() / spacing) * along);
+  return thickness * std::lerp(kStitchFraction, 1, puff(uv.x() / spacing) * along);
 }
 
 Skin pad(const Skin& sheet, const Quilt& quilt) {
@@ -158,12 +154,13 @@ Skin pad(const Skin& sheet, const Quilt& quilt) {
     if (field.at(from).distance >= field.at(from).radius) std::swap(from, to);
     const DistanceField::Sample &inner = field.at(from), &outer = field.at(to);
     const Vector3 step = field.position(to) - field.position(from);
-    const double share = find_crossing(inner, outer, step);
-    skin.mesh.positions.push_back(field.position(from) + step * share);
-    uv.push_back(are_apart(inner.uv, outer.uv) ? inner.uv : inner.uv + (outer.uv - inner.uv) * share);
+    const double fraction = find_crossing(inner, outer, step);
+    skin.mesh.positions.push_back(field.position(from) + step * fraction);
+    uv.push_back(are_apart(inner.uv, outer.uv) ? inner.uv : inner.uv + (outer.uv - inner.uv) * fraction);
     if (sheet.values.empty()) continue;
-    const auto [a, b, c] = sheet.mesh.triangles[inner.foot.triangle];
-    skin.values.push_back(inner.foot.blend<double>({sheet.values[a], sheet.values[b], sheet.values[c]}));
+    const auto [a, b, c] = sheet.mesh.triangles[inner.closest.triangle];
+    skin.values.push_back(
+        blend<double>({sheet.values[a], sheet.values[b], sheet.values[c]}, inner.closest.weights));
   }
   skin.mesh.triangles = std::move(surface.triangles);
   skin.normals = even_normals(skin.mesh);

@@ -7,7 +7,7 @@
 namespace muslin::tools {
 
 /// No surface is made with more triangles than this.
-inline constexpr double kMostTriangles = 6e6;
+inline constexpr double kMaxTriangles = 6e6;
 
 /// Padding to both sides of a sheet. Lengths are in metres.
 struct Quilt {

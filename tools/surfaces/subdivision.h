@@ -6,9 +6,9 @@
 namespace muslin::tools {
 
 /// One level of Loop subdivision. Vertices keep their numbers, and triangle t becomes 4t to 4t + 3, in the
-/// order of `quarters`. A rim follows the cubic B-spline of its own vertices, and so does an edge of over two
-/// triangles. Sharp corners of a rim stay where they are. Values and each panel of the pattern are subdivided
-/// likewise.
+/// order of `quarters`. A boundary follows the cubic B-spline of its own vertices, and so does an edge of
+/// over two triangles. Sharp corners of a boundary stay where they are. Values and each panel of the pattern
+/// are subdivided likewise.
 Skin subdivide(const Skin& skin);
 
 /// The four parts of a triangle, given the midpoint of the edge from each corner to the next.

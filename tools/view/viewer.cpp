@@ -40,9 +40,9 @@ class Viewer {
     readout_.styles.assign(kStyleNames.begin(), kStyleNames.end());
     readout_.stitchings.assign(kStitchingNames.begin(), kStitchingNames.end());
     for (const std::string& name : player.stage().contents().grippers) {
-      const Vector3 colour = gripper_colour(readout_.grippers.size());
-      readout_.grippers.push_back(
-          {printable(name), {to_srgb(colour.x()), to_srgb(colour.y()), to_srgb(colour.z())}});
+      std::array<uint8_t, 3> rgb{};
+      to_srgb(gripper_colour(readout_.grippers.size()), rgb.data());
+      readout_.grippers.push_back({printable(name), rgb});
     }
     player.start(controls_, readout_, [&window] { window.wake(); });
     if (readout_.frame_count == 0) view_.zoom(kLiveZoom);

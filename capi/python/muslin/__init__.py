@@ -6,6 +6,7 @@
 from ._library import PACKAGE_VERSION, data_folder, library_version
 from .batch import Batch
 from .buffer import Buffer
+from .calibration import Cantilever, Drape, cantilever_test, drape_test, fabric_from_measurements
 from .errors import (
     BackendUnavailableError,
     ClosedError,
@@ -21,6 +22,7 @@ from .errors import (
     SimulationFailedError,
 )
 from .fabric import Fabric, fabric_presets
+from .garment import HangerFit, find_landmarks, find_shoulders, fit_hanger
 from .gauge import Gauge, Opening, outline_distance
 from .geometry import Geometry, box, capsule, cylinder, hanger, mesh_shape, plane, sphere
 from .mesh import Mesh, sheet, tshirt
@@ -36,15 +38,18 @@ __all__ = [
     "Batch",
     "Body",
     "Buffer",
+    "Cantilever",
     "ClosedError",
     "Cloth",
     "DeviceError",
+    "Drape",
     "Fabric",
     "FileError",
     "Frame",
     "Gauge",
     "Geometry",
     "Gripper",
+    "HangerFit",
     "InternalError",
     "InvalidArgumentError",
     "InvalidMeshError",
@@ -62,10 +67,16 @@ __all__ = [
     "Snapshot",
     "World",
     "box",
+    "cantilever_test",
     "capsule",
     "cylinder",
     "data_folder",
+    "drape_test",
+    "fabric_from_measurements",
     "fabric_presets",
+    "find_landmarks",
+    "find_shoulders",
+    "fit_hanger",
     "hanger",
     "library_version",
     "load_run",

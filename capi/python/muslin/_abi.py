@@ -38,6 +38,7 @@ ENUMS = {
     "muslin_posture": {"upright": 0, "flat": 1},
     "muslin_neck": {"round": 0, "notch": 1},
     "muslin_seams": {"shared": 0, "stitched": 1},
+    "muslin_cut": {"warp": 0, "weft": 1, "bias": 2},
 }
 
 
@@ -410,6 +411,64 @@ class Folds(c.Structure):
     )
 
 
+class GarmentDef(c.Structure):
+    c_name = "muslin_garment_def"
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("vertex_count", c.c_uint32),
+        ("triangle_count", c.c_uint32),
+        ("stitch_count", c.c_uint32),
+        ("positions", c.POINTER(c.c_double)),
+        ("triangles", c.POINTER(c.c_uint32)),
+        ("stitches", c.POINTER(c.c_uint32)),
+    )
+
+
+class Shoulders(c.Structure):
+    c_name = "muslin_shoulders"
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("found", c.c_uint32),
+        ("neckline", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("rotation", c.c_double * 4),
+        ("neck_width", c.c_double),
+        ("trunk_width", c.c_double),
+    )
+
+
+class Measurements(c.Structure):
+    c_name = "muslin_measurements"
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("reserved", c.c_uint32),
+        ("density", c.c_double),
+        ("thickness", c.c_double),
+        ("overhang", c.c_double * 3),
+        ("strain", c.c_double * 3),
+        ("tension", c.c_double * 3),
+    )
+
+
+class Cantilever(c.Structure):
+    c_name = "muslin_cantilever"
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("at_rest", c.c_uint32),
+        ("overhang", c.c_double),
+        ("elastica", c.c_double),
+    )
+
+
+class Drape(c.Structure):
+    c_name = "muslin_drape"
+    _fields_ = (
+        ("struct_size", c.c_uint32),
+        ("at_rest", c.c_uint32),
+        ("coefficient", c.c_double),
+    )
+
+
 ENUM_FIELDS = {
     ("muslin_world_def", "backend"): "muslin_backend",
     ("muslin_world_def", "simd"): "muslin_simd",
@@ -630,5 +689,44 @@ FUNCTIONS: dict[str, list[Any]] = {
         c.c_uint32,
         c.POINTER(c.c_double),
         c.POINTER(c.c_double),
+    ],
+    "muslin_garment_def_init": [c.c_int32, c.POINTER(GarmentDef), c.c_size_t],
+    "muslin_shoulders_init": [c.c_int32, c.POINTER(Shoulders), c.c_size_t],
+    "muslin_garment_find_landmarks": [
+        c.c_int32,
+        c.POINTER(GarmentDef),
+        c.POINTER(c.c_char_p),
+        c.POINTER(c.c_uint32),
+        c.c_uint32,
+        c.POINTER(c.c_uint32),
+    ],
+    "muslin_garment_find_shoulders": [c.c_int32, c.POINTER(GarmentDef), c.POINTER(Shoulders)],
+    "muslin_garment_fit_hanger": [
+        c.c_int32,
+        c.POINTER(GarmentDef),
+        c.c_double,
+        c.POINTER(HangerDef),
+        c.POINTER(Pose),
+    ],
+    "muslin_measurements_init": [c.c_int32, c.POINTER(Measurements), c.c_size_t],
+    "muslin_cantilever_init": [c.c_int32, c.POINTER(Cantilever), c.c_size_t],
+    "muslin_drape_init": [c.c_int32, c.POINTER(Drape), c.c_size_t],
+    "muslin_fabric_apply_measurements": [c.c_int32, c.POINTER(Fabric), c.POINTER(Measurements)],
+    "muslin_fabric_test_cantilever": [
+        c.c_int32,
+        c.POINTER(Fabric),
+        c.POINTER(WorldDef),
+        c.c_int32,
+        c.POINTER(Cantilever),
+        c.POINTER(c.c_void_p),
+    ],
+    "muslin_fabric_test_drape": [
+        c.c_int32,
+        c.POINTER(Fabric),
+        c.POINTER(WorldDef),
+        c.c_double,
+        c.c_double,
+        c.POINTER(Drape),
+        c.POINTER(c.c_void_p),
     ],
 }

@@ -34,6 +34,7 @@ GripperState = Literal["open", "closed", "softening", "slipped"]
 Posture = Literal["upright", "flat"]
 Neck = Literal["round", "notch"]
 Seams = Literal["shared", "stitched"]
+Cut = Literal["warp", "weft", "bias"]
 
 
 class SolverOptions(TypedDict, total=False):
@@ -465,3 +466,33 @@ class Folds:
     broad_horizontal: float
     fine_vertical: float
     fine_horizontal: float
+
+
+@dataclass(frozen=True, eq=False)
+class Shoulders:
+    """The fields of muslin_shoulders."""
+
+    #: Which of the mesh's openings that is, counted from the longest.
+    neckline: int
+    #: The rotation about Z that lines the shoulders up with X.
+    rotation: NDArray[np.float64]
+    neck_width: float
+    trunk_width: float
+
+
+@dataclass(frozen=True)
+class CantileverValues:
+    """The fields of muslin_cantilever."""
+
+    #: The length at which the simulated strip droops by 41.5 degrees [m].
+    overhang: float
+    #: The same in theory, for the fabric's weight and bending stiffness [m].
+    elastica: float
+
+
+@dataclass(frozen=True)
+class DrapeValues:
+    """The fields of muslin_drape."""
+
+    #: The hanging ring's shadow over its flat area: 1 for a plate, and towards 0 for the limpest cloth.
+    coefficient: float

@@ -56,7 +56,7 @@ void lay_out_tuning(Tuning& tuning, const Readout& readout) {
 
 void lay_out_appearance(Appearance& appearance, const Readout& readout) {
   choose("Style", appearance.style, readout.styles);
-  ImGui::SliderInt("Subdivide", &appearance.subdivisions, 0, kMostSubdivisions, "%d",
+  ImGui::SliderInt("Subdivide", &appearance.subdivisions, 0, kMaxSubdivisions, "%d",
                    ImGuiSliderFlags_AlwaysClamp);
   ImGui::Checkbox("Texture", &appearance.is_textured);
   ImGui::SameLine();

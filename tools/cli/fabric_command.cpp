@@ -1,0 +1,188 @@
+#include "tools/cli/fabric_command.h"
+
+#include <iomanip>
+#include <iostream>
+
+#include "tools/cli/exit_status.h"
+#include "tools/cli/fabric_options.h"
+#include "tools/cli/run_command.h"
+#include "tools/formats/png.h"
+#include "tools/render/picture.h"
+#include "tools/scene/names.h"
+#include "tools/scene/readers.h"
+
+namespace muslin::tools {
+namespace {
+
+/// The value of a cloth's `fabric` key, to four digits. What the library would derive is left out.
+std::string fabric_json(const muslin_fabric& fabric) {
+  std::ostringstream json;
+  json << std::setprecision(4) << "{\n  \"density\": " << fabric.density;
+  const auto key = [&](const char* name) -> std::ostream& { return json << ",\n  \"" << name << "\": "; };
+  key("thickness") << fabric.thickness;
+  key("stretch") << '[' << fabric.stretch_warp << ", " << fabric.stretch_weft << ']';
+  if (fabric.shear != MUSLIN_DERIVED) key("shear") << fabric.shear;
+  key("poisson") << fabric.poisson;
+  key("bend") << '[' << fabric.bend_warp << ", " << fabric.bend_weft;
+  if (fabric.bend_bias != MUSLIN_DERIVED) json << ", " << fabric.bend_bias;
+  json << ']';
+  key("damping") << fabric.damping;
+  key("friction") << fabric.friction;
+  if (fabric.strain_limit != 0) key("strain_limit") << fabric.strain_limit;
+  json << "\n}\n";
+  return std::move(json).str();
+}
+
+std::string preset_table() {
+  std::ostringstream table;
+  const auto row = [&](const char* name, const auto& weight, const char* source) {
+    table << std::left << std::setw(16) << name << std::right << std::setw(4) << weight << "  " << source
+          << '\n';
+  };
+  row("Preset", "g/m2", "Source");
+  for (uint32_t index = 0; index < muslin_fabric_preset_count(); ++index) {
+    const char* name = nullptr;
+    const char* source = nullptr;
+    check(muslin_fabric_get_preset(index, &name, &source));
+    muslin_fabric fabric = defaults(muslin_fabric_init);
+    check(muslin_fabric_set_preset(&fabric, name));
+    row(name, 1e3 * fabric.density, source);
+  }
+  return std::move(table).str();
+}
+
+muslin_fabric with_measurements(muslin_fabric fabric, const muslin_measurements& measured,
+                                std::string_view place) {
+  check_input(muslin_fabric_apply_measurements(&fabric, &measured), place);
+  return fabric;
+}
+
+muslin_fabric load_base(const std::string& name) {
+  muslin_fabric fabric = defaults(muslin_fabric_init);
+  if (muslin_fabric_set_preset(&fabric, name.c_str()) == MUSLIN_OK) return fabric;
+  std::error_code ignored;
+  if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, ignored)) {
+    throw InputError(muslin_last_error());
+  }
+  return with_measurements(read_fabric(JsonField::read_file(name)), defaults(muslin_measurements_init), name);
+}
+
+/// With no fabric named, what was not measured comes from a soft knit, which may be far off.
+Warnings gaps_in(const muslin_measurements& measured) {
+  std::vector<std::string_view> missing;
+  if (measured.density == 0) missing.emplace_back("--weight");
+  if (measured.overhang[MUSLIN_CUT_WARP] == 0) missing.emplace_back("--overhang");
+  if (measured.strain[MUSLIN_CUT_WARP] == 0) missing.emplace_back("--stretch");
+  Warnings warnings;
+  if (!missing.empty()) {
+    warnings.push_back(concat("the default fabric, a jersey, stands in for ", join(missing),
+                              "; name a preset to start from another"));
+  }
+  if (measured.strain[MUSLIN_CUT_WARP] > 0 && measured.strain[MUSLIN_CUT_BIAS] == 0) {
+    warnings.emplace_back(
+        "without a stretch on the bias, shear is that of a uniform sheet, which is far too stiff for a "
+        "weave; measure it, or name a woven preset to start from");
+  }
+  return warnings;
+}
+
+using WorldHandle = std::unique_ptr<muslin_world, decltype(&muslin_world_destroy)>;
+
+/// Throws if a test has failed, and else prints its warnings and returns the name of its solver.
+const char* conclude_test(muslin_status status, const char* option, const muslin_world* world, bool at_rest) {
+  if (status == MUSLIN_BACKEND_UNAVAILABLE)
+    throw InputError("--backend cuda: ", muslin_last_error(),
+                     "\nWith --backend cpu the test runs without a GPU.");
+  check_input(status, option);
+  muslin_world_info info = defaults(muslin_world_info_init);
+  check(muslin_world_get_info(world, &info));
+  for (uint32_t index = 0; index < info.warning_count; ++index) {
+    const char* warning = nullptr;
+    check(muslin_world_get_warning(world, index, &warning));
+    print_warnings({warning});
+  }
+  if (!at_rest) print_warnings({"the specimen was still moving when it was measured"});
+  return solver_name(info.solver);
+}
+
+void print_cantilever_test(const muslin_fabric& fabric, const FabricOptions& options, muslin_cut cut,
+                           const char* name) {
+  muslin_cantilever result = defaults(muslin_cantilever_init);
+  muslin_world* world = nullptr;
+  const muslin_status status = muslin_fabric_test_cantilever(&fabric, &options.world, cut, &result, &world);
+  const WorldHandle owner(world, muslin_world_destroy);
+  const char* solver = conclude_test(status, "--cantilever", world, result.at_rest != 0);
+  std::cout << concat("Overhang, ", name, ":    ", std::fixed, std::setprecision(1), 1e3 * result.overhang,
+                      " mm (", solver, "; the elastica gives ", 1e3 * result.elastica, " mm)")
+            << std::endl;
+}
+
+Image draw_specimen(muslin_world* world) {
+  muslin_cloth_id cloth = 0;
+  uint32_t count = 0;
+  check(muslin_world_get_ids(world, MUSLIN_KIND_CLOTH, &cloth, 1, &count));
+  muslin_cloth_info info = defaults(muslin_cloth_info_init);
+  check(muslin_cloth_get_info(world, cloth, &info));
+  Scene scene;
+  MeshArrays& mesh = scene.cloths.emplace_back().mesh;
+  mesh.positions.resize(size_t{3} * info.vertex_count);
+  mesh.triangles.resize(size_t{3} * info.triangle_count);
+  check(muslin_cloth_get_positions(world, cloth, mesh.positions.data(), info.vertex_count));
+  check(muslin_cloth_get_triangles(world, cloth, mesh.triangles.data(), info.triangle_count));
+  return draw_picture(scene, mesh.positions, {});
+}
+
+void print_drape_test(const muslin_fabric& fabric, const FabricOptions& options) {
+  muslin_drape result = defaults(muslin_drape_init);
+  muslin_world* world = nullptr;
+  const muslin_status status =
+      muslin_fabric_test_drape(&fabric, &options.world, options.diameter, options.cell, &result, &world);
+  const WorldHandle owner(world, muslin_world_destroy);
+  const char* solver = conclude_test(status, "--drape", world, result.at_rest != 0);
+  std::cout << "Drape coefficient: " << concat(std::fixed, std::setprecision(1), 100 * result.coefficient)
+            << " % (" << solver << "; " << 100 * options.diameter << " cm specimen, " << 1e3 * options.cell
+            << " mm cells)" << std::endl;
+  if (!options.picture) return;
+  write_png(*options.picture, draw_specimen(world));
+  std::cout << "Picture:           " << std::filesystem::absolute(*options.picture).string() << '\n';
+}
+
+/// Before the simulation, so that a slip does not cost its time.
+void check_picture_path(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (lowercase(path.extension().string()) != ".png") {
+    throw InputError("--picture: expected a name that ends in .png, found ", quote(path.string()));
+  }
+  if (!std::filesystem::is_directory(std::filesystem::absolute(path).parent_path(), ignored)) {
+    throw InputError("--picture: there is no folder ", quote(path.parent_path().string()));
+  }
+}
+
+}  // namespace
+
+int fabric_command(std::span<const char* const> arguments) {
+  const std::optional<FabricOptions> options = parse_fabric_options(arguments);
+  if (!options) return kExitDone;
+  if (arguments.size() < 2) {
+    std::cout << preset_table() << "\nmuslin fabric NAME prints one; muslin fabric --help tells what else.\n";
+    return kExitDone;
+  }
+  if (options->picture) check_picture_path(*options->picture);
+  const muslin_fabric base = options->base ? load_base(*options->base) : defaults(muslin_fabric_init);
+  muslin_measurements without_bias = options->measurements;  // first, so that each complaint names its cause
+  without_bias.strain[MUSLIN_CUT_BIAS] = 0;
+  with_measurements(base, without_bias, "the measurements, in SI units");
+  const muslin_fabric fabric = with_measurements(base, options->measurements, "--stretch");
+  if (!options->base) print_warnings(gaps_in(options->measurements));
+
+  if (!options->cantilever && !options->drape) std::cout << fabric_json(fabric);
+  if (options->cantilever) {
+    print_cantilever_test(fabric, *options, MUSLIN_CUT_WARP, "warp");
+    print_cantilever_test(fabric, *options, MUSLIN_CUT_WEFT, "weft");
+    print_cantilever_test(fabric, *options, MUSLIN_CUT_BIAS, "bias");
+  }
+  if (options->drape) print_drape_test(fabric, *options);
+  return kExitDone;
+}
+
+}  // namespace muslin::tools

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "tools/cli/command_line.h"
+#include "tools/common/library.h"
+
+namespace muslin::tools {
+
+struct FabricOptions {
+  std::optional<std::string> base;  ///< A preset's name or a JSON file.
+  muslin_measurements measurements = defaults(muslin_measurements_init);
+  bool cantilever = false;
+  bool drape = false;
+  double diameter = 0.3;  ///< Of the draped specimen [m].
+  double cell = 0.006;    ///< Its mesh's edge length [m].
+  std::optional<std::string> picture;
+  muslin_world_def world = defaults(muslin_world_def_init);
+};
+
+/// Parses the arguments from "fabric" on. Prints the help and returns nothing if they ask for it.
+/// Throws InputError.
+std::optional<FabricOptions> parse_fabric_options(std::span<const char* const> arguments);
+
+}  // namespace muslin::tools

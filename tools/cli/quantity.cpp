@@ -1,0 +1,69 @@
+#include "tools/cli/quantity.h"
+
+#include "tools/common/diagnostics.h"
+#include "tools/common/units.h"
+
+namespace muslin::tools {
+namespace {
+
+constexpr double kKilogramForce = 9.81;                                     // [N]
+constexpr double kOuncePerSquareYard = 0.028349523125 / (0.9144 * 0.9144);  // [kg/m^2]
+/// Beyond these SI values nothing is a measurement of cloth, and products could overflow.
+constexpr double kMinValue = 1e-9;
+constexpr double kMaxValue = 1e6;
+
+struct Unit {
+  std::string_view symbol;
+  double si;
+};
+
+std::vector<Unit> units_of(Quantity quantity) {
+  if (quantity == Quantity::kMassPerArea) {
+    return {{"gsm", 1e-3}, {"g/m2", 1e-3}, {"kg/m2", 1}, {"oz/yd2", kOuncePerSquareYard}};
+  }
+  if (quantity == Quantity::kForce) return {{"N", 1}, {"g", 1e-3 * kKilogramForce}, {"kg", kKilogramForce}};
+  if (quantity == Quantity::kStrain) return {{"%", 0.01}};
+  std::vector<Unit> lengths;
+  lengths.reserve(kLengthUnits.size());
+  for (const LengthUnit& unit : kLengthUnits) lengths.push_back({unit.symbol, unit.metres});
+  return lengths;
+}
+
+double parse_quantity(std::string_view text, Quantity quantity, std::string_view place) {
+  std::string spelling = lowercase(trim(text));
+  replace_all(spelling, "²", "2");
+  replace_all(spelling, "^2", "2");
+  std::vector<std::string_view> symbols;
+  for (const Unit& unit : units_of(quantity)) {
+    symbols.push_back(unit.symbol);
+    if (!spelling.ends_with(lowercase(unit.symbol))) continue;
+    const auto number = parse_number(trim(spelling.substr(0, spelling.size() - unit.symbol.size())));
+    if (!number) continue;
+    const double value = *number * unit.si;
+    if (value <= 0) throw InputError(place, ": expected a value above 0, found ", quote(text));
+    if (value < kMinValue || value > kMaxValue)
+      throw InputError(place, ": ", quote(text), " is out of range");
+    return value;
+  }
+  throw InputError(place, ": expected a number followed by its unit (", join(symbols), "), found ",
+                   quote(text));
+}
+
+}  // namespace
+
+std::vector<double> parse_quantities(std::string_view text, Quantity quantity, size_t most,
+                                     std::string_view place) {
+  std::vector<double> values;
+  for (std::string_view rest = text;;) {
+    const size_t comma = rest.find(',');
+    values.push_back(parse_quantity(rest.substr(0, comma), quantity, place));
+    if (comma == std::string_view::npos) break;
+    rest.remove_prefix(comma + 1);
+  }
+  if (values.size() > most) {
+    throw InputError(place, ": expected at most ", count_of(most, "value"), ", found ", quote(text));
+  }
+  return values;
+}
+
+}  // namespace muslin::tools
