@@ -39,7 +39,10 @@ if(MUSLIN_HAS_CUDA)
   if(NOT architectures_given OR
      (NOT PROJECT_IS_TOP_LEVEL AND CMAKE_CUDA_ARCHITECTURES STREQUAL "${MUSLIN_NVCC_DEFAULT_ARCHITECTURES}"))
     # Machine code for Turing to Blackwell, and PTX for whatever comes next (and for emulators).
-    set(architectures 75-real 80-real 89-real 90-real)
+    set(architectures 75-real 80-real 89-real)
+    if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.2) # Earlier assemblers crash on the step kernel.
+      list(APPEND architectures 90-real)
+    endif()
     if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
       list(APPEND architectures 100-real 120-real)
     endif()

@@ -39,7 +39,7 @@ __global__ void closing_kernel(const __grid_constant__ Call call) {
 
 cudaError_t launch_opening(const Call& call, BlockPost* posts, int post_count, cudaStream_t stream) {
   void* arguments[] = {const_cast<Call*>(&call), &posts, &post_count};
-  return cudaLaunchKernel(opening_kernel, call.count, kOpeningThreads, arguments, 0, stream);
+  return cudaLaunchKernel(address_of(opening_kernel), call.count, kOpeningThreads, arguments, 0, stream);
 }
 
 cudaError_t launch_closing(const Call& call, cudaStream_t stream) {
@@ -48,7 +48,7 @@ cudaError_t launch_closing(const Call& call, cudaStream_t stream) {
   const int items = has_vertices ? call.max_vertices : 0;
   const dim3 grid(call.count, ::min(items / kClosingThreads + 1, kMaxBlocksForAWorld));
   void* arguments[] = {const_cast<Call*>(&call)};
-  return cudaLaunchKernel(closing_kernel, grid, kClosingThreads, arguments, 0, stream);
+  return cudaLaunchKernel(address_of(closing_kernel), grid, kClosingThreads, arguments, 0, stream);
 }
 
 }  // namespace muslin::gpu

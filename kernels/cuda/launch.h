@@ -7,6 +7,13 @@
 
 namespace muslin::gpu {
 
+/// A kernel as the launch calls take it. Their templates refuse a plain function in early versions of
+/// CUDA 12.
+template <class Kernel>
+const void* address_of(Kernel* kernel) {
+  return reinterpret_cast<const void*>(kernel);
+}
+
 /// How many blocks of the step kernel one multiprocessor of the current device holds at once.
 cudaError_t step_blocks_per_multiprocessor(int& blocks);
 

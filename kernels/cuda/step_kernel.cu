@@ -53,8 +53,8 @@ cudaError_t launch_step(const Call& call, int team_size, long long time_limit, B
   // A barrier costs more with every block, so start only those that the longest regular loop can use.
   team_size = std::min(team_size, call.max_loop / kThreadsPerBlock + 1);
   void* arguments[] = {const_cast<Call*>(&call), &team_size, &time_limit, &posts};
-  return cudaLaunchCooperativeKernel(step_kernel, call.team_count * team_size, kThreadsPerBlock, arguments, 0,
-                                     stream);
+  return cudaLaunchCooperativeKernel(address_of(step_kernel), call.team_count * team_size, kThreadsPerBlock,
+                                     arguments, 0, stream);
 }
 
 }  // namespace muslin::gpu
