@@ -47,7 +47,7 @@ function(muslin_bundle)
     list(PREPEND _PROGRAMS EXECUTABLES)
   endif()
   file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${_LIBRARY} ${_MODULES} ${_PROGRAMS} RESOLVED_DEPENDENCIES_VAR libraries
-       PRE_EXCLUDE_REGEXES "^lib(muslin|cudart)\\.so" ${muslin_system_libraries})
+       PRE_EXCLUDE_REGEXES "^lib(muslin|muslin_io|cudart)\\.so" ${muslin_system_libraries})
   foreach(library IN LISTS libraries)
     # A plain file under the name that the loader asks for, since a wheel can hold no links.
     cmake_path(GET library FILENAME soname)

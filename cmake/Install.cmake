@@ -39,6 +39,16 @@ install(TARGETS ${installed_library} EXPORT muslin
         LIBRARY COMPONENT muslin_runtime NAMELINK_COMPONENT muslin_development
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
+set(io_library "")
+set(module_files "")
+if(TARGET muslin_io)
+  set(io_library muslin_io)
+  set(module_files $<TARGET_FILE:muslin_io>)
+  set_target_properties(muslin_io PROPERTIES EXPORT_NAME io INSTALL_RPATH "$ORIGIN;$ORIGIN/muslin")
+  target_link_libraries(muslin_io INTERFACE $<INSTALL_INTERFACE:${installed_library}>)
+  install(TARGETS muslin_io EXPORT muslin LIBRARY COMPONENT muslin_runtime NAMELINK_COMPONENT muslin_development)
+endif()
+
 set(programs "")
 if(MUSLIN_TOOLS)
   set(programs muslin_command)
@@ -56,12 +66,11 @@ foreach(program IN LISTS programs)
 endforeach()
 
 add_custom_target(muslin_installed)
-add_dependencies(muslin_installed ${installed_library} ${programs})
+add_dependencies(muslin_installed ${installed_library} ${io_library} ${programs})
 
-set(module_files "")
 if(TARGET muslin_window)
   install(TARGETS muslin_window DESTINATION ${bundle_folder} COMPONENT muslin_runtime)
-  set(module_files $<TARGET_FILE:muslin_window>)
+  list(APPEND module_files $<TARGET_FILE:muslin_window>)
 endif()
 
 install(DIRECTORY data/ DESTINATION ${CMAKE_INSTALL_DATADIR}/muslin COMPONENT muslin_runtime)
@@ -95,5 +104,9 @@ install(EXPORT muslin NAMESPACE muslin:: FILE muslin-targets.cmake DESTINATION $
 install(FILES cmake/muslin-config.cmake ${PROJECT_BINARY_DIR}/muslin-config-version.cmake
         DESTINATION ${package_folder})
 install(FILES ${PROJECT_BINARY_DIR}/muslin.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+if(TARGET muslin_io)
+  configure_file(cmake/muslin-io.pc.in muslin-io.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/muslin-io.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
 install(FILES README.md DESTINATION ${doc_folder})
 install(DIRECTORY docs capi/examples DESTINATION ${doc_folder})

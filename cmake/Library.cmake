@@ -11,6 +11,8 @@ target_link_libraries(muslin_geometry PUBLIC Eigen3::Eigen)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp capi/*.cpp)
 list(REMOVE_ITEM host_sources ${geometry_sources})
+file(GLOB_RECURSE file_sources src/io/*.cpp src/support/*.cpp) # see IoLibrary.cmake
+list(REMOVE_ITEM host_sources ${file_sources})
 add_library(muslin_objects OBJECT ${host_sources} kernels/cpu/cpu_backend.cpp kernels/cpu/thread_pool.cpp)
 target_compile_definitions(muslin_objects PRIVATE MUSLIN_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(muslin_objects PUBLIC muslin_geometry)

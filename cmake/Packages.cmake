@@ -24,7 +24,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, python3")
 # CPack's own shlibs file would offer the private CUDA runtime to other packages.
 set(control ${PROJECT_BINARY_DIR}/debian)
-file(CONFIGURE OUTPUT ${control}/shlibs CONTENT "libmuslin 0 muslin (>= ${PROJECT_VERSION})\n")
+file(CONFIGURE OUTPUT ${control}/shlibs CONTENT
+     "libmuslin 0 muslin (>= ${PROJECT_VERSION})\nlibmuslin_io 0 muslin (>= ${PROJECT_VERSION})\n")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 

@@ -1,6 +1,5 @@
 # The muslin command. All but its entry point is a library, so that the tests can link it.
 find_package(nlohmann_json 3.10 REQUIRED)
-find_library(UNISTRING_LIBRARY unistring REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
@@ -19,20 +18,11 @@ foreach(folder ${PROJECT_BINARY_DIR} ${test_folders})
 endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/data ${PROJECT_BINARY_DIR}/muslin-data SYMBOLIC)
 
-set(MUSLIN_USD_PYTHON ""
-  CACHE FILEPATH "The Python with OpenUSD that the muslin command uses, if it exists when the command runs")
-file(READ formats/usd_reader.py usd_reader)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/usd_reader.py)
-configure_file(formats/usd_reader.h.in usd_reader.h @ONLY)
-
-file(GLOB sources CONFIGURE_DEPENDS common/*.cpp formats/*.cpp garment/*.cpp measure/*.cpp render/*.cpp run/*.cpp
-     meshes/*.cpp scene/*.cpp surfaces/*.cpp)
+# Whatever links this also links muslin::io, or that library's objects.
+file(GLOB sources CONFIGURE_DEPENDS common/*.cpp garment/*.cpp measure/*.cpp render/*.cpp surfaces/*.cpp)
 add_library(muslin_tools STATIC ${sources})
-target_include_directories(muslin_tools PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(muslin_tools SYSTEM PUBLIC ${STB_INCLUDE_DIR})
-target_link_libraries(muslin_tools
-  PUBLIC muslin::muslin muslin_geometry nlohmann_json::nlohmann_json ${STB_LIBRARY}
-  PRIVATE ${UNISTRING_LIBRARY} resolv)
+target_link_libraries(muslin_tools PUBLIC muslin_support nlohmann_json::nlohmann_json ${STB_LIBRARY})
 
 find_package(cxxopts 3 REQUIRED)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
@@ -42,7 +32,7 @@ target_link_libraries(muslin_cli PUBLIC muslin_tools PRIVATE muslin_export musli
 # Without <regex>, cxxopts compiles faster.
 target_compile_definitions(muslin_cli PRIVATE CXXOPTS_NO_REGEX)
 add_executable(muslin_command cli/main.cpp)
-target_link_libraries(muslin_command PRIVATE muslin_cli)
+target_link_libraries(muslin_command PRIVATE muslin_cli muslin::io)
 set_target_properties(muslin_command PROPERTIES OUTPUT_NAME muslin RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_subdirectory(export)

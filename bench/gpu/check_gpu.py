@@ -30,7 +30,7 @@ def count_all(build: Path, emulator: Emulator) -> list[Finding]:
 
 def count_run(run: Path, emulator: Emulator) -> list[Finding]:
     snapshot = emulator.folder / "run.snapshot"
-    # It follows two lines: see tools/run/checkpoint.h.
+    # It follows two lines: see src/io/run/checkpoint.h.
     snapshot.write_bytes((run / "checkpoint.bin").read_bytes().split(b"\n", 2)[-1])
     return targets.shaken_shirt(emulator, run.name, snapshot, steps=12)
 

@@ -6,3 +6,8 @@ find_package(muslin 0.2 REQUIRED)
 
 add_executable(hanger hanger.c)
 target_link_libraries(hanger PRIVATE muslin::muslin)
+
+if(TARGET muslin::io)
+  add_executable(play play.c)
+  target_link_libraries(play PRIVATE muslin::io)
+endif()

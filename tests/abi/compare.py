@@ -14,8 +14,9 @@ import xml.etree.ElementTree as ET
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-HEADER = HERE.parents[1] / "include/muslin/muslin.h"
-EXPORTS = HERE.parents[1] / "cmake/exports.map"
+INCLUDE = HERE.parents[1] / "include"
+# The file with each library's symbol versions, in cmake/ and in a release's folder.
+EXPORTS = {"libmuslin": "exports.map", "libmuslin_io": "io_exports.map"}
 
 # Its size is passed as an argument instead.
 GROWS_WITHOUT_STRUCT_SIZE = {"muslin_contact"}
@@ -48,6 +49,12 @@ TRIALS = [
 
 def run(*command: str | Path, cwd: Path | None = None) -> str:
     return subprocess.run(command, cwd=cwd, check=True, text=True, stdout=subprocess.PIPE).stdout
+
+
+def headers_in(folder: Path) -> str:
+    """The public headers as one text."""
+    paths = [folder / "muslin" / name for name in ("muslin.h", "io.h")]
+    return "".join(path.read_text() for path in paths if path.exists()).replace("#include <muslin/muslin.h>", "")
 
 
 def describe(header: str, work: Path) -> str:
@@ -95,7 +102,7 @@ def constants(header: str, work: Path) -> dict[str, str]:
 
 
 def breaks(header: str, release: Path, work: Path) -> list[str]:
-    old, new = constants((release / "muslin/muslin.h").read_text(), work), constants(header, work)
+    old, new = constants(headers_in(release), work), constants(header, work)
     changed = [
         f"{name} was {old[name]}, and is {new.get(name, 'gone')}"
         for name in old
@@ -108,8 +115,8 @@ def wrong_symbols(library: Path, releases: list[Path]) -> list[str]:
     """Each function must have the version that it was released with, and others a later one."""
     exported = dict(re.findall(r"^(\w+)@@(\S+)", run("nm", "-DP", "--defined-only", library), re.M))
     expected = {}
-    for release in releases:
-        for version, names in re.findall(r"^(\S+) {([^}]*)}", (release / "exports.map").read_text(), re.M):
+    for stored in filter(Path.exists, (release / EXPORTS[library.stem] for release in releases)):
+        for version, names in re.findall(r"^(\S+) {([^}]*)}", stored.read_text(), re.M):
             expected |= dict.fromkeys(re.findall(r"(\w+);", names), version)
     problems = [
         f"{name} must be exported as version {version}, not {exported.get(name)}"
@@ -121,14 +128,14 @@ def wrong_symbols(library: Path, releases: list[Path]) -> list[str]:
         for name, version in exported.items()
         if name not in expected and version in expected.values()
     ]
-    if not re.search(r"SONAME +libmuslin\.so\.0$", run("objdump", "-p", library), re.M):
-        problems.append("the SONAME is not libmuslin.so.0")
+    if not re.search(rf"SONAME +{library.stem}\.so\.0$", run("objdump", "-p", library), re.M):
+        problems.append(f"the SONAME is not {library.stem}.so.0")
     return problems
 
 
 def failed_trials(release: Path, work: Path) -> list[str]:
     """Tests the comparison itself."""
-    header, problems = (release / "muslin/muslin.h").read_text(), []
+    header, problems = headers_in(release), []
     for old, new, word in TRIALS:
         assert header.count(old) == 1, old
         report = "\n".join(breaks(header.replace(old, new), release, work))
@@ -138,14 +145,14 @@ def failed_trials(release: Path, work: Path) -> list[str]:
 
 
 def store(work: Path) -> None:
-    header = HEADER.read_text()
+    header = headers_in(INCLUDE)
     release = HERE / ".".join(re.findall(r"#define MUSLIN_VERSION_\w+ (\d+)", header))
     if release.exists():
         sys.exit(f"{release} exists, and a release never changes")
     description = describe(header, work)
-    (release / "muslin").mkdir(parents=True)
-    shutil.copy(HEADER, release / "muslin")
-    shutil.copy(EXPORTS, release)
+    shutil.copytree(INCLUDE, release)
+    for name in EXPORTS.values():
+        shutil.copy(HERE.parents[1] / "cmake" / name, release)
     (release / "muslin.abi").write_text(description)
     print(f"Stored {release}")
 
@@ -153,7 +160,7 @@ def store(work: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     task = parser.add_mutually_exclusive_group(required=True)
-    task.add_argument("--library", type=Path, help="compare this libmuslin.so and the header")
+    task.add_argument("--library", type=Path, nargs="+", help="compare these libraries and the headers")
     task.add_argument("--store", action="store_true", help="store the header as a release")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -162,10 +169,12 @@ def main() -> None:
             store(work)
             return
         releases = sorted(HERE.glob("*.*.*/"), key=lambda path: [int(part) for part in path.name.split(".")])
-        problems = failed_trials(releases[0], work) + wrong_symbols(arguments.library, releases)
+        problems = failed_trials(releases[0], work)
+        for library in arguments.library:
+            problems += wrong_symbols(library, releases)
         for release in releases:
             problems += [
-                f"since {release.name}: {text}" for text in breaks(HEADER.read_text(), release, work)
+                f"since {release.name}: {text}" for text in breaks(headers_in(INCLUDE), release, work)
             ]
     if problems:
         sys.exit("\n".join(problems))

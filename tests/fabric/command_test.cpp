@@ -3,10 +3,10 @@
 
 #include <iostream>
 
+#include "src/io/scene/readers.h"
 #include "tests/fabric/presets.h"
 #include "tests/tools/scratch.h"
-#include "tools/cli/fabric_command.h"
-#include "tools/scene/readers.h"
+#include "tools/cli/commands.h"
 
 namespace muslin::tools {
 namespace {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/common/library.h"
+#include "src/support/library.h"
 
 namespace muslin::tools {
 

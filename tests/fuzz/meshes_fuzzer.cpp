@@ -1,6 +1,6 @@
 // Any bytes give a mesh that keeps its promises, or a message.
+#include "src/io/meshes/mesh_file.h"
 #include "tests/fuzz/choices.h"
-#include "tools/formats/mesh_file.h"
 
 namespace {
 
@@ -15,14 +15,15 @@ const char* name_for(std::string_view content) {
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
                                       size_t size) {  // NOLINT(readability-identifier-naming)
-  using namespace muslin::tools;
+  using namespace muslin;
+  using namespace muslin::io;
   using muslin::fuzz::require;
   const std::string_view content(reinterpret_cast<const char*>(data), size);
   MeshOptions options;
   options.limits.vertices = options.limits.triangles = 20'000;
   try {
     Warnings warnings;
-    const muslin::Mesh mesh = to_scene_axes(read_mesh_content(content, name_for(content), options, warnings));
+    const muslin::Mesh mesh = read_mesh_content(content, name_for(content), options, warnings).mesh;
     require(!mesh.triangles.empty(), "a mesh has a triangle");
     for (const auto& triangle : mesh.triangles) {
       for (const uint32_t vertex : triangle) {

@@ -1,12 +1,12 @@
 // Any bytes give a scene, a motion or an array, or a message.
 #include <sstream>
 
+#include "src/io/formats/motion_csv.h"
+#include "src/io/formats/npy.h"
+#include "src/io/scene/scene_file.h"
 #include "tests/fuzz/choices.h"
-#include "tools/formats/motion_csv.h"
-#include "tools/formats/npy.h"
-#include "tools/scene/scene_file.h"
 
-namespace muslin::tools {
+namespace muslin::io {
 namespace {
 
 /// It may name the sample files, and no other file. A digit is enough to make a generator's mesh huge, which
@@ -25,11 +25,12 @@ void read_as_array(const std::string& bytes) {
 }
 
 }  // namespace
-}  // namespace muslin::tools
+}  // namespace muslin::io
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data,
                                       size_t size) {  // NOLINT(readability-identifier-naming)
-  using namespace muslin::tools;
+  using namespace muslin;
+  using namespace muslin::io;
   const std::string bytes(data, data + size);
   try {
     Warnings warnings;

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(meshes_test ${sources})
-target_link_libraries(meshes_test PRIVATE muslin_tools GTest::gtest_main)
+target_link_libraries(meshes_test PRIVATE muslin_io_objects muslin_tools GTest::gtest_main)
 target_compile_definitions(meshes_test PRIVATE MUSLIN_COMMAND="$<TARGET_FILE:muslin_command>")
 add_dependencies(meshes_test muslin_command)
 gtest_discover_tests(meshes_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS quick TIMEOUT 300)

@@ -52,7 +52,7 @@ TEST_F(Gltf, EveryContainerAndModeGivesTheSameMeshInMetresWithYUp) {
         gltf_with_uri("data:application/octet-stream;base64," + base64(kSquareBytes)),
         changed_glb(R"("indices": 2)", R"("mode": 6)"), changed_glb(R"("scenes": [{"nodes": [0]}],)", "")}) {
     const MeshFile file = load("a.gltf", content);
-    EXPECT_TRUE(are_near(to_scene_axes(file).positions, {{0, 0, 0}, {1, 0, 0}, {1, 0, 2}, {0, 0, 2}}));
+    EXPECT_TRUE(are_near(in_scene_axes(file).positions, {{0, 0, 0}, {1, 0, 0}, {1, 0, 2}, {0, 0, 2}}));
     EXPECT_EQ(file.mesh.triangles, (std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}}));
     EXPECT_TRUE(
         are_near({file.mesh.uv.at(0).begin(), file.mesh.uv[0].end()}, {kSquare[0], kSquare[1], kSquare[2]}));

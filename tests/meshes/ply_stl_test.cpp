@@ -36,7 +36,7 @@ TEST_F(Ply, EverySpellingKeepsTheVertexOrder) {
         with(kHousePly, "1.5", "+.15E1"), binary_house(std::endian::little),
         binary_house(std::endian::big)}) {
     const MeshFile file = load("a.PLY", content);
-    EXPECT_TRUE(are_near(to_scene_axes(file).positions, kHouse)) << content;
+    EXPECT_TRUE(are_near(in_scene_axes(file).positions, kHouse)) << content;
     EXPECT_EQ(file.mesh.triangles, kHouseTriangles);
     EXPECT_EQ(warnings, Warnings());
   }

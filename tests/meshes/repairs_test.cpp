@@ -1,7 +1,7 @@
 #include "src/geometry/topology.h"
+#include "src/io/meshes/unit_hint.h"
+#include "src/io/scene/scene_file.h"
 #include "tests/meshes/samples.h"
-#include "tools/meshes/unit_hint.h"
-#include "tools/scene/scene_file.h"
 
 namespace muslin::tools {
 namespace {

@@ -4,10 +4,13 @@
 #include <bit>
 #include <iomanip>
 
+#include "src/io/meshes/mesh_file.h"
+#include "src/support/mesh_arrays.h"
 #include "tests/tools/scratch.h"
-#include "tools/formats/mesh_file.h"
 
 namespace muslin::tools {
+
+inline Mesh in_scene_axes(const MeshFile& file) { return to_scene_axes(file.mesh, file.frame); }
 
 /// An upright square in the XZ plane that hangs from the X axis. Vertices count along rows, from the top.
 inline Mesh grid(uint32_t cells, double cell) {

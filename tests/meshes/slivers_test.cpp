@@ -1,7 +1,7 @@
 // A sheet with one edge 0.05 mm long must hang within 1 mm of the clean sheet, for at most twice the work.
+#include "src/support/mesh_arrays.h"
 #include "tests/meshes/samples.h"
 #include "tests/tools/command.h"
-#include "tools/scene/mesh_arrays.h"
 
 namespace muslin::tools {
 namespace {

@@ -1,7 +1,7 @@
 // Untidy files run as the clean one does, and results keep their vertex order.
+#include "src/support/mesh_arrays.h"
 #include "tests/meshes/samples.h"
 #include "tests/tools/command.h"
-#include "tools/scene/mesh_arrays.h"
 
 namespace muslin::tools {
 namespace {

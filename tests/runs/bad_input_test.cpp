@@ -1,11 +1,11 @@
 // muslin check, the limits on input, and folders that cannot be written.
+#include "src/io/formats/motion_csv.h"
+#include "src/io/formats/npy.h"
+#include "src/io/play/schedule.h"
+#include "src/io/scene/scene_file.h"
 #include "tests/runs/files.h"
 #include "tests/tools/command.h"
-#include "tools/formats/motion_csv.h"
-#include "tools/formats/npy.h"
-#include "tools/run/run.h"
-#include "tools/run/schedule.h"
-#include "tools/scene/scene_file.h"
+#include "tests/tools/play.h"
 
 namespace muslin::tools {
 namespace {

@@ -1,6 +1,6 @@
 // What released versions wrote and read, stored in tests/released. Those files are never made again.
 #include "tests/tools/command.h"
-#include "tools/measure/recording.h"
+#include "tools/common/files.h"
 
 namespace muslin::tools {
 namespace {
@@ -14,21 +14,26 @@ class Released : public Command {
 };
 
 TEST_F(Released, RunFolderOpensWhole) {
-  const Recording recording(path("run"));
-  EXPECT_EQ(recording.times(), (std::vector{0.0, 0.1, 0.2}));
-  const RunContents& contents = recording.contents();
-  EXPECT_EQ(contents.cloths.at(1).name, "sheet");
-  EXPECT_EQ(contents.cloths[0].find_landmark("corner"), 0);
-  EXPECT_EQ(contents.cloths[0].mesh.pattern.size(), 2 * 3 * 2);
-  EXPECT_EQ(contents.bodies.at(1).shapes.at(1).def.triangle_count, 2);
-  EXPECT_EQ(contents.grippers, std::vector<std::string>{"pinch"});
+  const RunReader run(path("run"));
+  EXPECT_TRUE(std::ranges::equal(run.times(), std::array{0.0, 0.1, 0.2}));
+  const muslin_contents& contents = run.contents();
+  ASSERT_EQ(contents.cloth_count, 2);
+  EXPECT_STREQ(contents.cloths[1].name, "sheet");
+  EXPECT_STREQ(landmarks_of(contents.cloths[0]).back().name, "corner");
+  EXPECT_EQ(landmarks_of(contents.cloths[0]).back().vertex, 0);
+  EXPECT_EQ(mesh_of(*contents.cloths[0].def).uv.size(), 2);
+  ASSERT_EQ(contents.body_count, 3);
+  EXPECT_EQ(shapes_of(contents.bodies[1]).back().def->triangle_count, 2);
+  ASSERT_EQ(contents.gripper_count, 1);
+  EXPECT_STREQ(contents.grippers[0].name, "pinch");
+  EXPECT_EQ(contents.pinned_count, 2);
 
   // The hand lifts the corner at 0.1 m/s.
-  const Frame frame = recording.at(0.15);
-  EXPECT_NEAR(frame.poses.at(0).position.z(), 0.015, 1e-9);
-  EXPECT_NEAR(frame.positions.at(2), 0.015, 1e-5);
-  EXPECT_EQ(held_by(frame, 0, contents.cloths[0]), std::vector<uint32_t>{0});
-  EXPECT_EQ(frame.topology->parents.size(), contents.vertex_count);
+  const FrameHandle frame = run.at(0.15);
+  EXPECT_NEAR(frame->poses[0].position[2], 0.015, 1e-9);
+  EXPECT_NEAR(frame->positions[2], 0.015, 1e-5);
+  EXPECT_EQ(std::vector(frame->held, frame->held + 4), (std::vector{0, -1, -1, -1}));
+  EXPECT_EQ(frame->vertex_count, contents.vertex_count);
 
   const Outcome measured = invoke({"measure", "run"});
   EXPECT_EQ(measured.status, 0);

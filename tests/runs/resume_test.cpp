@@ -1,11 +1,13 @@
 // muslin run --resume. What it must give is what one run gives that never stops.
+#include "src/io/play/schedule.h"
+#include "src/io/run/checkpoint.h"
+#include "src/io/run/recording.h"
+#include "src/io/scene/scene_file.h"
 #include "tests/runs/files.h"
 #include "tests/tools/command.h"
-#include "tools/measure/recording.h"
-#include "tools/run/checkpoint.h"
-#include "tools/run/run.h"
-#include "tools/run/schedule.h"
-#include "tools/scene/scene_file.h"
+#include "tests/tools/play.h"
+#include "tools/common/png.h"
+#include "tools/render/picture.h"
 
 namespace muslin::tools {
 namespace {
@@ -36,6 +38,14 @@ class Resume : public Command {
   Scene load(const std::string& text) {
     return load_scene(write("scene.json", text),
                       {.duration = {}, .solver = {}, .backend = MUSLIN_BACKEND_CPU, .thread_count = 1});
+  }
+
+  /// Into the folder "whole", with the picture that the command would draw.
+  Report run_whole(const Scene& scene, RunObserver observer = {}) {
+    observer.end = [&](const Frame& last) {
+      write_png(path("whole/picture.png"), draw_picture(ContentsView(scene), FrameView(last)));
+    };
+    return run_scene(scene, path("whole"), observer);
   }
 
   /// Against the run in the folder "whole".
@@ -107,12 +117,12 @@ TEST_F(Resume, AfterAnyStepWithEitherSolver) {
 
 TEST_F(Resume, AfterAStopBetweenFramesAndAfterACrashAndToALongerDuration) {
   const Scene scene = load(kBusyScene);
-  ASSERT_EQ(run_scene(scene, path("whole")).warnings.size(), 3);
+  ASSERT_EQ(run_whole(scene).warnings.size(), 3);
 
   double now = 0;
-  const Report stopped = run_scene(scene, path("out"),
-                                   {.progress = [&](double time) { now = time; },
-                                    .stop_reason = [&] { return now > 0.17 ? "enough" : ""; }});
+  const Report stopped = run_scene(scene, path("out"), {.stop_reason = [&](double time) {
+                                     return (now = time) > 0.17 ? std::optional("enough") : std::nullopt;
+                                   }});
   EXPECT_EQ(stopped.frames, 2);
   EXPECT_EQ(stopped.checkpoint_time, now);
 
@@ -153,7 +163,7 @@ TEST_F(Resume, WhileTwoClothsTearInTurn) {
   expect_a_new_simulation_to_take_over_after_every_step(scene);
 
   std::vector<Frame> frames;
-  run_scene(scene, path("whole"), {.frame = [&](const Frame& frame) { frames.push_back(frame); }});
+  run_whole(scene, {.frame = [&](const Frame& frame) { frames.push_back(frame); }});
   const std::vector<uint32_t>& parents = frames.back().topology->parents;
   const auto added = std::span(parents).subspan(scene.vertex_count());
   ASSERT_FALSE(added.empty());

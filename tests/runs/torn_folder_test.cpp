@@ -1,9 +1,10 @@
 // Run folders of torn cloth, with frames that are made by hand.
+#include "src/io/api/views.h"
+#include "src/io/run/run_folder.h"
+#include "src/io/scene/scene_file.h"
 #include "tests/tools/command.h"
 #include "tools/measure/survey.h"
 #include "tools/render/picture.h"
-#include "tools/run/run_folder.h"
-#include "tools/scene/scene_file.h"
 
 namespace muslin::tools {
 namespace {
@@ -37,6 +38,7 @@ class TornFolder : public Command {
         for (const double value : {p.x(), p.y(), z}) frame.positions.push_back(static_cast<float>(value));
         frame.held.push_back(vertex == 9 ? 0 : -1);
       }
+      frame.contact_forces.resize(scene.vertex_count());
       folder.append(frame);
       frames.push_back(frame);
     }
@@ -119,8 +121,10 @@ TEST_F(TornFolder, PictureIsThatOfTheSamePiecesCutApart) {
   Scene cut = scene;
   cut.cloths[1].mesh.positions.resize(3 * 6);
   cut.cloths[1].mesh.triangles = {0, 1, 2, 4, 5, 3};
-  EXPECT_TRUE(draw_picture(scene, frame.positions, {}, frame.topology->triangles).rgb ==
-              draw_picture(cut, frame.positions, {}).rgb);
+  Frame apart = frame;
+  apart.topology = whole_topology(cut.cloths);
+  EXPECT_TRUE(draw_picture(ContentsView(scene), FrameView(frame)).rgb ==
+              draw_picture(ContentsView(cut), FrameView(apart)).rgb);
 }
 
 TEST_F(TornFolder, DamageIsNamed) {

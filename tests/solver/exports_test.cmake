@@ -2,7 +2,7 @@
 execute_process(COMMAND ${NM} --dynamic --defined-only --portability ${LIBRARY} OUTPUT_VARIABLE table
                 COMMAND_ERROR_IS_FATAL ANY)
 # Symbol versions are listed too, by themselves and after each name.
-string(REGEX REPLACE "muslin_[0-9.]+[^ ]* A [^\n]*" "" table "${table}")
+string(REGEX REPLACE "muslin_(io_)?[0-9.]+[^ ]* A [^\n]*" "" table "${table}")
 string(REGEX REPLACE "[ @][^\n]*" "" table "${table}")
 string(REGEX MATCHALL "[^\n]+" exported "${table}")
 

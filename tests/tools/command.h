@@ -14,8 +14,8 @@
 #include <thread>
 #include <utility>
 
+#include "src/support/library.h"
 #include "tests/tools/scratch.h"
-#include "tools/common/library.h"
 
 namespace muslin::tools {
 

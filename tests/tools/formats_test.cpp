@@ -1,10 +1,10 @@
 #include <numbers>
 
+#include "src/io/formats/motion_csv.h"
+#include "src/io/formats/npy.h"
+#include "src/io/formats/text_file.h"
+#include "src/io/meshes/mesh_file.h"
 #include "tests/tools/scratch.h"
-#include "tools/formats/mesh_file.h"
-#include "tools/formats/motion_csv.h"
-#include "tools/formats/npy.h"
-#include "tools/formats/text_file.h"
 
 namespace muslin::tools {
 namespace {

@@ -2,10 +2,10 @@
 #include <iomanip>
 #include <numbers>
 
+#include "src/io/scene/scene_file.h"
 #include "tests/tools/command.h"
 #include "tools/garment/garment.h"
 #include "tools/render/pattern_picture.h"
-#include "tools/scene/scene_file.h"
 
 namespace muslin::tools {
 namespace {
@@ -117,7 +117,8 @@ class Hanging : public Scratch {
  protected:
   Garment load(const Mesh& mesh, double scale = 1) {
     Warnings warnings;
-    return load_garment(write("garment.obj", obj_text(mesh, scale)), {}, warnings);
+    return load_garment(write("garment.obj", obj_text(mesh, scale)), defaults(muslin_mesh_file_def_init),
+                        warnings);
   }
 };
 

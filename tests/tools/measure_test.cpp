@@ -2,10 +2,10 @@
 #include <functional>
 #include <numbers>
 
+#include "src/io/run/run_folder.h"
+#include "src/io/scene/scene_file.h"
 #include "tests/tools/command.h"
 #include "tools/measure/survey.h"
-#include "tools/run/run_folder.h"
-#include "tools/scene/scene_file.h"
 
 namespace muslin::tools {
 namespace {
@@ -40,8 +40,8 @@ class Measuring : public Command {
       Frame frame{index / 10.0,
                   {},
                   std::vector<Pose>(scene.bodies.size()),
-                  std::vector<Wrench>(scene.bodies.size()),
-                  std::vector<Wrench>(scene.shape_count()),
+                  std::vector<double>(kWrenchSize * scene.bodies.size()),
+                  std::vector<double>(kWrenchSize * scene.shape_count()),
                   {}};
       for (const Cloth& cloth : scene.cloths) {
         for (size_t i = 0; i < cloth.mesh.positions.size(); i += 3) {
@@ -51,6 +51,7 @@ class Measuring : public Command {
         }
       }
       frame.held.assign(frame.positions.size() / 3, -1);
+      frame.contact_forces.resize(scene.vertex_count());
       if (finish) finish(frame);
       run.append(frame);
     }

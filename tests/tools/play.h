@@ -2,11 +2,20 @@
 
 #include <vector>
 
-#include "tools/run/schedule.h"
-#include "tools/run/simulation.h"
-#include "tools/scene/scene_file.h"
+#include "src/io/api/views.h"
+#include "src/io/play/schedule.h"
+#include "src/io/play/simulation.h"
+#include "src/io/run/run.h"
+#include "src/io/scene/scene_file.h"
+#include "tests/tools/scratch.h"
 
 namespace muslin::tools {
+
+inline Report run_scene(const Scene& scene, const std::filesystem::path& folder,
+                        const RunObserver& observer = {}, const RunOptions& options = {}) {
+  Simulation simulation(scene);
+  return run_scene(simulation, folder, observer, options);
+}
 
 /// A scene that has been run on one thread of the CPU, with its frames in memory.
 struct Play {

@@ -1,9 +1,10 @@
+#include "src/io/api/views.h"
+#include "src/io/play/schedule.h"
+#include "src/io/scene/scene_file.h"
+#include "src/support/pattern.h"
 #include "tests/tools/scratch.h"
 #include "tools/render/picture.h"
 #include "tools/render/shapes.h"
-#include "tools/run/schedule.h"
-#include "tools/scene/pattern.h"
-#include "tools/scene/scene_file.h"
 
 namespace muslin::tools {
 namespace {
@@ -254,7 +255,11 @@ TEST(Schedule, StepsEndAtEveryKeyButMergeRoundedTimes) {
 class Picture : public SceneFile {
  protected:
   static Image draw(const Scene& scene) {
-    return draw_picture(scene, scene.cloths.at(0).mesh.positions, std::vector<Pose>(scene.bodies.size()));
+    Frame frame;
+    frame.positions = scene.cloths.at(0).mesh.positions;
+    frame.poses.resize(scene.bodies.size());
+    frame.topology = whole_topology(scene.cloths);
+    return draw_picture(ContentsView(scene), FrameView(frame));
   }
 
   /// The share of pixels whose red and blue pass a test. Cloth is blue, bodies brown, and the rest grey.

@@ -12,9 +12,14 @@
 #include <string>
 #include <vector>
 
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
+
+namespace muslin::io {}
 
 namespace muslin::tools {
+
+// These tests link the objects of libmuslin_io, and use them beside the command's.
+using namespace io;
 
 /// A level square of side 0.1 m.
 inline constexpr const char* kSquareObj = "v 0 0 0\nv 0.1 0 0\nv 0.1 0.1 0\nv 0 0.1 0\nf 1 2 3\nf 1 3 4\n";

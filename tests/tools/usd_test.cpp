@@ -1,9 +1,9 @@
 // USD files, through OpenUSD. The tests that need it skip themselves where it is not installed.
-#include "tools/formats/usd.h"
+#include "src/support/process.h"
 
+#include "src/io/scene/scene_file.h"
+#include "tests/meshes/samples.h"
 #include "tests/tools/scratch.h"
-#include "tools/common/process.h"
-#include "tools/scene/scene_file.h"
 
 namespace muslin::tools {
 namespace {
@@ -62,15 +62,15 @@ TEST_F(Usd, TransformsUnitAndUpAxisApplyInTextAndBinary) {
     EXPECT_EQ(file.prim, "/root/cloth");
     EXPECT_EQ(file.mesh.triangles, (std::vector<Triangle>{{0, 1, 2}, {0, 2, 3}, {1, 4, 2}}));
     // (1, 2, 0) is scaled to (10, 20, 0), turned to (-20, 10, 0) and moved to (-20, 110, 50) cm with Y up.
-    EXPECT_LT((to_scene_axes(file).positions.at(2) - Vector3{-0.2, -0.5, 1.1}).norm(), 1e-9);
+    EXPECT_LT((in_scene_axes(file).positions.at(2) - Vector3{-0.2, -0.5, 1.1}).norm(), 1e-9);
   }
 }
 
 TEST_F(Usd, UnstatedUnitAndAxisAreTheFormatsAndTheUserWins) {
   const std::string bare = usda(mesh_prim("cloth"), "");
-  EXPECT_LT((to_scene_axes(load(bare)).positions.at(2) - Vector3{0.01, 0, 0.02}).norm(), 1e-9);
-  const MeshFile told = load(usda(mesh_prim("cloth")), {.unit = 0.5, .up = UpAxis::kY, .prim = ""});
-  EXPECT_LT((to_scene_axes(told).positions.at(2) - Vector3{0.5, 0, 1}).norm(), 1e-9);
+  EXPECT_LT((in_scene_axes(load(bare)).positions.at(2) - Vector3{0.01, 0, 0.02}).norm(), 1e-9);
+  const MeshFile told = load(usda(mesh_prim("cloth")), {.unit = 0.5, .up = MUSLIN_UP_Y, .prim = ""});
+  EXPECT_LT((in_scene_axes(told).positions.at(2) - Vector3{0.5, 0, 1}).norm(), 1e-9);
 }
 
 TEST_F(Usd, EveryLayoutOfStGivesTheSamePattern) {

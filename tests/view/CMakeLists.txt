@@ -3,7 +3,7 @@ find_package(TinyGLTF REQUIRED)
 find_package(tinyobjloader REQUIRED)
 
 add_executable(view_test surfaces_test.cpp render_test.cpp export_test.cpp viewer_test.cpp)
-target_link_libraries(view_test PRIVATE muslin_export muslin_view TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
+target_link_libraries(view_test PRIVATE muslin_io_objects muslin_export muslin_view TinyGLTF::TinyGLTF tinyobjloader::tinyobjloader
                       GTest::gtest_main)
 target_compile_definitions(view_test PRIVATE MUSLIN_COMMAND="$<TARGET_FILE:muslin_command>"
                            MUSLIN_CHECK_USD="${CMAKE_CURRENT_SOURCE_DIR}/check_usd.py"

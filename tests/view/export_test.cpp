@@ -2,8 +2,8 @@
 #include <tiny_gltf.h>
 #include <tiny_obj_loader.h>
 
+#include "src/support/process.h"
 #include "tests/view/runs.h"
-#include "tools/formats/usd.h"
 
 namespace muslin::tools {
 namespace {

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "tests/view/runs.h"
-#include "tools/formats/png.h"
+#include "tools/common/png.h"
 #include "tools/render/scales.h"
 #include "tools/render/shading.h"
 #include "tools/render/viewpoint.h"
@@ -26,7 +26,7 @@ class Render : public Runs {
   /// Of the start, from above at 1000 pixels a metre.
   static Image from_above(const Play& play, const Look& look, Effort effort = {true}) {
     const Camera camera{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, Vector3::Zero(), 1000, 600, 600};
-    return render(camera, arrange(Stage(contents_of(play.scene)), play.frames[0], look), effort);
+    return render(camera, arrange(Stage(ContentsView(play.scene)), FrameView(play.frames[0]), look), effort);
   }
 
   static Look look_of(Style style) {
@@ -93,7 +93,8 @@ TEST_F(Render, StretchIsThatOfTheMostStretchedDirection) {
     frame.positions[i + 1] = 0;
     frame.positions[i + 2] = static_cast<float>(1.07 * p.dot(along));
   }
-  const std::vector<double> stretch = quantity_at_vertices(Style::kStretch, contents_of(play.scene), frame);
+  const std::vector<double> stretch =
+      quantity_at_vertices(Style::kStretch, ContentsView(play.scene), FrameView(frame));
   ASSERT_EQ(3 * stretch.size(), frame.positions.size());
   for (const double value : stretch) ASSERT_NEAR(value, 0.07, 1e-5);
   EXPECT_DOUBLE_EQ(choose_scale_top(Style::kStretch, stretch), 0.1);
@@ -105,23 +106,25 @@ TEST_F(Render, ContactForcesAreTheWeightsOfTwoSheetsAtRest) {
       R"({"duration": 0.4, "fps": 5, "air": {"damping": 20}, "bodies": [{"shapes": [{"type": "plane"}]}], "cloths": [
       {"mesh": {"generator": "sheet", "width": 0.3, "length": 0.3, "cell": 0.05}, "position": [0, 0, 0.001], "fabric": {"density": 0.2}},
       {"mesh": {"generator": "sheet", "width": 0.2, "length": 0.2, "cell": 0.04}, "position": [0, 0, 0.003], "fabric": {"density": 0.3}}]})");
-  const Recording run(path("run"));
-  const Frame frame = run.frame(2);
-  const auto split = frame.contact_forces.begin() + static_cast<int>(run.contents().cloths[1].first_vertex);
+  const RunReader run(path("run"));
+  const FrameHandle frame = run.frame(2);
+  const std::span forces(frame->contact_forces, frame->vertex_count);
+  const auto split = forces.begin() + static_cast<int>(run.contents().cloths[1].first_vertex);
   const double lower = 9.81 * 0.2 * 0.09, upper = 9.81 * 0.3 * 0.04;
   // The lower sheet feels the upper one, and the floor that carries both. Friction adds a little.
-  EXPECT_NEAR(std::accumulate(frame.contact_forces.begin(), split, 0.0) / (lower + 2 * upper), 1, 0.05);
-  EXPECT_NEAR(std::accumulate(split, frame.contact_forces.end(), 0.0) / upper, 1, 0.05);
+  EXPECT_NEAR(std::accumulate(forces.begin(), split, 0.0) / (lower + 2 * upper), 1, 0.05);
+  EXPECT_NEAR(std::accumulate(split, forces.end(), 0.0) / upper, 1, 0.05);
   // A corner that lies bare presses on the floor with the fabric's own weight.
-  EXPECT_NEAR(quantity_at_vertices(Style::kForce, run.contents(), frame)[0] / (9.81 * 0.2), 1, 0.2);
+  EXPECT_NEAR(quantity_at_vertices(Style::kForce, run.contents(), *frame)[0] / (9.81 * 0.2), 1, 0.2);
 }
 
 TEST_F(Render, ThreadsDoNotChangeThePicture) {
   const Play play(load(kHeldSheet));
-  const Stage stage(contents_of(play.scene));
-  const Camera camera = frame_points(stage.subject(play.frames[2])).camera(120, 100);
+  const ContentsView contents(play.scene);
+  const Stage stage(contents);
+  const Camera camera = frame_points(stage.subject(FrameView(play.frames[2]))).camera(120, 100);
   for (const Style style : {Style::kShaded, Style::kTranslucent}) {
-    const Drawing drawing = arrange(stage, play.frames[2], look_of(style));
+    const Drawing drawing = arrange(stage, FrameView(play.frames[2]), look_of(style));
     EXPECT_EQ(render(camera, drawing, {false, 1, true}).rgb, render(camera, drawing, {false, 3, true}).rgb);
   }
 }
@@ -129,9 +132,10 @@ TEST_F(Render, ThreadsDoNotChangeThePicture) {
 TEST_F(Render, AFloorThatReachesBehindTheEyeHasNoGaps) {
   const Play play(load(R"({"duration": 0, "cloths": [{"mesh": {"generator": "sheet", "cell": 0.1}}],
       "bodies": [{"shapes": [{"type": "box", "center": [0, 0, -0.1], "size": [100, 100, 0.1]}]}]})"));
-  const Stage stage(contents_of(play.scene));
-  const Camera camera = frame_points(stage.subject(play.frames[0])).camera(160, 120);
-  const Image image = render(camera, arrange(stage, play.frames[0], {}), {true});
+  const ContentsView contents(play.scene);
+  const Stage stage(contents);
+  const Camera camera = frame_points(stage.subject(FrameView(play.frames[0]))).camera(160, 120);
+  const Image image = render(camera, arrange(stage, FrameView(play.frames[0]), {}), {true});
   EXPECT_EQ(Blob(image, is_blue).count + Blob(image, is_brown).count, 160 * 120);
 }
 

@@ -1,10 +1,11 @@
 // Run folders for the tests of drawing and export.
 #pragma once
 
+#include "src/io/run/run_folder.h"
+#include "src/support/process.h"
 #include "tests/tools/command.h"
 #include "tests/tools/play.h"
-#include "tools/common/process.h"
-#include "tools/run/run_folder.h"
+#include "tools/common/image.h"
 
 namespace muslin::tools {
 

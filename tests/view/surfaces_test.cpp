@@ -134,9 +134,10 @@ TEST_F(Runs, SubdividedClothStaysOutOfABallAndAWire) {
       "cloths": [{"mesh": {"generator": "sheet", "width": 0.4, "length": 0.3, "cell": 0.03}, "position": [0, 0, 0.055]}],
       "bodies": [{"shapes": [{"type": "sphere", "center": [-0.08, 0, 0], "radius": 0.05},
                              {"type": "capsule", "a": [0, 0.01, 0.04], "b": [0.3, 0, 0.04], "radius": 0.003}]}]})"));
-  const Stage stage(contents_of(play.scene));
-  const Gauge free = gauge_of(subdivided_freely(stage.cloths(play.frames.back(), {})));
-  const Gauge held_back = gauge_of(stage.cloths(play.frames.back(), {2, {}}));
+  const ContentsView contents(play.scene);
+  const Stage stage(contents);
+  const Gauge free = gauge_of(subdivided_freely(stage.cloths(FrameView(play.frames.back()), {})));
+  const Gauge held_back = gauge_of(stage.cloths(FrameView(play.frames.back()), {2, {}}));
   for (const Shape& shape : play.scene.bodies[0].shapes) {
     EXPECT_GT(free.clearance(shape.def, {}, "").crossing_count, 0);
     EXPECT_EQ(held_back.clearance(shape.def, {}, "").crossing_count, 0);

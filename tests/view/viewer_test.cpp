@@ -17,11 +17,11 @@ constexpr const char* kCurtain = R"({"duration": 0.25, "fps": 60, "air": {"dampi
 
 class Live : public Runs {
  protected:
-  Scene on_cpu(const char* text) {
-    Scene scene = load(text);
-    scene.world.backend = MUSLIN_BACKEND_CPU;
-    scene.world.thread_count = 1;
-    return scene;
+  OpenScene on_cpu(const char* text) {
+    muslin_scene_def def = defaults(muslin_scene_def_init);
+    def.backend = MUSLIN_BACKEND_CPU;
+    def.thread_count = 1;
+    return {write("scene.json", text), def};
   }
 
   /// Returns where a lower corner of the curtain then is.
@@ -37,7 +37,7 @@ TEST_F(Live, StepsAsARunAtSixtyFramesASecondDoesAndRestartsAlike) {
   for (int round = 0; round < 2; ++round) {
     advance(sandbox, 15);
     EXPECT_EQ(sandbox.frame()->time, 0.25);
-    EXPECT_EQ(sandbox.frame()->positions, play.frames.back().positions);
+    EXPECT_TRUE(std::ranges::equal(positions_of(*sandbox.frame()), play.frames.back().positions));
     sandbox.grab(12);
     sandbox.drag_to({0, 1, 0});
     advance(sandbox, 3);
@@ -80,12 +80,12 @@ TEST_F(Live, EverySolverCanTakeOverAndBeDragged) {
 
 TEST_F(Live, PullingRipsClothThatCanTearAndARestartMendsIt) {
   Sandbox sandbox(on_cpu(kCurtain));
-  const size_t whole = sandbox.frame()->positions.size();
+  const size_t whole = sandbox.frame()->vertex_count;
   const auto pull = [&] {
     sandbox.grab(2);
     sandbox.drag_to({0.1, 0, -0.3});
     advance(sandbox, 20);
-    return sandbox.frame()->positions.size();
+    return sandbox.frame()->vertex_count;
   };
   EXPECT_EQ(pull(), whole);
   sandbox.restart();
@@ -94,7 +94,7 @@ TEST_F(Live, PullingRipsClothThatCanTearAndARestartMendsIt) {
   sandbox.tune(tuning);
   EXPECT_GT(pull(), whole);
   sandbox.restart();
-  EXPECT_EQ(sandbox.frame()->positions.size(), whole);
+  EXPECT_EQ(sandbox.frame()->vertex_count, whole);
 }
 
 TEST_F(Live, AMissingDisplayGetsARemedy) {

@@ -3,7 +3,7 @@
 #include <cxxopts.hpp>
 #include <iostream>
 
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
 
 namespace muslin::tools {
 namespace {

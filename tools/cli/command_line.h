@@ -38,6 +38,9 @@ struct CommandLine {
     const auto found = values.find(option);
     return found == values.end() ? std::nullopt : std::optional(found->second);
   }
+
+  /// Whether a switch is on.
+  [[nodiscard]] bool has(const std::string& option) const { return find(option) == "true"; }
 };
 
 /// Parses the arguments from the subcommand's name on. Prints the help and returns nothing if they ask for

@@ -1,6 +1,4 @@
-#include "tools/cli/export_command.h"
-
-#include "tools/cli/exit_status.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/look_options.h"
 #include "tools/export/destination.h"
 #include "tools/export/exporters.h"
@@ -38,9 +36,9 @@ int export_command(std::span<const char* const> arguments) {
   const Finish finish = read_finish(*line, 0);
   const auto exporter = is_obj ? export_obj : extension.starts_with(".gl") ? export_gltf : export_usd;
   return write_frames(path, timeline, [&](const auto& progress) {
-    exporter({run.recording, run.stage, timeline.times, timeline.fps, finish,
-              line->find("no-bodies") != "true", progress},
-             path);
+    exporter(
+        {run.recording, run.stage, timeline.times, timeline.fps, finish, !line->has("no-bodies"), progress},
+        path);
   });
 }
 

@@ -1,15 +1,12 @@
-#include "tools/cli/fabric_command.h"
-
 #include <iomanip>
 #include <iostream>
+#include <numeric>
 
-#include "tools/cli/exit_status.h"
+#include "src/support/names.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/fabric_options.h"
-#include "tools/cli/run_command.h"
-#include "tools/formats/png.h"
+#include "tools/common/png.h"
 #include "tools/render/picture.h"
-#include "tools/scene/names.h"
-#include "tools/scene/readers.h"
 
 namespace muslin::tools {
 namespace {
@@ -64,7 +61,8 @@ muslin_fabric load_base(const std::string& name) {
   if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, ignored)) {
     throw InputError(muslin_last_error());
   }
-  return with_measurements(read_fabric(JsonField::read_file(name)), defaults(muslin_measurements_init), name);
+  check_io(muslin_fabric_load(name.c_str(), &fabric));
+  return with_measurements(fabric, defaults(muslin_measurements_init), name);
 }
 
 /// With no fabric named, what was not measured comes from a soft knit, which may be far off.
@@ -123,13 +121,25 @@ Image draw_specimen(muslin_world* world) {
   check(muslin_world_get_ids(world, MUSLIN_KIND_CLOTH, &cloth, 1, &count));
   muslin_cloth_info info = defaults(muslin_cloth_info_init);
   check(muslin_cloth_get_info(world, cloth, &info));
-  Scene scene;
-  MeshArrays& mesh = scene.cloths.emplace_back().mesh;
+  MeshArrays mesh;
   mesh.positions.resize(size_t{3} * info.vertex_count);
   mesh.triangles.resize(size_t{3} * info.triangle_count);
   check(muslin_cloth_get_positions(world, cloth, mesh.positions.data(), info.vertex_count));
   check(muslin_cloth_get_triangles(world, cloth, mesh.triangles.data(), info.triangle_count));
-  return draw_picture(scene, mesh.positions, {});
+  const muslin_cloth_def def = mesh.cloth_def();
+  const muslin_cloth_entry entry{"", &def, nullptr, 0, 0, 0, 0};
+  muslin_contents contents = defaults(muslin_contents_init);
+  contents.cloth_count = 1;
+  contents.cloths = &entry;
+  std::vector<uint32_t> parents(info.vertex_count);
+  std::iota(parents.begin(), parents.end(), 0);
+  muslin_frame frame = defaults(muslin_frame_init);
+  frame.vertex_count = contents.vertex_count = info.vertex_count;
+  frame.triangle_count = info.triangle_count;
+  frame.positions = def.positions;
+  frame.triangles = def.triangles;
+  frame.parents = parents.data();
+  return draw_picture(contents, frame);
 }
 
 void print_drape_test(const muslin_fabric& fabric, const FabricOptions& options) {

@@ -93,8 +93,8 @@ std::optional<FabricOptions> parse_fabric_options(std::span<const char* const> a
   read_length(*line, "specimen", 240, 360, options.diameter);
   read_length(*line, "cell", 2, 15, options.cell);
   options.picture = line->find("picture");
-  const SceneOverrides machine = read_run_options(*line);
-  options.world.solver = machine.solver.value_or(options.world.solver);
+  const muslin_scene_def machine = read_run_options(*line);
+  if (machine.solver != MUSLIN_SOLVER_OF_SCENE) options.world.solver = machine.solver;
   options.world.backend = machine.backend;
   options.world.thread_count = machine.thread_count;
   return options;

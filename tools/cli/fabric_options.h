@@ -1,7 +1,7 @@
 #pragma once
 
+#include "src/support/library.h"
 #include "tools/cli/command_line.h"
-#include "tools/common/library.h"
 
 namespace muslin::tools {
 

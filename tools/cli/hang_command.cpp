@@ -1,10 +1,7 @@
-#include "tools/cli/hang_command.h"
-
 #include <iostream>
 
-#include "tools/cli/exit_status.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/options.h"
-#include "tools/cli/run_command.h"
 #include "tools/garment/description.h"
 #include "tools/garment/hang_scene.h"
 
@@ -14,13 +11,14 @@ namespace {
 /// Between the hanger and the fabric's surface at the start [m].
 constexpr double kClearance = 0.003;
 
-int run_on_hanger(const Scene& scene, const muslin_hanger_def& hanger, const std::filesystem::path& folder) {
+int run_on_hanger(const OpenScene& scene, const muslin_hanger_def& hanger,
+                  const std::filesystem::path& folder) {
   std::optional<double> off_since;
   double end = 0;
-  const int status = simulate(scene, folder, [&](const Frame& frame) {
+  const int status = simulate(scene, folder, /*resume=*/false, [&](const muslin_frame& frame) {
     end = frame.time;
-    const Mesh mesh = from_arrays(frame.positions, frame.topology->triangles);
-    if (is_on_hanger(mesh, hanger, frame.poses[0].position)) {
+    const Mesh mesh = mesh_of(frame);
+    if (is_on_hanger(mesh, hanger, load_vector(frame.poses[0].position))) {
       off_since.reset();
     } else if (!off_since) {
       off_since = frame.time;
@@ -49,7 +47,7 @@ int hang_command(std::span<const char* const> arguments) {
   const std::optional<CommandLine> line = parse_command_line(syntax, arguments);
   if (!line) return kExitDone;
   const NamedFabric fabric = read_fabric_option(*line);
-  const SceneOverrides overrides = read_run_options(*line);
+  const muslin_scene_def overrides = read_run_options(*line);
   const std::filesystem::path folder =
       read_folder_option(*line, std::filesystem::path(line->file).stem().string() + "-hang");
 
@@ -77,7 +75,7 @@ int hang_command(std::span<const char* const> arguments) {
             << std::flush;
   if (!runs) return kExitDone;
   std::cout << '\n';
-  return run_on_hanger(load_scene(scene, overrides), hanger.def, folder);
+  return run_on_hanger(OpenScene(scene, overrides), hanger.def, folder);
 }
 
 }  // namespace muslin::tools

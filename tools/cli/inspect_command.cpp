@@ -1,15 +1,12 @@
-#include "tools/cli/inspect_command.h"
-
 #include <iostream>
 #include <system_error>
 
-#include "tools/cli/exit_status.h"
+#include "src/support/pattern.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/options.h"
-#include "tools/cli/run_command.h"
-#include "tools/formats/png.h"
+#include "tools/common/png.h"
 #include "tools/garment/description.h"
 #include "tools/render/pattern_picture.h"
-#include "tools/scene/pattern.h"
 
 namespace muslin::tools {
 

@@ -4,9 +4,8 @@
 #include <iostream>
 #include <numbers>
 
-#include "tools/cli/exit_status.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/progress_bar.h"
-#include "tools/cli/run_command.h"
 #include "tools/cli/signals.h"
 #include "tools/export/destination.h"
 #include "tools/render/colours.h"
@@ -162,9 +161,9 @@ MontageDef read_look_options(const CommandLine& line, int default_subdivisions) 
   return def;
 }
 
-void warn_of_omissions(const CommandLine& line, const MontageDef& def, const RunContents& contents) {
-  for (const RecordedCloth& cloth : contents.cloths) {
-    if (line.find("texture") && def.look.texture && cloth.mesh.pattern.empty())
+void warn_of_omissions(const CommandLine& line, const MontageDef& def, const muslin_contents& contents) {
+  for (const muslin_cloth_entry& cloth : cloths_of(contents)) {
+    if (line.find("texture") && def.look.texture && cloth.def->pattern == nullptr)
       print_warnings({concat("cloth ", quote(cloth.name), " has no cutting pattern, so it is drawn plain")});
   }
 }
@@ -192,9 +191,9 @@ void add_time_options(Syntax& syntax, std::string_view about_at) {
                          {"fps", "N", "Frames a second, blended between the run's (default: the run's)"}});
 }
 
-Timeline read_timeline(const CommandLine& line, const Recording& run, double most_fps, double speed) {
+Timeline read_timeline(const CommandLine& line, const RunReader& run, double most_fps, double speed) {
   if (line.find("at")) throw InputError("--at is for single moments; for this file use --from and --until");
-  const std::vector<double>& own = run.times();
+  const std::span<const double> own = run.times();
   const double from = read_number(line, "from", 0, kLatestTime).value_or(own.front());
   const double until = read_number(line, "until", 0, kLatestTime).value_or(own.back());
   run.require_time(from);
@@ -207,13 +206,13 @@ Timeline read_timeline(const CommandLine& line, const Recording& run, double mos
     timeline.fps = static_cast<float>(static_cast<double>(own.size() - 1) / (own.back() - own.front()));
   timeline.fps = read_number(line, "fps", 1e-3, most_fps).value_or(std::min(timeline.fps, most_fps));
   const double step = speed / timeline.fps;
-  const double count = std::floor((until - from + Recording::kSameTime / 2) / step) + 1;
+  const double count = std::floor((until - from + MUSLIN_SAME_TIME / 2) / step) + 1;
   if (count > kMostFrames) throw InputError("that makes ", count, " frames; ask for a million at most");
   for (int k = 0; k < count; ++k) timeline.times.push_back(std::min(from + k * step, own.back()));
   return timeline;
 }
 
-std::vector<double> read_moments(const CommandLine& line, const Recording& run, std::string_view remedy) {
+std::vector<double> read_moments(const CommandLine& line, const RunReader& run, std::string_view remedy) {
   for (const char* option : {"from", "until", "fps", "speed"}) {
     if (line.find(option)) throw InputError("--", option, " is for a series of frames; ", remedy);
   }

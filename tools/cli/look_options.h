@@ -25,7 +25,7 @@ void add_look_options(Syntax& syntax);
 /// All but the size, labels and effort.
 MontageDef read_look_options(const CommandLine& line, int default_subdivisions);
 /// Warns of what the options ask for and these cloths cannot show.
-void warn_of_omissions(const CommandLine& line, const MontageDef& def, const RunContents& contents);
+void warn_of_omissions(const CommandLine& line, const MontageDef& def, const muslin_contents& contents);
 
 /// --size.
 std::pair<int, int> read_size(const CommandLine& line, int width, int height);
@@ -39,9 +39,9 @@ struct Timeline {
 /// --at, --from, --until and --fps.
 void add_time_options(Syntax& syntax, std::string_view about_at);
 /// For a file with many frames. By default it has the run's own, up to `most_fps`.
-Timeline read_timeline(const CommandLine& line, const Recording& run, double most_fps, double speed = 1);
+Timeline read_timeline(const CommandLine& line, const RunReader& run, double most_fps, double speed = 1);
 /// For a file of one moment or a few. By default that is the run's last.
-std::vector<double> read_moments(const CommandLine& line, const Recording& run, std::string_view remedy);
+std::vector<double> read_moments(const CommandLine& line, const RunReader& run, std::string_view remedy);
 
 /// --out, by default named after the run. Its extension must be one of those listed, the first by default.
 std::filesystem::path read_destination(const CommandLine& line,

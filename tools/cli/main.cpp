@@ -4,18 +4,12 @@
 #include <new>
 #include <span>
 
-#include "tools/cli/check_command.h"
-#include "tools/cli/data_folder.h"
-#include "tools/cli/exit_status.h"
-#include "tools/cli/export_command.h"
-#include "tools/cli/fabric_command.h"
-#include "tools/cli/hang_command.h"
-#include "tools/cli/inspect_command.h"
-#include "tools/cli/measure_command.h"
-#include "tools/cli/render_command.h"
-#include "tools/cli/run_command.h"
-#include "tools/cli/view_command.h"
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
+#include "tools/cli/commands.h"
+
+#ifndef MUSLIN_DATA_FROM_COMMAND  // cmake/Install.cmake sets it, in a build that can be installed.
+#define MUSLIN_DATA_FROM_COMMAND "../share/muslin"
+#endif
 
 namespace muslin::tools {
 namespace {
@@ -37,6 +31,16 @@ Usage:
   muslin --version                            Show the version
   muslin --help                               Show this help
 )";
+
+/// The scenes that come with this executable, whether it is installed or in its build folder.
+std::filesystem::path data_folder() {
+  const std::filesystem::path beside = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path installed = (beside / MUSLIN_DATA_FROM_COMMAND).lexically_normal();
+  for (const std::filesystem::path& folder : {beside / "muslin-data", installed}) {
+    if (std::filesystem::is_directory(folder)) return std::filesystem::canonical(folder);
+  }
+  throw std::runtime_error("the data folder " + installed.string() + " is missing; install Muslin again");
+}
 
 int dispatch(std::span<const char* const> arguments) {
   if (arguments.size() < 2) {
@@ -79,7 +83,7 @@ int main(int argc, char** argv) {
   namespace tools = muslin::tools;
   try {
     return tools::dispatch({argv, static_cast<size_t>(argc)});
-  } catch (const tools::InputError& error) {
+  } catch (const muslin::InputError& error) {
     return tools::complain(error.what(), tools::kExitBadInput);
   } catch (const std::bad_alloc&) {
     return tools::complain("out of memory", tools::kExitFailed);

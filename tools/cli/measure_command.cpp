@@ -1,15 +1,13 @@
-#include "tools/cli/measure_command.h"
-
 #include <iostream>
 #include <system_error>
 
-#include "tools/cli/exit_status.h"
+#include "src/support/output_file.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/look_options.h"
 #include "tools/cli/options.h"
-#include "tools/cli/run_command.h"
 #include "tools/measure/plots.h"
 #include "tools/measure/survey_files.h"
 #include "tools/measure/tables.h"
-#include "tools/run/run_folder.h"
 
 namespace muslin::tools {
 namespace {
@@ -29,16 +27,11 @@ std::optional<CommandLine> parse(Syntax syntax, std::span<const char* const> arg
 
 /// None if the option is absent.
 std::vector<double> read_times(const CommandLine& line, const std::string& option) {
-  const std::optional<std::string> text = line.find(option);
   std::vector<double> times;
-  for (size_t start = 0; text && start <= text->size();) {
-    const size_t end = std::min(text->find(',', start), text->size());
-    const std::optional<double> time = parse_number(trim(std::string_view(*text).substr(start, end - start)));
-    if (!time || *time < 0)
+  for (const std::string& part : read_list(line, option)) {
+    if (times.emplace_back(parse_number(part).value_or(-1)) < 0)
       throw InputError("--", option, ": expected seconds, none negative, with commas between; found ",
-                       quote(*text));
-    times.push_back(*time);
-    start = end + 1;
+                       quote(line.values.at(option)));
   }
   return times;
 }
@@ -57,8 +50,6 @@ SurveyOptions read_survey_options(const CommandLine& line) {
   }
   return options;
 }
-
-bool wants_details(const CommandLine& line) { return line.find("all") == "true"; }
 
 void save(const Path& path, const std::string& content) {
   try {
@@ -84,10 +75,10 @@ int measure_command(std::span<const char* const> arguments) {
   const Path folder = read_folder_option(*line, line->file);
   const Survey survey = survey_run(line->file, read_survey_options(*line));
   print_warnings(survey.warnings);
-  std::cout << format_survey(survey, wants_details(*line)) << '\n';
-  save(folder / RunFolder::kPlotsName, plot_survey(survey));
-  save(folder / RunFolder::kSummaryName, summary_json(survey));
-  save(folder / RunFolder::kSeriesName, series_csv(survey));
+  std::cout << format_survey(survey, line->has("all")) << '\n';
+  save(folder / MUSLIN_RUN_PLOTS, plot_survey(survey));
+  save(folder / MUSLIN_RUN_SUMMARY, summary_json(survey));
+  save(folder / MUSLIN_RUN_SERIES, series_csv(survey));
   return kExitDone;
 }
 
@@ -112,7 +103,7 @@ int compare_command(std::span<const char* const> arguments) {
     print_warnings({concat("the runs have ", a.cloths.size(), " and ", b.cloths.size(),
                            " cloths; they are paired in order, and the rest are left out")});
   }
-  std::cout << format_comparison(a, b, wants_details(*line)) << '\n';
+  std::cout << format_comparison(a, b, line->has("all")) << '\n';
   save(picture, plot_comparison(a, b));
   return kExitDone;
 }

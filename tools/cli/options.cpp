@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tools/scene/names.h"
+#include "src/support/names.h"
 
 namespace muslin::tools {
 namespace {
@@ -24,8 +24,8 @@ void add_run_options(Syntax& syntax) {
        {"pace", "N", "Move bodies and grippers N times as fast, and end that much sooner (default: 1)"}});
 }
 
-SceneOverrides read_run_options(const CommandLine& line) {
-  SceneOverrides overrides;
+muslin_scene_def read_run_options(const CommandLine& line) {
+  muslin_scene_def overrides = defaults(muslin_scene_def_init);
   if (const auto name = line.find("solver")) overrides.solver = solver_named(*name, "--solver");
   if (const auto name = line.find("backend")) overrides.backend = backend_named(*name, "--backend");
   if (const auto text = line.find("threads")) {
@@ -37,8 +37,8 @@ SceneOverrides read_run_options(const CommandLine& line) {
     overrides.thread_count = static_cast<uint32_t>(count);
   }
   if (const auto text = line.find("duration")) {
-    overrides.duration = parse_number(*text);
-    if (overrides.duration.value_or(-1) < 0) {
+    overrides.duration = parse_number(*text).value_or(-1);
+    if (overrides.duration < 0) {
       throw InputError("--duration: expected 0 seconds or more, found ", quote(*text));
     }
   }
@@ -60,11 +60,11 @@ void add_garment_options(Syntax& syntax) {
        {"fabric", "NAME", concat("A fabric preset (default: ", kDefaultFabric, ")")}});
 }
 
-MeshOptions read_mesh_options(const CommandLine& line) {
-  MeshOptions options;
+muslin_mesh_file_def read_mesh_options(const CommandLine& line) {
+  muslin_mesh_file_def options = defaults(muslin_mesh_file_def_init);
   if (const auto name = line.find("unit")) options.unit = unit_named(*name, "--unit");
   if (const auto name = line.find("up")) options.up = up_axis_named(*name, "--up");
-  options.prim = line.find("prim").value_or("");
+  if (line.find("prim")) options.prim = line.values.at("prim").c_str();
   return options;
 }
 

@@ -4,18 +4,18 @@
 #include <filesystem>
 
 #include "tools/cli/command_line.h"
-#include "tools/formats/mesh_file.h"
-#include "tools/scene/scene_file.h"
+#include "tools/common/files.h"
 
 namespace muslin::tools {
 
-/// --solver, --backend, --threads and --duration.
+/// --solver, --backend, --threads, --duration and --pace.
 void add_run_options(Syntax& syntax);
-SceneOverrides read_run_options(const CommandLine& line);
+muslin_scene_def read_run_options(const CommandLine& line);
 
 /// --prim, --unit, --up and --fabric.
 void add_garment_options(Syntax& syntax);
-MeshOptions read_mesh_options(const CommandLine& line);
+/// It points into `line`.
+muslin_mesh_file_def read_mesh_options(const CommandLine& line);
 
 struct NamedFabric {
   std::string name;

@@ -6,7 +6,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "tools/common/text.h"
+#include "src/support/text.h"
 
 namespace muslin::tools {
 namespace {

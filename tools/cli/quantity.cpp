@@ -1,7 +1,7 @@
 #include "tools/cli/quantity.h"
 
-#include "tools/common/diagnostics.h"
-#include "tools/common/units.h"
+#include "src/support/diagnostics.h"
+#include "src/support/units.h"
 
 namespace muslin::tools {
 namespace {

@@ -1,12 +1,9 @@
-#include "tools/cli/render_command.h"
-
 #include <thread>
 
-#include "tools/cli/exit_status.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/look_options.h"
-#include "tools/cli/run_command.h"
+#include "tools/common/png.h"
 #include "tools/export/video.h"
-#include "tools/formats/png.h"
 
 namespace muslin::tools {
 namespace {
@@ -46,8 +43,8 @@ MontageDef read_montage_def(const CommandLine& line, std::span<const OpenRun> ru
     subdivisions = std::min(subdivisions, affordable_subdivisions(run.stage, kCoarseTriangles));
   MontageDef def = read_look_options(line, subdivisions);
   std::tie(def.width, def.height) = read_size(line, def.width, def.height);
-  def.has_labels = line.find("no-labels") != "true";
-  def.effort.is_draft = line.find("draft") == "true";
+  def.has_labels = !line.has("no-labels");
+  def.effort.is_draft = line.has("draft");
   def.effort.is_fine = true;
   def.effort.threads = read_count(line, "threads", 0, 1024).value_or(0);
   if (def.effort.threads == 0) def.effort.threads = std::clamp(std::thread::hardware_concurrency(), 1U, 16U);
@@ -63,7 +60,7 @@ int render_command(std::span<const char* const> arguments) {
   std::vector<OpenRun> runs;
   runs.emplace_back(line->file);
   if (!line->second_file.empty()) runs.emplace_back(line->second_file);
-  const Recording& longest = std::ranges::max_element(runs, {}, [](const OpenRun& run) {
+  const RunReader& longest = std::ranges::max_element(runs, {}, [](const OpenRun& run) {
                                return run.recording.times().back();
                              })->recording;
 

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <ctime>
 
-#include "tools/cli/exit_status.h"
+#include "tools/cli/commands.h"
 
 namespace muslin::tools {
 namespace {
@@ -50,7 +50,7 @@ void catch_signals() {
 
 int stop_signal() { return first_signal; }
 
-std::string stop_reason() {
+const char* stop_reason() {
   switch (first_signal) {
     case SIGINT:
       return "Ctrl-C";
@@ -59,7 +59,7 @@ std::string stop_reason() {
     case SIGHUP:
       return "SIGHUP";
     default:
-      return "";
+      return nullptr;
   }
 }
 

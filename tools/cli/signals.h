@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 namespace muslin::tools {
 
 /// From now on, Ctrl-C, SIGTERM and SIGHUP only ask for a stop; another one, over a second later, ends the
@@ -11,7 +9,7 @@ void catch_signals();
 /// The signal that asked for a stop, or 0.
 int stop_signal();
 
-/// The same in words, or nothing.
-std::string stop_reason();
+/// The same in words, or null.
+const char* stop_reason();
 
 }  // namespace muslin::tools

@@ -1,11 +1,8 @@
-#include "tools/cli/view_command.h"
-
 #include <thread>
 
-#include "tools/cli/exit_status.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/look_options.h"
 #include "tools/cli/options.h"
-#include "tools/cli/run_command.h"
 #include "tools/cli/signals.h"
 #include "tools/view/viewer.h"
 
@@ -28,7 +25,7 @@ bool is_run(const CommandLine& line) {
 }
 
 std::unique_ptr<Player> open_player(const CommandLine& line) {
-  if (!is_run(line)) return play_live(load_scene(line.file, read_run_options(line)));
+  if (!is_run(line)) return play_live(OpenScene(line.file, read_run_options(line)));
   for (const Option& option : live_options()) {
     if (line.find(option.names))
       throw InputError("--", option.names, " is for a scene, and ", line.file,
@@ -55,7 +52,7 @@ int view_command(std::span<const char* const> arguments) {
 
   const std::unique_ptr<Player> player = open_player(*line);
   ViewerDef def{read_look_options(*line, affordable_subdivisions(player->stage(), kLiveTriangles)),
-                line->find("paused") == "true", [] { return stop_signal() != 0; },
+                line->has("paused"), [] { return stop_signal() != 0; },
                 [](const std::string& text) { print_warnings({text}); }};
   if (def.picture.styles.size() > 1)
     throw InputError("--style: a window shows one style at a time; muslin render sets several side by side");

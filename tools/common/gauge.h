@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "tools/common/library.h"
+#include "src/support/library.h"
 
 namespace muslin::tools {
 

@@ -31,21 +31,21 @@ void append_surface(Skin& skin, const Surface& surface) {
 
 std::vector<Skin> body_meshes(const Clip& clip) {
   constexpr double kPlaneReach = 1;
-  const std::vector<RecordedBody>& bodies = clip.stage.contents().bodies;
+  const std::span bodies = bodies_of(clip.stage.contents());
   std::vector<Skin> meshes(clip.has_bodies ? bodies.size() : 0);
   std::vector<Bounds> subjects(meshes.size());
   // Of the whole run, so that every clip of it has the same bodies.
   for (const size_t index : {size_t{0}, clip.recording.times().size() - 1}) {
-    const Frame frame = clip.recording.frame(index);
-    const std::vector<Vector3> points = clip.stage.subject(frame);
+    const FrameHandle frame = clip.recording.frame(index);
+    const std::vector<Vector3> points = clip.stage.subject(*frame);
     for (size_t b = 0; b < meshes.size(); ++b) {
-      const auto& [origin, turn] = frame.poses[b];
+      const auto [origin, turn] = from_library(frame->poses[b]);
       for (const Vector3& point : points) subjects[b].extend(rotate(turn.conjugate(), point - origin));
     }
   }
   for (size_t b = 0; b < meshes.size(); ++b) {
-    for (const RecordedShape& shape : bodies[b].shapes)
-      append_surface(meshes[b], shape_surface(shape.def, {}, subjects[b], kPlaneReach));
+    for (const muslin_shape_entry& shape : shapes_of(bodies[b]))
+      append_surface(meshes[b], shape_surface(*shape.def, {}, subjects[b], kPlaneReach));
   }
   return meshes;
 }

@@ -2,14 +2,14 @@
 
 #include <functional>
 
-#include "tools/measure/recording.h"
+#include "tools/common/files.h"
 #include "tools/render/stage.h"
 
 namespace muslin::tools {
 
 /// What to export of a run.
 struct Clip {
-  const Recording& recording;
+  const RunReader& recording;
   const Stage& stage;
   std::vector<double> times;  ///< At least one, increasing [s].
   double fps;

@@ -6,25 +6,25 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
 
 namespace muslin::tools {
 
-Workshop::Workshop(std::filesystem::path destination) : destination_(std::move(destination)) {
+StagingFolder::StagingFolder(std::filesystem::path destination) : destination_(std::move(destination)) {
   std::string name = (std::filesystem::absolute(destination_).parent_path() / "muslin-part-XXXXXX").string();
   if (mkdtemp(name.data()) == nullptr)
     throw std::system_error(errno, std::generic_category(), destination_.string() + ": cannot be written");
   folder_ = name;
 }
 
-Workshop::~Workshop() {
+StagingFolder::~StagingFolder() {
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }
 
-std::filesystem::path Workshop::draft() const { return folder_ / ("run" + extension_of(destination_)); }
+std::filesystem::path StagingFolder::draft() const { return folder_ / ("run" + extension_of(destination_)); }
 
-void Workshop::deliver() const { std::filesystem::rename(draft(), destination_); }
+void StagingFolder::deliver() const { std::filesystem::rename(draft(), destination_); }
 
 std::string extension_of(const std::filesystem::path& path) { return lowercase(path.extension().string()); }
 

@@ -7,12 +7,12 @@
 namespace muslin::tools {
 
 /// A folder beside a file, in which another program can make that file. What is left in it is removed.
-class Workshop {
+class StagingFolder {
  public:
-  explicit Workshop(std::filesystem::path destination);
-  ~Workshop();
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
+  explicit StagingFolder(std::filesystem::path destination);
+  ~StagingFolder();
+  StagingFolder(const StagingFolder&) = delete;
+  StagingFolder& operator=(const StagingFolder&) = delete;
 
   /// Absolute.
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }

@@ -1,9 +1,10 @@
 // glTF cannot animate vertices, so each frame is a morph target. Nor can it change a mesh's triangles: each
-// spell with the same ones is a node of its own, which is scaled to nothing before and after.
+// segment with the same ones is a node of its own, which is scaled to nothing before and after.
 #include <tiny_gltf.h>
 
 #include <numbers>
 
+#include "src/support/output_file.h"
 #include "tools/export/destination.h"
 #include "tools/export/exporters.h"
 #include "tools/render/colours.h"
@@ -20,7 +21,7 @@ int add_to(std::vector<Item>& list, Item item) {
 }
 
 /// The frames of a cloth that share one mesh.
-struct Spell {
+struct Segment {
   int node = 0;
   size_t first_frame = 0;
   std::vector<Triangle> triangles;
@@ -28,7 +29,7 @@ struct Spell {
 };
 
 /// glTF has one pattern coordinate for a vertex, so seams get a second row of vertices.
-Spell unpick(const Skin& skin) {
+Segment split_at_seams(const Skin& skin) {
   FlatPattern flat = cut_along_seams(skin.mesh);
   std::vector<Vector3> positions, normals;
   for (const uint32_t vertex : flat.origins) {
@@ -70,7 +71,7 @@ class GltfBuilder {
   }
 
   /// With no mesh if there are no triangles.
-  int add_node(const std::string& name, const Spell& shape, int material) {
+  int add_node(const std::string& name, const Segment& shape, int material) {
     tinygltf::Node node;
     node.name = printable(name);
     if (!shape.triangles.empty()) {
@@ -91,34 +92,36 @@ class GltfBuilder {
     return index;
   }
 
-  void add_target(const Spell& spell, Spell frame) {
+  void add_target(const Segment& segment, Segment frame) {
     for (size_t i = 0; i < frame.positions.size(); ++i) {
-      frame.positions[i] -= spell.positions[i];
-      frame.normals[i] -= spell.normals[i];
+      frame.positions[i] -= segment.positions[i];
+      frame.normals[i] -= segment.normals[i];
     }
-    model_.meshes[model_.nodes[spell.node].mesh].primitives[0].targets.push_back(
+    model_.meshes[model_.nodes[segment.node].mesh].primitives[0].targets.push_back(
         add_vertices(frame.positions, frame.normals));
   }
 
-  void end_spell(const Spell& spell, size_t end_frame) {
-    if (const size_t targets = end_frame - spell.first_frame - 1; targets > 0) {
+  void end_segment(const Segment& segment, size_t end_frame) {
+    if (const size_t targets = end_frame - segment.first_frame - 1; targets > 0) {
       require_room(sizeof(float) * targets * (targets + 1));
       std::vector<float> weights(targets * (targets + 1));
       for (size_t target = 0; target < targets; ++target) weights[(target + 1) * targets + target] = 1;
-      animate(spell.node, "weights", std::span(times_).subspan(spell.first_frame, targets + 1), weights, 1);
+      animate(segment.node, "weights", std::span(times_).subspan(segment.first_frame, targets + 1), weights,
+              1);
     }
-    if (spell.first_frame == 0 && end_frame == times_.size()) return;
+    if (segment.first_frame == 0 && end_frame == times_.size()) return;
     // Some readers cannot decompose a matrix of scale 0, and blend between steps. So the node starts
     // out merely tiny, and each step has a key in the frame before it.
-    if (spell.first_frame > 0) model_.nodes[spell.node].scale.assign(3, 1e-6);
+    if (segment.first_frame > 0) model_.nodes[segment.node].scale.assign(3, 1e-6);
     std::vector<float> times, scales;
     for (size_t frame = 0; frame < times_.size() && frame <= end_frame; ++frame) {
-      if (frame > 0 && frame + 1 != spell.first_frame && frame != spell.first_frame && frame + 1 < end_frame)
+      if (frame > 0 && frame + 1 != segment.first_frame && frame != segment.first_frame &&
+          frame + 1 < end_frame)
         continue;
       times.push_back(times_[frame]);
-      scales.insert(scales.end(), 3, frame >= spell.first_frame && frame < end_frame ? 1 : 0);
+      scales.insert(scales.end(), 3, frame >= segment.first_frame && frame < end_frame ? 1 : 0);
     }
-    animate(spell.node, "scale", times, scales, 3, "STEP");
+    animate(segment.node, "scale", times, scales, 3, "STEP");
   }
 
   void move_node(int node, std::span<const Pose> poses) {
@@ -208,36 +211,37 @@ class GltfBuilder {
 }  // namespace
 
 void export_gltf(const Clip& clip, const std::filesystem::path& path) {
-  const RunContents& contents = clip.stage.contents();
+  const muslin_contents& contents = clip.stage.contents();
   GltfBuilder builder(clip.times);
-  std::vector<Spell> spells(contents.cloths.size());
-  for (size_t c = 0; c < spells.size(); ++c) builder.add_material(contents.cloths[c].name, cloth_colour(c));
+  std::vector<Segment> segments(contents.cloth_count);
+  for (size_t c = 0; c < segments.size(); ++c) builder.add_material(contents.cloths[c].name, cloth_colour(c));
   const std::vector<Skin> bodies = body_meshes(clip);
   std::vector<std::vector<Pose>> poses(bodies.size());
 
   for (size_t index = 0; index < clip.times.size(); ++index) {
-    const Frame frame = clip.recording.at(clip.times[index]);
-    const std::vector<Skin> skins = clip.stage.cloths(frame, clip.finish);
+    const FrameHandle frame = clip.recording.at(clip.times[index]);
+    const std::vector<Skin> skins = clip.stage.cloths(*frame, clip.finish);
     for (size_t c = 0; c < skins.size(); ++c) {
-      Spell next = unpick(skins[c]);
-      Spell& spell = spells[c];
-      if (next.triangles == spell.triangles && next.pattern == spell.pattern) {
-        builder.add_target(spell, std::move(next));
+      Segment next = split_at_seams(skins[c]);
+      Segment& segment = segments[c];
+      if (next.triangles == segment.triangles && next.pattern == segment.pattern) {
+        builder.add_target(segment, std::move(next));
         continue;
       }
-      if (index > 0) builder.end_spell(spell, index);
-      spell = std::move(next);
-      spell.first_frame = index;
+      if (index > 0) builder.end_segment(segment, index);
+      segment = std::move(next);
+      segment.first_frame = index;
       const std::string name = contents.cloths[c].name + (index > 0 ? concat(" from frame ", index) : "");
-      spell.node = builder.add_node(name, spell, static_cast<int>(c));
+      segment.node = builder.add_node(name, segment, static_cast<int>(c));
     }
-    for (size_t b = 0; b < bodies.size(); ++b) poses[b].push_back(frame.poses[b]);
+    for (size_t b = 0; b < bodies.size(); ++b) poses[b].push_back(from_library(frame->poses[b]));
     clip.progress(index + 1);
   }
-  for (const Spell& spell : spells) builder.end_spell(spell, clip.times.size());
+  for (const Segment& segment : segments) builder.end_segment(segment, clip.times.size());
   const int material = bodies.empty() ? -1 : builder.add_material("bodies", kBodyColour);
   for (size_t b = 0; b < bodies.size(); ++b)
-    builder.move_node(builder.add_node(contents.bodies[b].name, unpick(bodies[b]), material), poses[b]);
+    builder.move_node(builder.add_node(contents.bodies[b].name, split_at_seams(bodies[b]), material),
+                      poses[b]);
   replace_file(path, std::move(builder).write(extension_of(path) == ".glb"));
 }
 

@@ -1,6 +1,7 @@
 #include <charconv>
 #include <set>
 
+#include "src/support/output_file.h"
 #include "tools/export/destination.h"
 #include "tools/export/exporters.h"
 
@@ -62,17 +63,18 @@ class ObjText {
 }  // namespace
 
 void export_obj(const Clip& clip, const std::filesystem::path& path) {
-  const RunContents& contents = clip.stage.contents();
+  const muslin_contents& contents = clip.stage.contents();
   const std::vector<Skin> bodies = body_meshes(clip);
   for (size_t index = 0; index < clip.times.size(); ++index) {
-    const Frame frame = clip.recording.at(clip.times[index]);
-    ObjText file(frame.time);
-    const std::vector<Skin> cloths = clip.stage.cloths(frame, clip.finish);
+    const FrameHandle frame = clip.recording.at(clip.times[index]);
+    ObjText file(frame->time);
+    const std::vector<Skin> cloths = clip.stage.cloths(*frame, clip.finish);
     for (size_t c = 0; c < cloths.size(); ++c) file.add(contents.cloths[c].name, cloths[c]);
     for (size_t b = 0; b < bodies.size(); ++b) {
       Skin body = bodies[b];
-      for (Vector3& position : body.mesh.positions) position = frame.poses[b].to_world(position);
-      for (Vector3& normal : body.normals) normal = rotate(frame.poses[b].orientation, normal);
+      for (Vector3& position : body.mesh.positions)
+        position = from_library(frame->poses[b]).to_world(position);
+      for (Vector3& normal : body.normals) normal = rotate(from_library(frame->poses[b]).orientation, normal);
       file.add(contents.bodies[b].name, body);
     }
     replace_file(numbered(path, index), file.text());

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "tools/common/process.h"
+#include "src/support/output_file.h"
+#include "src/support/process.h"
 #include "tools/export/destination.h"
 #include "tools/export/exporters.h"
-#include "tools/formats/usd.h"
 #include "tools/render/colours.h"
 #include "usd_writer.h"
 
@@ -58,7 +58,7 @@ class MeshSamples {
 };
 
 Json describe_clip(const Clip& clip, ArrayFile& arrays) {
-  const RunContents& contents = clip.stage.contents();
+  const muslin_contents& contents = clip.stage.contents();
   Json bodies = Json::array();
   for (const Skin& skin : body_meshes(clip)) {
     Json body{{"name", printable(contents.bodies[bodies.size()].name)}};
@@ -69,13 +69,13 @@ Json describe_clip(const Clip& clip, ArrayFile& arrays) {
     }
     bodies.push_back(std::move(body));
   }
-  std::vector<MeshSamples> samples(contents.cloths.size());
+  std::vector<MeshSamples> samples(contents.cloth_count);
   for (size_t index = 0; index < clip.times.size(); ++index) {
-    const Frame frame = clip.recording.at(clip.times[index]);
-    const std::vector<Skin> skins = clip.stage.cloths(frame, clip.finish);
+    const FrameHandle frame = clip.recording.at(clip.times[index]);
+    const std::vector<Skin> skins = clip.stage.cloths(*frame, clip.finish);
     for (size_t c = 0; c < skins.size(); ++c) samples[c].add(index, skins[c], arrays);
     for (size_t b = 0; b < bodies.size(); ++b) {
-      const auto& [p, q] = frame.poses[b];
+      const auto [p, q] = from_library(frame->poses[b]);
       bodies[b]["poses"].push_back({p.x(), p.y(), p.z(), q.w(), q.x(), q.y(), q.z()});
     }
     clip.progress(index + 1);
@@ -91,8 +91,8 @@ Json describe_clip(const Clip& clip, ArrayFile& arrays) {
 }  // namespace
 
 void export_usd(const Clip& clip, const std::filesystem::path& path) {
-  const Workshop workshop(path);
-  const std::string python = usd_python(), script = workshop.folder() / "usd_writer.py";
+  const StagingFolder staging(path);
+  const std::string python = usd_python(), script = staging.folder() / "usd_writer.py";
   replace_file(script, kUsdWriter);
   if (const auto trial = run_process({python, script}); !trial || trial->status != 0) {
     throw InputError(path.string(), ": writing USD needs OpenUSD, and ", python,
@@ -100,16 +100,16 @@ void export_usd(const Clip& clip, const std::filesystem::path& path) {
                      ". Run tools/scripts/install-usd, or pip install usd-core and set MUSLIN_USD_PYTHON to "
                      "that Python. Export to .glb or .obj needs neither.");
   }
-  ArrayFile arrays(workshop.folder() / "arrays.bin");
-  replace_file(workshop.folder() / "clip.json", describe_clip(clip, arrays).dump());
-  const auto result = run_process({python, script, workshop.draft()});
+  ArrayFile arrays(staging.folder() / "arrays.bin");
+  replace_file(staging.folder() / "clip.json", describe_clip(clip, arrays).dump());
+  const auto result = run_process({python, script, staging.draft()});
   clip.progress(clip.times.size());
   if (!result || result->status != 0) {
     throw std::runtime_error(concat(path.string(), ": OpenUSD could not write it",
                                     result && !result->output.empty() ? ": " : "",
                                     trim(result ? result->output : "")));
   }
-  workshop.deliver();
+  staging.deliver();
 }
 
 }  // namespace muslin::tools

@@ -3,7 +3,7 @@
 #include <fstream>
 #include <system_error>
 
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
 
 namespace muslin::tools {
 namespace {
@@ -32,8 +32,8 @@ std::vector<std::string> ffmpeg_arguments(const std::filesystem::path& file, int
 
 Video::Video(const std::filesystem::path& path, int width, int height, double fps)
     : path_(path),
-      workshop_(path),
-      ffmpeg_(ffmpeg_arguments(workshop_.draft(), width, height, fps), workshop_.folder() / kLogName) {
+      staging_(path),
+      ffmpeg_(ffmpeg_arguments(staging_.draft(), width, height, fps), staging_.folder() / kLogName) {
   if (ffmpeg_.start_error() == 0) return;
   throw InputError(path.string(), ": GIF and MP4 need ffmpeg, which cannot be started (",
                    std::generic_category().message(ffmpeg_.start_error()),
@@ -47,12 +47,12 @@ void Video::append(const Image& frame) {
 
 void Video::finish() {
   if (ffmpeg_.finish().status != 0) fail();
-  workshop_.deliver();
+  staging_.deliver();
 }
 
 void Video::fail() {
   ffmpeg_.finish();
-  const std::string log = concat(std::ifstream(workshop_.folder() / kLogName).rdbuf());
+  const std::string log = concat(std::ifstream(staging_.folder() / kLogName).rdbuf());
   throw std::runtime_error(concat(path_.string(), ": ffmpeg failed", log.empty() ? "" : ":\n", trim(log)));
 }
 

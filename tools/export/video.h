@@ -1,7 +1,7 @@
 #pragma once
 
+#include "src/support/process.h"
 #include "tools/common/image.h"
-#include "tools/common/process.h"
 #include "tools/export/destination.h"
 
 namespace muslin::tools {
@@ -19,7 +19,7 @@ class Video {
   [[noreturn]] void fail();
 
   std::filesystem::path path_;
-  Workshop workshop_;
+  StagingFolder staging_;
   Process ffmpeg_;
 };
 

@@ -4,10 +4,10 @@
 #include <numbers>
 #include <set>
 
+#include "src/support/mesh_arrays.h"
+#include "src/support/pattern.h"
+#include "src/support/units.h"
 #include "tools/common/gauge.h"
-#include "tools/common/units.h"
-#include "tools/scene/mesh_arrays.h"
-#include "tools/scene/pattern.h"
 
 namespace muslin::tools {
 namespace {
@@ -39,30 +39,28 @@ std::string listed(std::string_view label, const std::string& heading, size_t co
 std::string up_text(const Garment& garment) {
   const Vector3 up = garment.orientation.conjugate() * Vector3::UnitZ();
   const bool is_x = std::abs(up.x()) > 0.5;
-  const char file_up = garment.up == UpAxis::kY ? 'Y' : 'Z';
+  const char file_up = garment.up == MUSLIN_UP_Y ? 'Y' : 'Z';
   const std::string axis = concat((is_x ? up.x() : up.z()) < 0 ? "-" : "", is_x ? 'X' : file_up);
-  if (garment.file.frame.is_up_stated && garment.file.frame.up == garment.up && up.z() > 0.5)
-    return axis + " (stated)";
+  if (garment.file->is_up_stated && garment.file->up == garment.up && up.z() > 0.5) return axis + " (stated)";
   if (!garment.shoulders) return axis + " (assumed)";
-  return axis + (garment.file.frame.is_up_stated
-                     ? " (from the neckline and shoulders; the file says otherwise)"
-                     : " (from the neckline and shoulders)");
+  return axis + (garment.file->is_up_stated ? " (from the neckline and shoulders; the file says otherwise)"
+                                            : " (from the neckline and shoulders)");
 }
 
 std::string describe_counts(const Garment& garment) {
   const Mesh& mesh = garment.mesh;
-  const size_t unused = find_unused_vertices(garment.file).count;
+  const size_t unused = garment.file->unused_count;
   size_t welded = 0;
-  for (size_t vertex = 0; vertex < garment.file.welded_to.size(); ++vertex)
-    welded += garment.file.welded_to[vertex] == vertex ? 0 : 1;
+  for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex)
+    welded += garment.file->welded_to[vertex] == vertex ? 0 : 1;
   std::string text = labelled(
       "Vertices", concat(mesh.positions.size(), unused > 0 ? concat(", of which no face uses ", unused) : "",
                          welded > 0 ? concat("; ", welded, " welded to others") : ""));
   text += labelled("Triangles", concat(mesh.triangles.size()));
   text += labelled("Pieces", concat(find_pieces(mesh).count));
   std::vector<std::string> groups;
-  for (const auto& [name, members] : garment.file.groups)
-    groups.push_back(concat(quote(name), ": ", count_of(members.size(), "triangle")));
+  for (const muslin_mesh_group& group : std::span(garment.file->groups, garment.file->group_count))
+    groups.push_back(concat(quote(group.name), ": ", count_of(group.triangle_count, "triangle")));
   if (!groups.empty())
     text += listed("Groups", concat(groups.size()), groups.size(), [&](size_t i) { return groups[i]; });
   return text;
@@ -169,11 +167,10 @@ std::string describe_placement(const Garment& garment) {
   const bool is_usual = symbol_of(garment.unit).has_value();
   const char* const guess =
       is_usual ? " (likely, from the size)" : " (no usual unit fits; this scale makes it life size)";
-  std::string text = garment.file.prim.empty() ? "" : labelled("Prim", garment.file.prim);
-  text +=
-      labelled("Unit", unit_text(garment.unit) + (garment.file.frame.is_unit_stated ? " (stated)" : guess));
+  std::string text = *garment.file->prim == '\0' ? "" : labelled("Prim", garment.file->prim);
+  text += labelled("Unit", unit_text(garment.unit) + (garment.file->is_unit_stated ? " (stated)" : guess));
   text += labelled("Up", up_text(garment));
-  text += labelled("Size", concat(size_text(garment.file.mesh.bounds().sizes()), " in the file; ",
+  text += labelled("Size", concat(size_text(garment.file_mesh.bounds().sizes()), " in the file; ",
                                   size_text(garment.mesh.bounds().sizes()), " m with Z up"));
   if (const double times = times_life_size(garment).value_or(1); times > 1.8 || times < 0.4) {
     text += labelled("", concat("about ", rounded(times, 2), " times an adult's size; --unit ",

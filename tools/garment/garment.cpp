@@ -3,7 +3,7 @@
 #include <numbers>
 
 #include "src/geometry/closest.h"
-#include "tools/scene/pattern.h"
+#include "src/support/pattern.h"
 
 namespace muslin::tools {
 namespace {
@@ -16,31 +16,40 @@ constexpr double kAdultNeck = 0.15;
 constexpr double kUsualSize = 0.8;
 
 struct Stance {
-  UpAxis up;
+  muslin_up_axis up;
   double tilt;  ///< About Y [rad]
 };
 
 /// The likeliest first.
-std::vector<Stance> stances_to_try(const MeshFile& file, bool up_is_given) {
+std::vector<Stance> stances_to_try(const muslin_mesh_file& file, bool up_is_given) {
   using std::numbers::pi;
-  const UpAxis first = file.frame.up;
-  const UpAxis second = first == UpAxis::kZ ? UpAxis::kY : UpAxis::kZ;
+  const muslin_up_axis first = file.up;
+  const muslin_up_axis second = first == MUSLIN_UP_Z ? MUSLIN_UP_Y : MUSLIN_UP_Z;
   if (up_is_given) return {{first, 0}};
   return {{first, 0}, {second, 0}, {first, pi}, {second, pi}, {first, pi / 2}, {first, -pi / 2}};
 }
 
-Mesh posed(MeshFile file, double unit, UpAxis up, const Quaternion& orientation) {
-  file.frame = {unit, up};
-  return rotated(to_scene_axes(file), orientation);
+Mesh posed(const Garment& garment, double unit, muslin_up_axis up, const Quaternion& orientation) {
+  return rotated(to_scene_axes(garment.file_mesh, {unit, up}), orientation);
+}
+
+Mesh mesh_in_file(const muslin_mesh_file& file) {
+  Mesh mesh = mesh_of(*file.cloth);
+  for (size_t v = 0; v < mesh.positions.size(); ++v)
+    mesh.positions[v] = load_vector(&file.file_positions[3 * v]);
+  mesh.uv.resize(file.file_uv != nullptr ? mesh.triangles.size() : 0);
+  for (size_t c = 0; c < 3 * mesh.uv.size(); ++c)
+    mesh.uv[c / 3][c % 3] = {file.file_uv[2 * c], file.file_uv[2 * c + 1], 0};
+  return mesh;
 }
 
 /// Leaves the garment in the file's unit.
 void stand_up(Garment& garment, bool up_is_given) {
-  const std::vector<Stance> stances = stances_to_try(garment.file, up_is_given);
+  const std::vector<Stance> stances = stances_to_try(*garment.file, up_is_given);
   garment.up = stances.front().up;
   for (const auto& [up, tilt] : stances) {
     const Quaternion upright = rotation_about({0, 1, 0}, tilt);
-    const Mesh mesh = posed(garment.file, 1, up, upright);
+    const Mesh mesh = posed(garment, 1, up, upright);
     const muslin_garment_def def = garment_def(mesh);
     muslin_shoulders shoulders = defaults(muslin_shoulders_init);
     check_input(muslin_garment_find_shoulders(&def, &shoulders), garment.path.string());
@@ -63,10 +72,10 @@ double nearest_usual_unit(double ideal) {
 
 /// A usual unit that makes the garment life size, or else the scale that does, to two digits.
 double likely_unit(const Garment& garment) {
-  const double assumed = garment.file.frame.unit;
+  const double assumed = garment.file->unit;
   if (!garment.shoulders) {
     // It may be a swatch or a sail, so keep the format's unit unless that is absurd.
-    const double ideal = kUsualSize / garment.file.mesh.bounds().sizes().maxCoeff();
+    const double ideal = kUsualSize / garment.file_mesh.bounds().sizes().maxCoeff();
     return misfit(assumed, ideal) <= 12 ? assumed : nearest_usual_unit(ideal);
   }
   // A roomy cut has a wide trunk and a boat neck is wide, but seldom both at once.
@@ -80,15 +89,19 @@ double likely_unit(const Garment& garment) {
 
 }  // namespace
 
-Garment load_garment(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings) {
+Garment load_garment(const std::filesystem::path& path, const muslin_mesh_file_def& options,
+                     Warnings& warnings) {
   Garment garment;
   garment.path = path;
-  garment.file = read_mesh_file(path, options, warnings);
-  garment.openings = find_openings(garment.file.mesh);
-  stand_up(garment, options.up.has_value());
-  const double unit = garment.unit =
-      garment.file.frame.is_unit_stated ? garment.file.frame.unit : likely_unit(garment);
-  garment.mesh = posed(garment.file, unit, garment.up, garment.orientation);
+  const muslin_mesh_file* file = nullptr;
+  check_io(muslin_mesh_file_load(path.c_str(), &options, &file));
+  garment.file.reset(file, muslin_mesh_file_destroy);
+  warnings = to_strings(file->repairs);
+  garment.file_mesh = mesh_in_file(*file);
+  garment.openings = find_openings(garment.file_mesh);
+  stand_up(garment, options.up != MUSLIN_UP_OF_FILE);
+  const double unit = garment.unit = garment.file->is_unit_stated ? garment.file->unit : likely_unit(garment);
+  garment.mesh = posed(garment, unit, garment.up, garment.orientation);
   garment.pattern_unit = recognise_pattern(garment.mesh, unit);
   if (garment.shoulders) {
     garment.shoulders->neck_width *= unit;

@@ -1,17 +1,18 @@
 #pragma once
 
 #include "src/geometry/topology.h"
-#include "tools/common/library.h"
-#include "tools/formats/mesh_file.h"
+#include "src/support/library.h"
+#include "tools/common/files.h"
 
 namespace muslin::tools {
 
 /// A mesh file with the guesses that a scene would have to spell out.
 struct Garment {
   std::filesystem::path path;
-  MeshFile file;    ///< Its unit and up axis are the stated ones, if any.
+  std::shared_ptr<const muslin_mesh_file> file;
+  Mesh file_mesh;   ///< In the file's own unit and axes.
   double unit = 1;  ///< [m]
-  UpAxis up = UpAxis::kZ;
+  muslin_up_axis up = MUSLIN_UP_Z;
   /// After `up`: stands the garment upright with its shoulders along X.
   Quaternion orientation = Quaternion::Identity();
   Mesh mesh;                           ///< In metres, after `up` and `orientation`.
@@ -21,7 +22,8 @@ struct Garment {
 };
 
 /// Throws InputError.
-Garment load_garment(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
+Garment load_garment(const std::filesystem::path& path, const muslin_mesh_file_def& options,
+                     Warnings& warnings);
 
 /// The width of the trunk over an adult's; nothing without shoulders.
 std::optional<double> times_life_size(const Garment& garment);

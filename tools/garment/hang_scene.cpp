@@ -5,8 +5,8 @@
 #include <nlohmann/json.hpp>
 #include <numbers>
 
-#include "tools/common/units.h"
-#include "tools/formats/output_file.h"
+#include "src/support/output_file.h"
+#include "src/support/units.h"
 
 namespace muslin::tools {
 namespace {
@@ -55,9 +55,9 @@ std::string array_text(const Members& members, size_t depth) {
 Members cloth_members(const std::filesystem::path& folder, const Garment& garment,
                       const std::string& fabric) {
   Members keys{{"name", json_text("garment")}, {"mesh", json_text(path_from(folder, garment.path))}};
-  if (!garment.file.prim.empty()) keys.emplace_back("prim", json_text(garment.file.prim));
+  if (*garment.file->prim != '\0') keys.emplace_back("prim", json_text(garment.file->prim));
   keys.emplace_back("unit", unit_value(garment.unit));
-  keys.emplace_back("up", json_text(garment.up == UpAxis::kY ? "y" : "z"));
+  keys.emplace_back("up", json_text(garment.up == MUSLIN_UP_Y ? "y" : "z"));
   keys.emplace_back("pattern_unit",
                     garment.pattern_unit ? unit_value(*garment.pattern_unit) : json_text("none"));
   if (const Quaternion& q = garment.orientation; q.vec().norm() > 0) {

@@ -9,6 +9,13 @@ constexpr double kTorsoHeightShare = 0.9;
 /// Cloth without landmarks lies level if its height is under this share of its extent along Y.
 constexpr double kLevelShare = 0.5;
 
+std::optional<uint32_t> find_landmark(const muslin_cloth_entry& cloth, std::string_view wanted) {
+  for (const muslin_landmark_entry& landmark : landmarks_of(cloth)) {
+    if (landmark.name == wanted) return landmark.vertex;
+  }
+  return std::nullopt;
+}
+
 size_t nearest_opening(const std::vector<Opening>& openings, std::span<const float> positions,
                        const Vector3& point) {
   const auto distance = [&](const Opening& opening) {
@@ -29,9 +36,9 @@ void store(const Vector3& a, double (&xyz)[3]) { std::ranges::copy(std::array{a.
 
 }  // namespace
 
-Anatomy::Anatomy(const RecordedCloth& cloth, const Gauge& gauge, std::span<const float> start) {
-  const std::array ends{cloth.find_landmark("underarm_left"), cloth.find_landmark("underarm_right"),
-                        cloth.find_landmark("hem_left"), cloth.find_landmark("hem_right")};
+Anatomy::Anatomy(const muslin_cloth_entry& cloth, const Gauge& gauge, std::span<const float> start) {
+  const std::array ends{find_landmark(cloth, "underarm_left"), find_landmark(cloth, "underarm_right"),
+                        find_landmark(cloth, "hem_left"), find_landmark(cloth, "hem_right")};
   if (ends[0] && ends[1] && ends[2] && ends[3]) trunk_ = {*ends[0], *ends[1], *ends[2], *ends[3]};
   const Vector3 size = bounds_of(gauge).sizes();
   lies_level_ = size.z() < kLevelShare * size.y();
@@ -41,7 +48,7 @@ Anatomy::Anatomy(const RecordedCloth& cloth, const Gauge& gauge, std::span<const
   const bool is_hollow = openings.size() > 1;
   for (const auto& [name, landmark] : {std::pair(kHem, "hem_center"), std::pair("cuff_left", "cuff_left"),
                                        std::pair("cuff_right", "cuff_right")}) {
-    const std::optional<uint32_t> vertex = cloth.find_landmark(landmark);
+    const std::optional<uint32_t> vertex = find_landmark(cloth, landmark);
     if (!vertex) continue;
     Extremity& extremity = extremities_.emplace_back(Extremity{name, std::nullopt, *vertex});
     if (is_hollow) extremity.opening = nearest_opening(openings, start, vertex_in(start, *vertex));

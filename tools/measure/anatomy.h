@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tools/common/files.h"
 #include "tools/common/gauge.h"
-#include "tools/measure/contents.h"
 
 namespace muslin::tools {
 
@@ -17,7 +17,7 @@ class Anatomy {
   };
 
   /// The gauge must be at `start`.
-  Anatomy(const RecordedCloth& cloth, const Gauge& gauge, std::span<const float> start);
+  Anatomy(const muslin_cloth_entry& cloth, const Gauge& gauge, std::span<const float> start);
 
   /// Across, up and forward, as u, v and w. A shirt's turn with it.
   [[nodiscard]] Basis axes(std::span<const float> positions) const;

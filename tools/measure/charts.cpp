@@ -3,7 +3,7 @@
 #include <iomanip>
 
 #include "src/geometry/algebra.h"
-#include "tools/common/text.h"
+#include "src/support/text.h"
 
 namespace muslin::tools {
 namespace {

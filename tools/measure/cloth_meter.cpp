@@ -2,14 +2,27 @@
 
 #include <set>
 
-#include "tools/measure/recording.h"
-
 namespace muslin::tools {
 namespace {
 
-Gauge gauge_at(const RecordedCloth& cloth, const Frame& frame, const std::string& place) {
-  Gauge gauge(cloth.def(), cloth.mesh.place);
-  gauge.set_positions(cloth.positions_in(frame.positions), place);
+/// Of the vertices that the cloth was made with.
+std::span<const float> own_positions(const muslin_cloth_entry& cloth, const muslin_frame& frame) {
+  return positions_of(frame).subspan(size_t{3} * cloth.first_vertex, size_t{3} * cloth.def->vertex_count);
+}
+
+/// The vertices of a cloth that a gripper holds, in the cloth's own numbering.
+std::vector<uint32_t> held_by(const muslin_frame& frame, size_t gripper, const muslin_cloth_entry& cloth) {
+  const std::vector<uint32_t> in_frame = vertices_of(cloth, frame);
+  std::vector<uint32_t> vertices;
+  for (uint32_t vertex = 0; vertex < in_frame.size(); ++vertex) {
+    if (frame.held[in_frame[vertex]] == static_cast<int32_t>(gripper)) vertices.push_back(vertex);
+  }
+  return vertices;
+}
+
+Gauge gauge_at(const muslin_cloth_entry& cloth, const muslin_frame& frame, const std::string& place) {
+  Gauge gauge(*cloth.def, concat(place, ": cloth ", quote(cloth.name)));
+  gauge.set_positions(own_positions(cloth, frame), place);
   return gauge;
 }
 
@@ -26,16 +39,17 @@ Vector3 middle_of(const muslin_shape_def& shape) {
 
 }  // namespace
 
-ClothMeter::ClothMeter(const RunContents& contents, size_t cloth, const Frame& first, std::string place)
+ClothMeter::ClothMeter(const muslin_contents& contents, size_t cloth, const muslin_frame& first,
+                       std::string place)
     : contents_(contents),
-      cloth_(contents.cloths.at(cloth)),
+      cloth_(contents.cloths[cloth]),
       place_(std::move(place)),
       gauge_(gauge_at(cloth_, first, place_)),
       torn_(cloth_),
-      anatomy_(cloth_, gauge_, cloth_.positions_in(first.positions)),
-      starting_axes_(anatomy_.axes(cloth_.positions_in(first.positions))),
-      starting_extremities_(find_extremities(cloth_.positions_in(first.positions))) {
-  if (const auto torso = anatomy_.torso(gauge_, cloth_.positions_in(first.positions))) {
+      anatomy_(cloth_, gauge_, own_positions(cloth_, first)),
+      starting_axes_(anatomy_.axes(own_positions(cloth_, first))),
+      starting_extremities_(find_extremities(own_positions(cloth_, first))) {
+  if (const auto torso = anatomy_.torso(gauge_, own_positions(cloth_, first))) {
     gauge_.set_torso(*torso);
     has_torso_ = true;
   }
@@ -49,14 +63,16 @@ void ClothMeter::group_shapes() {
     for (int copy = 2; !taken.insert(free).second; ++copy) free = concat(name, '#', copy);
     return free;
   };
-  for (size_t b = 0; b < contents_.bodies.size(); ++b) {
-    const RecordedBody& body = contents_.bodies[b];
-    for (auto first = body.shapes.begin(); first != body.shapes.end();) {
-      const auto last = std::find_if(first, body.shapes.end(),
-                                     [&](const RecordedShape& shape) { return shape.entry != first->entry; });
-      const bool is_whole_body = last - first == std::ssize(body.shapes);
-      const std::string own_name = first->name.empty() ? concat(first->entry) : first->name;
-      groups_.push_back({unique(is_whole_body ? body.name : body.name + '.' + own_name), b, {first, last}});
+  for (size_t b = 0; b < contents_.body_count; ++b) {
+    const muslin_body_entry& body = contents_.bodies[b];
+    const std::span shapes = shapes_of(body);
+    for (auto first = shapes.begin(); first != shapes.end();) {
+      const auto last = std::find_if(
+          first, shapes.end(), [&](const muslin_shape_entry& shape) { return shape.group != first->group; });
+      const bool is_whole_body = last - first == std::ssize(shapes);
+      const std::string own_name = *first->name == '\0' ? concat(first->group) : first->name;
+      groups_.push_back(
+          {unique(is_whole_body ? body.name : concat(body.name, '.', own_name)), b, {first, last}});
       first = last;
     }
   }
@@ -73,15 +89,16 @@ std::vector<NamedPoint> ClothMeter::find_extremities(std::span<const float> posi
 void ClothMeter::measure_group(const Gauge& surface, const ShapeGroup& group, const Pose& pose,
                                const std::string& place, std::vector<Reading>& readings) const {
   std::vector<Vector3> middles;
-  for (const RecordedShape& shape : group.shapes) middles.push_back(pose.to_world(middle_of(shape.def)));
+  for (const muslin_shape_entry& shape : group.shapes)
+    middles.push_back(pose.to_world(middle_of(*shape.def)));
   const std::vector<int32_t> winding = gauge_.winding(middles, place);
 
   std::vector<Reading> whole{{{&kGap, group.name}, kInfinity}, {{&kCrossings, group.name}}};
-  if (group.shapes[0].def.type != MUSLIN_SHAPE_PLANE)
+  if (group.shapes[0].def->type != MUSLIN_SHAPE_PLANE)
     whole.insert(whole.end(), {{{&kInside, group.name}}, {{&kThroughCaps, group.name}}});
   std::vector<Reading> pieces;
   for (size_t s = 0; s < group.shapes.size(); ++s) {
-    const muslin_shape_def& shape = group.shapes[s].def;
+    const muslin_shape_def& shape = *group.shapes[s].def;
     const muslin_clearance clearance = surface.clearance(shape, pose, place);
     // A pad around a wire is not a second passage, so in a group only the wire counts.
     const bool is_pad = group.shapes.size() > 1 && shape.type == MUSLIN_SHAPE_SPHERE;
@@ -124,9 +141,9 @@ void ClothMeter::measure_drape(std::span<const float> positions, Snapshot& snaps
   if (folds.horizontal_count > 0) add("horizontal", folds.broad_horizontal, folds.fine_horizontal);
 }
 
-Snapshot ClothMeter::measure(const Frame& frame) {
+Snapshot ClothMeter::measure(const muslin_frame& frame) {
   const std::string place = concat(place_, ": at ", frame.time, " s");
-  const std::span<const float> positions = cloth_.positions_in(frame.positions);
+  const std::span<const float> positions = own_positions(cloth_, frame);
   gauge_.set_positions(positions, place);
   const Gauge* torn = torn_.follow(frame, place);
   const Gauge& surface = torn != nullptr ? *torn : gauge_;
@@ -144,19 +161,20 @@ Snapshot ClothMeter::measure(const Frame& frame) {
               {{&kStretch, "greatest"}, stretch.greatest},
               {{&kCrossings, kItself}, static_cast<double>(snapshot.self_crossings)}};
   for (const ShapeGroup& group : groups_)
-    measure_group(surface, group, frame.poses[group.body], concat(place, ": shape ", quote(group.name)),
-                  readings);
+    measure_group(surface, group, from_library(frame.poses[group.body]),
+                  concat(place, ": shape ", quote(group.name)), readings);
   measure_drape(positions, snapshot);
 
-  for (size_t g = 0; g < contents_.grippers.size(); ++g) {
-    const Hold& hold = snapshot.holds.emplace_back(Hold{contents_.grippers[g], held_by(frame, g, cloth_)});
+  for (size_t g = 0; g < contents_.gripper_count; ++g) {
+    const Hold& hold =
+        snapshot.holds.emplace_back(Hold{contents_.grippers[g].name, held_by(frame, g, cloth_)});
     readings.push_back({{&kHeld, hold.gripper}, static_cast<double>(hold.vertices.size())});
   }
-  for (const auto& [name, vertex] : cloth_.landmarks) {
+  for (const auto& [name, vertex, reserved] : landmarks_of(cloth_)) {
     const Vector3 p = vertex_in(positions, vertex);
     snapshot.landmarks.push_back({name, p});
     for (const auto& [axis, value] : {std::pair("/x", p.x()), std::pair("/y", p.y()), std::pair("/z", p.z())})
-      readings.push_back({{&kLandmarkPlace, name + axis, true}, value});
+      readings.push_back({{&kLandmarkPlace, concat(name, axis), true}, value});
   }
   return snapshot;
 }

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "tools/common/files.h"
 #include "tools/measure/anatomy.h"
 #include "tools/measure/quantities.h"
 #include "tools/measure/torn_gauge.h"
-#include "tools/run/frame.h"
 
 namespace muslin::tools {
 
@@ -32,9 +32,9 @@ struct Snapshot {
 class ClothMeter {
  public:
   /// `contents` must outlive it. `place` names the run in errors.
-  ClothMeter(const RunContents& contents, size_t cloth, const Frame& first, std::string place);
+  ClothMeter(const muslin_contents& contents, size_t cloth, const muslin_frame& first, std::string place);
 
-  Snapshot measure(const Frame& frame);
+  Snapshot measure(const muslin_frame& frame);
 
   [[nodiscard]] bool has_hem() const { return anatomy_.hem_opening().has_value(); }
   [[nodiscard]] const Basis& starting_axes() const { return starting_axes_; }
@@ -44,7 +44,7 @@ class ClothMeter {
   struct ShapeGroup {
     std::string name;
     size_t body;
-    std::span<const RecordedShape> shapes;
+    std::span<const muslin_shape_entry> shapes;
   };
 
   void group_shapes();
@@ -53,8 +53,8 @@ class ClothMeter {
                      const std::string& place, std::vector<Reading>& readings) const;
   void measure_drape(std::span<const float> positions, Snapshot& snapshot) const;
 
-  const RunContents& contents_;
-  const RecordedCloth& cloth_;
+  const muslin_contents& contents_;
+  const muslin_cloth_entry& cloth_;
   std::string place_;
   Gauge gauge_;  ///< Of the cloth as it was made, which has the openings.
   TornGauge torn_;

@@ -1,88 +1,89 @@
 #include "tools/measure/survey.h"
 
-#include <functional>
-
-#include "tools/formats/json_file.h"
-#include "tools/measure/recording.h"
-#include "tools/run/run_folder.h"
-
 namespace muslin::tools {
 namespace {
 
 /// A body is still if, from one frame to the next, its origin and its unit axes move less than this [m].
 constexpr double kStill = 1e-6;
 
-bool moved(const Pose& a, const Pose& b) {
-  return std::ranges::any_of(
+bool is_still(const muslin_pose& from, const muslin_pose& to) {
+  const Pose a = from_library(from), b = from_library(to);
+  return std::ranges::none_of(
       std::array<Vector3, 3>{{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}},
       [&](const Vector3& p) { return (a.to_world(p) - b.to_world(p)).norm() > kStill; });
 }
 
-std::optional<Interval> find_motion(const Recording& recording) {
-  const std::vector<double>& times = recording.times();
+std::optional<Interval> find_motion(const RunReader& recording) {
+  const std::span<const double> times = recording.times();
   std::optional<Interval> motion;
-  std::vector<Pose> before = recording.poses(0);
+  FrameHandle before = recording.frame(0);
   for (size_t frame = 1; frame < times.size(); ++frame) {
-    std::vector<Pose> now = recording.poses(frame);
-    if (!std::ranges::equal(before, now, std::not_fn(moved)))
+    FrameHandle now = recording.frame(frame);
+    if (!std::equal(now->poses, now->poses + now->body_count, before->poses, is_still))
       motion = Interval{motion ? motion->from : times[frame - 1], times[frame]};
     before = std::move(now);
   }
   return motion;
 }
 
-void warn_if_unfinished(Survey& survey) {
-  const std::filesystem::path report = survey.folder / RunFolder::kReportName;
-  if (!std::filesystem::exists(report)) return;
-  const std::string status = JsonField::read_file(report).at("status").text();
-  if (status == "finished") return;
+void warn_if_unfinished(const RunReader& recording, Survey& survey) {
+  const std::string status = recording.report().first;
+  if (status.empty() || status == "finished") return;
   survey.warnings.push_back(concat(survey.folder.string(), ": the run's status is ", quote(status),
                                    "; these are its frames up to ", survey.times.back(), " s"));
 }
 
-void warn_if_torn(const Recording& recording, Survey& survey) {
-  const std::optional<size_t> frame = recording.tears().first_frame();
-  if (!frame) return;
+void warn_if_torn(const RunReader& recording, Survey& survey) {
+  const size_t frame = recording.info().first_torn_frame;
+  if (frame == survey.times.size()) return;
   survey.warnings.push_back(
-      concat(survey.folder.string(), ": cloth is torn from ", survey.times[*frame],
+      concat(survey.folder.string(), ": cloth is torn from ", survey.times[frame],
              " s on. Footprint, height, stretch, crossings, gaps to shapes and held vertices follow the torn "
              "mesh; what is "
              "inside, openings, hem, cuffs and folds leave the tears out, as if they were sewn up"));
 }
 
 /// All the cloths as one.
-RecordedCloth joined(const std::vector<RecordedCloth>& cloths) {
-  RecordedCloth all;
-  for (const RecordedCloth& cloth : cloths) {
-    const auto first = static_cast<uint32_t>(cloth.first_vertex);
-    all.mesh.positions.insert(all.mesh.positions.end(), cloth.mesh.positions.begin(),
-                              cloth.mesh.positions.end());
-    for (const uint32_t vertex : cloth.mesh.triangles) all.mesh.triangles.push_back(first + vertex);
-    for (const uint32_t vertex : cloth.stitches) all.stitches.push_back(first + vertex);
+struct JoinedCloth {
+  MeshArrays mesh;
+  std::vector<uint32_t> stitches;
+  muslin_cloth_def def{};
+  muslin_cloth_entry entry{"", &def, nullptr, 0, 0, 0, 0};
+
+  explicit JoinedCloth(const muslin_contents& contents) {
+    for (const muslin_cloth_entry& cloth : cloths_of(contents)) {
+      const muslin_cloth_def& own = *cloth.def;
+      std::copy_n(own.positions, size_t{3} * own.vertex_count, std::back_inserter(mesh.positions));
+      for (size_t i = 0; i < size_t{3} * own.triangle_count; ++i)
+        mesh.triangles.push_back(cloth.first_vertex + own.triangles[i]);
+      for (size_t i = 0; i < size_t{2} * own.stitch_count; ++i)
+        stitches.push_back(cloth.first_vertex + own.stitches[i]);
+    }
+    def = mesh.cloth_def();
+    def.stitch_count = count32(stitches) / 2;
+    def.stitches = stitches.data();
   }
-  return all;
-}
+};
 
 /// Measures every cloth of a frame.
 class SceneMeter {
  public:
-  explicit SceneMeter(const Recording& recording) : place_(recording.folder().string()) {
-    const RunContents& contents = recording.contents();
-    const Frame first = recording.frame(0);
-    for (size_t c = 0; c < contents.cloths.size(); ++c) meters_.emplace_back(contents, c, first, place_);
-    if (contents.cloths.size() == 1) return;
-    joined_ = joined(contents.cloths);
-    all_cloths_.emplace(joined_.def(), place_);
+  explicit SceneMeter(const RunReader& recording)
+      : place_(recording.folder().string()), joined_(recording.contents()) {
+    const muslin_contents& contents = recording.contents();
+    const FrameHandle first = recording.frame(0);
+    for (size_t c = 0; c < contents.cloth_count; ++c) meters_.emplace_back(contents, c, *first, place_);
+    if (contents.cloth_count > 1) all_cloths_.emplace(joined_.def, place_);
   }
 
   [[nodiscard]] const ClothMeter& of_cloth(size_t index) const { return meters_[index]; }
 
-  std::vector<Snapshot> measure(const Frame& frame) {
+  std::vector<Snapshot> measure(const muslin_frame& frame) {
     std::vector<Snapshot> snapshots;
     for (ClothMeter& meter : meters_) snapshots.push_back(meter.measure(frame));
     if (!all_cloths_) return snapshots;
     const Gauge* torn = all_torn_.follow(frame, place_);
-    if (torn == nullptr) all_cloths_->set_positions(frame.positions, place_);
+    if (torn == nullptr) all_cloths_->set_positions(positions_of(frame), place_);
     size_t between = (torn != nullptr ? *torn : *all_cloths_).crossings().size();
     for (const Snapshot& snapshot : snapshots) between -= snapshot.self_crossings;
     for (Snapshot& snapshot : snapshots)
@@ -93,9 +94,9 @@ class SceneMeter {
  private:
   std::string place_;
   std::vector<ClothMeter> meters_;
-  RecordedCloth joined_;
+  JoinedCloth joined_;
   std::optional<Gauge> all_cloths_;
-  TornGauge all_torn_{joined_};
+  TornGauge all_torn_{joined_.entry};
 };
 
 /// Where a hem or a cuff is in each frame.
@@ -104,8 +105,8 @@ using Track = std::vector<Vector3>;
 /// The part of a track that lies in the interval.
 std::span<const Vector3> during(const Track& track, const std::vector<double>& times,
                                 const Interval& interval) {
-  const auto first = std::ranges::lower_bound(times, interval.from - Recording::kSameTime);
-  const auto last = std::upper_bound(first, times.end(), interval.until + Recording::kSameTime);
+  const auto first = std::ranges::lower_bound(times, interval.from - MUSLIN_SAME_TIME);
+  const auto last = std::upper_bound(first, times.end(), interval.until + MUSLIN_SAME_TIME);
   return {track.begin() + (first - times.begin()), track.begin() + (last - times.begin())};
 }
 
@@ -145,19 +146,20 @@ void gather_by_measure(std::vector<Item>& list) {
 }  // namespace
 
 Survey survey_run(const std::filesystem::path& folder, const SurveyOptions& options) {
-  const Recording recording(folder);
-  Survey survey{folder, recording.times(), options.moments, options.motion, {}, {}};
+  const RunReader recording(folder);
+  Survey survey{
+      folder, {recording.times().begin(), recording.times().end()}, options.moments, options.motion, {}, {}};
   if (survey.moments.empty()) survey.moments = {survey.times.back()};
   if (options.motion) {
     for (const double time : {options.motion->from, options.motion->until}) recording.require_time(time);
   } else {
     survey.motion = find_motion(recording);
   }
-  warn_if_unfinished(survey);
+  warn_if_unfinished(recording, survey);
   warn_if_torn(recording, survey);
 
   SceneMeter meter(recording);
-  for (Snapshot& start : meter.measure(recording.frame(0))) {
+  for (Snapshot& start : meter.measure(*recording.frame(0))) {
     const size_t c = survey.cloths.size();
     ClothSurvey& cloth = survey.cloths.emplace_back();
     cloth.name = recording.contents().cloths[c].name;
@@ -165,7 +167,7 @@ Survey survey_run(const std::filesystem::path& folder, const SurveyOptions& opti
     for (const Reading& reading : start.readings) cloth.series.push_back({reading.topic, {}, {}});
     cloth.start = std::move(start);
   }
-  const auto record = [&](const Frame& frame, std::vector<double> Series::*column) {
+  const auto record = [&](const muslin_frame& frame, std::vector<double> Series::*column) {
     std::vector<Snapshot> snapshots = meter.measure(frame);
     for (size_t c = 0; c < snapshots.size(); ++c) {
       for (size_t i = 0; i < snapshots[c].readings.size(); ++i)
@@ -174,13 +176,13 @@ Survey survey_run(const std::filesystem::path& folder, const SurveyOptions& opti
     return snapshots;
   };
   for (const double time : survey.moments) {
-    std::vector<Snapshot> snapshots = record(recording.at(time), &Series::at_moments);
+    std::vector<Snapshot> snapshots = record(*recording.at(time), &Series::at_moments);
     for (size_t c = 0; c < snapshots.size(); ++c) survey.cloths[c].moments.push_back(std::move(snapshots[c]));
   }
   std::vector<std::vector<Track>> tracks;
   for (const ClothSurvey& cloth : survey.cloths) tracks.emplace_back(cloth.start.extremities.size());
   for (size_t frame = 0; frame < survey.times.size(); ++frame) {
-    const std::vector<Snapshot> snapshots = record(recording.frame(frame), &Series::values);
+    const std::vector<Snapshot> snapshots = record(*recording.frame(frame), &Series::values);
     for (size_t c = 0; c < snapshots.size(); ++c) {
       for (size_t i = 0; i < tracks[c].size(); ++i)
         tracks[c][i].push_back(snapshots[c].extremities[i].position);

@@ -1,14 +1,10 @@
 #include "tools/measure/torn_gauge.h"
 
-#include "tools/measure/recording.h"
-
 namespace muslin::tools {
 
-const Gauge* TornGauge::follow(const Frame& frame, const std::string& place) {
-  if (frame.topology != topology_) {
-    topology_ = frame.topology;
-    rebuild(place);
-  }
+const Gauge* TornGauge::follow(const muslin_frame& frame, const std::string& place) {
+  if (frame.vertex_count != vertex_count_ || !std::ranges::equal(corners_of(frame), corners_))
+    rebuild(frame, place);
   if (!gauge_) return nullptr;
   std::vector<float> positions;
   for (const size_t vertex : vertices_)
@@ -17,22 +13,27 @@ const Gauge* TornGauge::follow(const Frame& frame, const std::string& place) {
   return &*gauge_;
 }
 
-void TornGauge::rebuild(const std::string& place) {
+void TornGauge::rebuild(const muslin_frame& frame, const std::string& place) {
   gauge_.reset();
-  vertices_ = vertices_of(*cloth_, *topology_);
-  if (vertices_.size() == cloth_->mesh.vertex_count()) return;
+  corners_.assign(corners_of(frame).begin(), corners_of(frame).end());
+  vertex_count_ = frame.vertex_count;
+  vertices_ = vertices_of(*cloth_, frame);
+  muslin_cloth_def torn = *cloth_->def;
+  if (vertices_.size() == torn.vertex_count) return;
 
-  RecordedCloth torn = *cloth_;
-  for (const uint32_t vertex : std::span(vertices_).subspan(cloth_->mesh.vertex_count())) {
-    const size_t parent = topology_->parents[vertex] - cloth_->first_vertex;
-    std::copy_n(&cloth_->mesh.positions[3 * parent], 3, std::back_inserter(torn.mesh.positions));
-  }
-  for (size_t i = 0; i < torn.mesh.triangles.size(); ++i) {
-    const uint32_t vertex = topology_->triangles[3 * cloth_->first_triangle + i];
-    torn.mesh.triangles[i] =
-        static_cast<uint32_t>(std::ranges::lower_bound(vertices_, vertex) - vertices_.begin());
-  }
-  gauge_.emplace(torn.def(), place);
+  std::vector<float> rest;
+  for (const uint32_t vertex : vertices_)
+    std::copy_n(&torn.positions[size_t{3} * (frame.parents[vertex] - cloth_->first_vertex)], 3,
+                std::back_inserter(rest));
+  std::vector<uint32_t> triangles;
+  for (const uint32_t vertex :
+       corners_of(frame).subspan(size_t{3} * cloth_->first_triangle, size_t{3} * torn.triangle_count))
+    triangles.push_back(
+        static_cast<uint32_t>(std::ranges::lower_bound(vertices_, vertex) - vertices_.begin()));
+  torn.vertex_count = count32(vertices_);
+  torn.positions = rest.data();
+  torn.triangles = triangles.data();
+  gauge_.emplace(torn, place);
 }
 
 }  // namespace muslin::tools

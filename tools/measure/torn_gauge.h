@@ -1,24 +1,24 @@
 #pragma once
 
+#include "tools/common/files.h"
 #include "tools/common/gauge.h"
-#include "tools/measure/contents.h"
-#include "tools/run/frame.h"
 
 namespace muslin::tools {
 
 /// Measures a cloth with the mesh that tearing has left it. The cloth must outlive it.
 class TornGauge {
  public:
-  explicit TornGauge(const RecordedCloth& cloth) : cloth_(&cloth) {}
+  explicit TornGauge(const muslin_cloth_entry& cloth) : cloth_(&cloth) {}
 
   /// A gauge at the frame's positions, good until the next call; null if the cloth is whole in that frame.
-  const Gauge* follow(const Frame& frame, const std::string& place);
+  const Gauge* follow(const muslin_frame& frame, const std::string& place);
 
  private:
-  void rebuild(const std::string& place);
+  void rebuild(const muslin_frame& frame, const std::string& place);
 
-  const RecordedCloth* cloth_;
-  std::shared_ptr<const Topology> topology_;
+  const muslin_cloth_entry* cloth_;
+  std::vector<uint32_t> corners_;  ///< Of the frame that the gauge was built for.
+  uint32_t vertex_count_ = 0;
   std::vector<uint32_t> vertices_;  ///< Where the frame has each of the cloth's.
   std::optional<Gauge> gauge_;
 };

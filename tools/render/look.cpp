@@ -1,6 +1,6 @@
 #include "tools/render/look.h"
 
-#include "tools/measure/recording.h"
+#include "tools/common/files.h"
 #include "tools/render/colours.h"
 #include "tools/render/scales.h"
 #include "tools/render/viewpoint.h"
@@ -33,17 +33,17 @@ void add_net(const Mesh& mesh, const Vector3& colour, double subject_size, Drawi
 }
 
 /// `places` has the cloth's own vertices where subdivision has left them, or nothing.
-void add_markers(const RunContents& contents, size_t cloth, const Frame& frame,
+void add_markers(const muslin_contents& contents, size_t cloth, const muslin_frame& frame,
                  std::span<const Vector3> places, bool shows_pins, Drawing& drawing) {
   std::vector<bool> is_pinned(contents.vertex_count);
   if (shows_pins) {
-    for (const uint32_t vertex : contents.pinned) is_pinned[vertex] = true;
+    for (const uint32_t vertex : std::span(contents.pinned, contents.pinned_count)) is_pinned[vertex] = true;
   }
-  const std::vector<uint32_t> vertices = vertices_of(contents.cloths[cloth], *frame.topology);
+  const std::vector<uint32_t> vertices = vertices_of(contents.cloths[cloth], frame);
   for (size_t own = 0; own < vertices.size(); ++own) {
     const size_t vertex = vertices[own];
-    const bool is_held = !frame.held.empty() && frame.held[vertex] >= 0;
-    if (!is_held && !is_pinned[frame.topology->parents[vertex]]) continue;
+    const bool is_held = frame.held != nullptr && frame.held[vertex] >= 0;
+    if (!is_held && !is_pinned[frame.parents[vertex]]) continue;
     drawing.dots.push_back({places.empty() ? load_vector(&frame.positions[3 * vertex]) : places[own],
                             is_held ? gripper_colour(frame.held[vertex]) : kPinColour, kMarkerRadius, true});
   }
@@ -51,7 +51,7 @@ void add_markers(const RunContents& contents, size_t cloth, const Frame& frame,
 
 }  // namespace
 
-Drawing arrange(const Stage& stage, const Frame& frame, const Look& look) {
+Drawing arrange(const Stage& stage, const muslin_frame& frame, const Look& look) {
   Drawing drawing;
   drawing.subject = bounds_of(stage.subject(frame));
   drawing.solids = stage.shapes(frame, drawing.subject);

@@ -28,7 +28,7 @@ struct Look {
 };
 
 /// Throws InputError if the frame lacks what the style shows.
-Drawing arrange(const Stage& stage, const Frame& frame, const Look& look);
+Drawing arrange(const Stage& stage, const muslin_frame& frame, const Look& look);
 
 /// The most levels, up to two, that keep to so many triangles.
 int affordable_subdivisions(const Stage& stage, size_t triangles);

@@ -32,10 +32,10 @@ Montage::Montage(std::span<const OpenRun> runs, MontageDef def, std::span<const 
   std::vector<std::vector<double>> values(def_.styles.size());
   for (const OpenRun& run : runs) {
     for (const double time : spread_sample(times)) {
-      const Frame frame = run.at(time);
-      for (const Vector3& point : run.stage.subject(frame)) points.push_back(point);
+      const FrameHandle frame = run.at(time);
+      for (const Vector3& point : run.stage.subject(*frame)) points.push_back(point);
       for (size_t s = 0; s < values.size(); ++s) {
-        for (const double value : quantity_at_vertices(def_.styles[s], run.stage.contents(), frame))
+        for (const double value : quantity_at_vertices(def_.styles[s], run.stage.contents(), *frame))
           values[s].push_back(value);
       }
     }
@@ -63,11 +63,11 @@ Image Montage::draw(std::span<const double> moments) const {
   page.rgb.resize(size_t{3} * page.width * page.height);
   for (int index = 0; index < columns * rows; ++index) {
     const OpenRun& run = runs_[index / moments.size() / looks_.size()];
-    const Frame frame = run.at(moments[index % moments.size()]);
+    const FrameHandle frame = run.at(moments[index % moments.size()]);
     const Look& look = looks_[index / moments.size() % looks_.size()];
-    Image panel = render(camera_, arrange(run.stage, frame, look), def_.effort);
+    Image panel = render(camera_, arrange(run.stage, *frame, look), def_.effort);
     if (def_.has_labels) {
-      const std::string name = run.recording.folder().string(), time = concat(frame.time, " s");
+      const std::string name = run.recording.folder().string(), time = concat(frame->time, " s");
       std::vector<std::string_view> words;
       if (runs_.size() > 1) words.emplace_back(name);
       if (looks_.size() > 1) words.push_back(kStyleNames.at(static_cast<size_t>(look.style)));

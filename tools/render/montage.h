@@ -1,7 +1,7 @@
 #pragma once
 
+#include "tools/common/files.h"
 #include "tools/common/image.h"
-#include "tools/measure/recording.h"
 #include "tools/render/look.h"
 #include "tools/render/viewpoint.h"
 
@@ -11,11 +11,11 @@ struct OpenRun {
   explicit OpenRun(const std::filesystem::path& folder) : recording(folder), stage(recording.contents()) {}
 
   /// A run that ends before another holds its last frame.
-  [[nodiscard]] Frame at(double time) const {
+  [[nodiscard]] FrameHandle at(double time) const {
     return recording.at(std::clamp(time, recording.times().front(), recording.times().back()));
   }
 
-  Recording recording;
+  RunReader recording;
   Stage stage;
 };
 

@@ -19,40 +19,38 @@ double greatest_stretch(const std::array<Vector3, 3>& rest, const std::array<Vec
 
 /// Calls visit(the frame's vertices, the corners at rest) for each triangle.
 template <class Visit>
-void for_each_rest_triangle(const RunContents& contents, const Topology& topology, const Visit& visit) {
-  for (const RecordedCloth& cloth : contents.cloths) {
-    const Mesh rest = from_arrays(cloth.mesh.positions, cloth.mesh.triangles, cloth.mesh.pattern);
+void for_each_rest_triangle(const muslin_contents& contents, const muslin_frame& frame, const Visit& visit) {
+  for (const muslin_cloth_entry& cloth : cloths_of(contents)) {
+    const Mesh rest = mesh_of(*cloth.def);
     for (size_t t = 0; t < rest.triangles.size(); ++t) {
-      const uint32_t* corners = &topology.triangles[3 * (cloth.first_triangle + t)];
+      const uint32_t* corners = &frame.triangles[3 * (cloth.first_triangle + t)];
       visit(Triangle{corners[0], corners[1], corners[2]},
             rest.uv.empty() ? rest.corners(rest.triangles[t]) : rest.uv[t]);
     }
   }
 }
 
-std::vector<double> stretch_at_vertices(const RunContents& contents, const Frame& frame) {
-  const Mesh now = from_arrays(frame.positions, {});
+std::vector<double> stretch_at_vertices(const muslin_contents& contents, const muslin_frame& frame) {
+  const Mesh now = from_arrays(positions_of(frame), {});
   std::vector<double> sums(now.positions.size()), areas(sums.size());
-  for_each_rest_triangle(
-      contents, *frame.topology, [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
-        const double stretch = greatest_stretch(rest, now.corners(triangle)), weight = area(rest);
-        for (const uint32_t vertex : triangle) {
-          sums[vertex] += stretch * weight;
-          areas[vertex] += weight;
-        }
-      });
+  for_each_rest_triangle(contents, frame, [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
+    const double stretch = greatest_stretch(rest, now.corners(triangle)), weight = area(rest);
+    for (const uint32_t vertex : triangle) {
+      sums[vertex] += stretch * weight;
+      areas[vertex] += weight;
+    }
+  });
   for (size_t vertex = 0; vertex < sums.size(); ++vertex)
     sums[vertex] /= areas[vertex] > 0 ? areas[vertex] : 1;
   return sums;
 }
 
-std::vector<double> pressure_at_vertices(const RunContents& contents, const Frame& frame) {
-  const std::vector<uint32_t>& parents = frame.topology->parents;
+std::vector<double> pressure_at_vertices(const muslin_contents& contents, const muslin_frame& frame) {
+  const std::span parents(frame.parents, frame.vertex_count);
   std::vector<double> areas(contents.vertex_count), pressures;
-  for_each_rest_triangle(contents, *frame.topology,
-                         [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
-                           for (const uint32_t vertex : triangle) areas[parents[vertex]] += area(rest) / 3;
-                         });
+  for_each_rest_triangle(contents, frame, [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
+    for (const uint32_t vertex : triangle) areas[parents[vertex]] += area(rest) / 3;
+  });
   for (const uint32_t parent : parents)
     pressures.push_back(areas[parent] > 0 ? frame.contact_forces[parent] / areas[parent] : 0);
   return pressures;
@@ -60,7 +58,8 @@ std::vector<double> pressure_at_vertices(const RunContents& contents, const Fram
 
 }  // namespace
 
-std::vector<double> quantity_at_vertices(Style style, const RunContents& contents, const Frame& frame) {
+std::vector<double> quantity_at_vertices(Style style, const muslin_contents& contents,
+                                         const muslin_frame& frame) {
   if (!has_scale(style)) return {};
   return style == Style::kStretch ? stretch_at_vertices(contents, frame)
                                   : pressure_at_vertices(contents, frame);

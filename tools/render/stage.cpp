@@ -1,7 +1,7 @@
 #include "tools/render/stage.h"
 
 #include "src/geometry/disjoint_sets.h"
-#include "tools/measure/recording.h"
+#include "tools/common/files.h"
 #include "tools/render/colours.h"
 #include "tools/render/shapes.h"
 #include "tools/render/viewpoint.h"
@@ -23,49 +23,49 @@ std::vector<bool> outward_flips(Mesh rest) {
 
 }  // namespace
 
-Stage::Stage(RunContents contents) : contents_(std::move(contents)) {
+Stage::Stage(const muslin_contents& contents) : contents_(contents) {
   DisjointSets seams(contents_.vertex_count);
   Bounds largest(Vector3::Zero());
-  for (const RecordedCloth& cloth : contents_.cloths) {
-    Mesh rest = from_arrays(cloth.mesh.positions, cloth.mesh.triangles);
+  for (const muslin_cloth_entry& cloth : cloths_of(contents_)) {
+    Mesh rest = mesh_of(*cloth.def);
     if (const Bounds box = rest.bounds(); box.sizes().norm() > largest.sizes().norm()) largest = box;
     flips_.push_back(outward_flips(std::move(rest)));
-    for (size_t i = 0; i < cloth.stitches.size(); i += 2)
-      seams.join(cloth.first_vertex + cloth.stitches[i], cloth.first_vertex + cloth.stitches[i + 1]);
+    for (size_t i = 0; i < size_t{2} * cloth.def->stitch_count; i += 2)
+      seams.join(cloth.first_vertex + cloth.def->stitches[i],
+                 cloth.first_vertex + cloth.def->stitches[i + 1]);
   }
   for (uint32_t vertex = 0; vertex < contents_.vertex_count; ++vertex) kin_.push_back(seams.find(vertex));
-  for (size_t body = 0; body < contents_.bodies.size(); ++body) {
-    for (const RecordedShape& shape : contents_.bodies[body].shapes) {
-      Surface surface = shape_surface(shape.def, {}, largest);
+  for (size_t body = 0; body < contents_.body_count; ++body) {
+    for (const muslin_shape_entry& shape : shapes_of(contents_.bodies[body])) {
+      Surface surface = shape_surface(*shape.def, {}, largest);
       const Bounds box = surface.mesh.bounds();
-      parts_.push_back({body, shape.def, std::move(surface), box});
+      parts_.push_back({body, *shape.def, std::move(surface), box});
     }
   }
 }
 
 size_t Stage::triangle_count() const {
   size_t count = 0;
-  for (const RecordedCloth& cloth : contents_.cloths) count += cloth.mesh.triangle_count();
+  for (const muslin_cloth_entry& cloth : cloths_of(contents_)) count += cloth.def->triangle_count;
   return count;
 }
 
-std::vector<Skin> Stage::cloths(const Frame& frame, const Finish& finish,
+std::vector<Skin> Stage::cloths(const muslin_frame& frame, const Finish& finish,
                                 std::span<const double> values) const {
-  const Topology& topology = *frame.topology;
   std::vector<Skin> sheets;
-  std::vector<uint32_t> kin, own_numbers(topology.parents.size());
-  for (const RecordedCloth& cloth : contents_.cloths) {
-    Skin& sheet =
-        sheets.emplace_back(Skin{from_arrays({}, cloth.mesh.triangles, cloth.mesh.pattern), {}, {}});
-    for (const uint32_t vertex : vertices_of(cloth, topology)) {
+  std::vector<uint32_t> kin, own_numbers(frame.vertex_count);
+  for (const muslin_cloth_entry& cloth : cloths_of(contents_)) {
+    Skin& sheet = sheets.emplace_back(Skin{mesh_of(*cloth.def), {}, {}});
+    sheet.mesh.positions.clear();
+    for (const uint32_t vertex : vertices_of(cloth, frame)) {
       own_numbers[vertex] = static_cast<uint32_t>(sheet.mesh.positions.size());
       sheet.mesh.positions.push_back(load_vector(&frame.positions[size_t{3} * vertex]));
       if (!values.empty()) sheet.values.push_back(values[vertex]);
-      kin.push_back(kin_[topology.parents[vertex]]);
+      kin.push_back(kin_[frame.parents[vertex]]);
     }
     size_t corner = 3 * cloth.first_triangle;
     for (Triangle& triangle : sheet.mesh.triangles) {
-      for (uint32_t& vertex : triangle) vertex = own_numbers[topology.triangles[corner++]];
+      for (uint32_t& vertex : triangle) vertex = own_numbers[frame.triangles[corner++]];
     }
     flip_triangles(sheet.mesh, flips_[sheets.size() - 1]);
   }
@@ -76,10 +76,10 @@ std::vector<Skin> Stage::cloths(const Frame& frame, const Finish& finish,
   return apply_finish(std::move(sheets), kin, solids, finish);
 }
 
-std::vector<Surface> Stage::shapes(const Frame& frame, const Bounds& subject) const {
+std::vector<Surface> Stage::shapes(const muslin_frame& frame, const Bounds& subject) const {
   std::vector<Surface> surfaces;
   for (const Part& part : parts_) {
-    const Pose& pose = frame.poses[part.body];
+    const Pose pose = from_library(frame.poses[part.body]);
     if (part.surface.is_backdrop) {
       surfaces.emplace_back(shape_surface(part.def, pose, subject)).colour = kBackdropColour;
       continue;
@@ -94,10 +94,10 @@ std::vector<Surface> Stage::shapes(const Frame& frame, const Bounds& subject) co
   return surfaces;
 }
 
-std::vector<Vector3> Stage::subject(const Frame& frame) const {
+std::vector<Vector3> Stage::subject(const muslin_frame& frame) const {
   std::vector<Vector3> points;
-  std::vector<bool> taken(frame.positions.size() / 3);
-  for (const size_t vertex : frame.topology->triangles) {
+  std::vector<bool> taken(frame.vertex_count);
+  for (const size_t vertex : corners_of(frame)) {
     if (!taken[vertex]) points.push_back(load_vector(&frame.positions[3 * vertex]));
     taken[vertex] = true;
   }
@@ -107,7 +107,7 @@ std::vector<Vector3> Stage::subject(const Frame& frame) const {
 
   // A hanger belongs in the frame; a table several times the cloth's size may run out of it.
   for (const Part& part : parts_) {
-    const Pose& pose = frame.poses[part.body];
+    const Pose pose = from_library(frame.poses[part.body]);
     const double reach =
         (pose.to_world(part.box.center()) - cloth.center()).norm() + part.box.sizes().norm() / 2;
     if (part.surface.is_backdrop || reach > 1.25 * cloth.sizes().norm()) continue;

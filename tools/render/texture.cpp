@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
 #include "tools/render/colours.h"
 
 namespace muslin::tools {

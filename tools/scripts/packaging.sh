@@ -14,7 +14,7 @@ prepare_packaging() {
   work=$(realpath "$(mktemp -d)")
   trap 'rm -rf "$work"' EXIT
   grep -E "^($shared|MUSLIN_\w+):(BOOL|STRING|FILEPATH|UNINITIALIZED)=" build/CMakeCache.txt |
-    grep -vE '^MUSLIN_(TOOLS|TESTS|BENCHMARKS|INSTALL|BUNDLE):' |
+    grep -vE '^MUSLIN_(IO|TOOLS|TESTS|BENCHMARKS|INSTALL|BUNDLE):' |
     sed -E 's/^(\w+):\w+=(.*)/set(\1 [==[\2]==] CACHE STRING "" FORCE)/' >"$work/settings.cmake"
 }
 

@@ -1,6 +1,6 @@
 #include "tools/surfaces/finish.h"
 
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
 #include "tools/surfaces/clearance.h"
 #include "tools/surfaces/subdivision.h"
 

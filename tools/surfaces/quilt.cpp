@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "src/geometry/bvh.h"
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
 #include "tools/surfaces/marching_cubes.h"
 
 namespace muslin::tools {

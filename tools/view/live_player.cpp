@@ -11,10 +11,10 @@ namespace muslin::tools {
 namespace {
 
 /// The cloth, and where it would be if it hung straight down from its pins.
-std::vector<Vector3> with_room_to_fall(const Stage& stage, const Frame& frame) {
+std::vector<Vector3> with_room_to_fall(const Stage& stage, const muslin_frame& frame) {
   std::vector<Vector3> points = stage.subject(frame);
-  const std::vector<uint32_t>& pinned = stage.contents().pinned;
-  const std::vector<uint32_t>& corners = frame.topology->triangles;
+  const std::span pinned(stage.contents().pinned, stage.contents().pinned_count);
+  const std::span corners = corners_of(frame);
   const auto position = [&](size_t vertex) { return load_vector(&frame.positions[3 * vertex]); };
   for (size_t i = 0; !pinned.empty() && i < corners.size(); i += corners.size() / 500 + 1) {
     const auto distance = [&](uint32_t pin) { return (position(pin) - position(corners[i])).norm(); };
@@ -26,22 +26,22 @@ std::vector<Vector3> with_room_to_fall(const Stage& stage, const Frame& frame) {
 
 class LivePlayer : public Player {
  public:
-  explicit LivePlayer(Scene scene)
+  explicit LivePlayer(OpenScene scene)
       : sandbox_(std::move(scene)),
-        stage_(contents_of(sandbox_.scene())),
-        outlook_(with_room_to_fall(stage_, *sandbox_.frame())) {}
+        stage_(*sandbox_.info().contents),
+        points_to_frame_(with_room_to_fall(stage_, *sandbox_.frame())) {}
 
   ~LivePlayer() override { LivePlayer::stop(); }
 
   [[nodiscard]] const Stage& stage() const override { return stage_; }
-  [[nodiscard]] std::vector<Vector3> outlook() const override { return outlook_; }
-  [[nodiscard]] double patience(const Controls& /*controls*/) const override { return 1; }
+  [[nodiscard]] std::vector<Vector3> points_to_frame() const override { return points_to_frame_; }
+  [[nodiscard]] double max_wait(const Controls& /*controls*/) const override { return 1; }
 
   void start(Controls& controls, Readout& readout, std::function<void()> wake) override {
     controls.tuning = asked_tuning_ = sandbox_.tuning();
     readout.solvers = Sandbox::solver_choices();
     readout.fabrics = Sandbox::fabric_choices();
-    readout.warnings = sandbox_.scene().warnings;
+    readout.warnings = to_strings(sandbox_.info().warnings);
     shared_.frame = sandbox_.frame();
     shared_.is_paused = controls.is_paused;
     thread_ = std::thread([this, wake = std::move(wake)] {
@@ -54,8 +54,8 @@ class LivePlayer : public Player {
     if (thread_.joinable()) thread_.join();
   }
 
-  std::shared_ptr<const Frame> update(Controls& controls, Readout& readout) override {
-    std::shared_ptr<const Frame> frame;
+  FrameHandle update(Controls& controls, Readout& readout) override {
+    FrameHandle frame;
     change([&] {
       if (shared_.refused) controls.tuning = asked_tuning_ = *std::exchange(shared_.refused, {});
       if (controls.tuning != asked_tuning_) shared_.tuning = asked_tuning_ = controls.tuning;
@@ -105,7 +105,7 @@ class LivePlayer : public Player {
     std::optional<Tuning> refused;  ///< What holds instead.
     bool is_paused = false;
     bool should_end = false;
-    std::shared_ptr<const Frame> frame;
+    FrameHandle frame;
     Warnings warnings;
     std::string speed;
   };
@@ -184,7 +184,7 @@ class LivePlayer : public Player {
   Clock::time_point due_;
 
   Stage stage_;
-  std::vector<Vector3> outlook_;
+  std::vector<Vector3> points_to_frame_;
   Tuning asked_tuning_;
 
   std::mutex mutex_;
@@ -195,6 +195,6 @@ class LivePlayer : public Player {
 
 }  // namespace
 
-std::unique_ptr<Player> play_live(Scene scene) { return std::make_unique<LivePlayer>(std::move(scene)); }
+std::unique_ptr<Player> play_live(OpenScene scene) { return std::make_unique<LivePlayer>(std::move(scene)); }
 
 }  // namespace muslin::tools

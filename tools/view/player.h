@@ -15,7 +15,7 @@ class Player {
 
   [[nodiscard]] virtual const Stage& stage() const = 0;
   /// What the camera should take in at first.
-  [[nodiscard]] virtual std::vector<Vector3> outlook() const = 0;
+  [[nodiscard]] virtual std::vector<Vector3> points_to_frame() const = 0;
 
   /// Sets the controls' first values, and the readout's lists. Until `stop`, any thread may call `wake` to
   /// say that there is a new frame.
@@ -23,9 +23,9 @@ class Player {
   virtual void stop() {}
 
   /// Obeys the controls, fills in the readout, and gives the frame to show now.
-  virtual std::shared_ptr<const Frame> update(Controls& controls, Readout& readout) = 0;
+  virtual FrameHandle update(Controls& controls, Readout& readout) = 0;
   /// How long the viewer may wait before it asks again [s].
-  [[nodiscard]] virtual double patience(const Controls& controls) const = 0;
+  [[nodiscard]] virtual double max_wait(const Controls& controls) const = 0;
 
   virtual void restart(Controls& controls) = 0;
   /// By one frame, forwards (1) or backwards (-1).
@@ -37,9 +37,8 @@ class Player {
   virtual void let_go() {}
 };
 
-/// Simulates on a thread of its own, no faster than the clock. Throws InputError if the library refuses the
-/// scene.
-std::unique_ptr<Player> play_live(Scene scene);
+/// Simulates on a thread of its own, no faster than the clock.
+std::unique_ptr<Player> play_live(OpenScene scene);
 
 /// Plays a run folder over and over. Throws InputError if that is damaged.
 std::unique_ptr<Player> play_recording(const std::filesystem::path& folder);

@@ -15,7 +15,7 @@ Vector3 point_at_depth(const Camera& camera, double x, double y, double depth) {
 
 }  // namespace
 
-void Pointer::handle(const InputEvent& event, const Camera& camera, const Frame* frame) {
+void Pointer::handle(const InputEvent& event, const Camera& camera, const muslin_frame* frame) {
   using Kind = InputEvent::Kind;
   if (event.kind == Kind::kMove) return move_to(event.x, event.y, camera);
   if (event.kind == Kind::kScroll) {
@@ -36,8 +36,8 @@ void Pointer::release() {
   task_ = Task::kNone;
 }
 
-bool Pointer::try_to_grab(const Camera& camera, const Frame& frame) {
-  const Mesh mesh = from_arrays(frame.positions, frame.topology->triangles);
+bool Pointer::try_to_grab(const Camera& camera, const muslin_frame& frame) {
+  const Mesh mesh = mesh_of(frame);
   const auto row = static_cast<int>(y_);
   std::optional<size_t> hit;
   float nearest = std::numeric_limits<float>::lowest();

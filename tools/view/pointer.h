@@ -12,7 +12,7 @@ class Pointer {
   Pointer(Player& player, Viewpoint& view) : player_(player), view_(view) {}
 
   /// `frame` is what `camera` shows. Null keeps the cloth from being grabbed.
-  void handle(const InputEvent& event, const Camera& camera, const Frame* frame);
+  void handle(const InputEvent& event, const Camera& camera, const muslin_frame* frame);
 
   /// Ends what a press began.
   void release();
@@ -20,7 +20,7 @@ class Pointer {
  private:
   enum class Task { kNone, kOrbit, kPan, kDrag };
 
-  bool try_to_grab(const Camera& camera, const Frame& frame);
+  bool try_to_grab(const Camera& camera, const muslin_frame& frame);
   void move_to(double x, double y, const Camera& camera);
 
   Player& player_;

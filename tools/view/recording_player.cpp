@@ -1,25 +1,10 @@
 #include <chrono>
 
-#include "tools/formats/json_file.h"
 #include "tools/render/montage.h"
-#include "tools/run/run_folder.h"
 #include "tools/view/player.h"
 
 namespace muslin::tools {
 namespace {
-
-/// A run can be played without its report.
-Warnings warnings_of_run(const std::filesystem::path& folder) {
-  Warnings warnings;
-  try {
-    for (const JsonField& text :
-         JsonField::read_file(folder / RunFolder::kReportName).elements_of("warnings"))
-      warnings.push_back(text.text());
-  } catch (const InputError& error) {
-    warnings.emplace_back(error.what());
-  }
-  return warnings;
-}
 
 class RecordingPlayer : public Player {
  public:
@@ -28,24 +13,28 @@ class RecordingPlayer : public Player {
 
   [[nodiscard]] const Stage& stage() const override { return run_.stage; }
 
-  [[nodiscard]] std::vector<Vector3> outlook() const override {
+  [[nodiscard]] std::vector<Vector3> points_to_frame() const override {
     std::vector<Vector3> points;
     for (const double time : spread_sample(times_)) {
-      for (const Vector3& point : run_.stage.subject(run_.at(time))) points.push_back(point);
+      for (const Vector3& point : run_.stage.subject(*run_.at(time))) points.push_back(point);
     }
     return points;
   }
 
-  [[nodiscard]] double patience(const Controls& controls) const override {
+  [[nodiscard]] double max_wait(const Controls& controls) const override {
     return controls.is_paused ? 1 : 0.01;
   }
 
   void start(Controls& /*controls*/, Readout& readout, std::function<void()> /*wake*/) override {
     readout.frame_count = static_cast<int>(times_.size());
-    readout.warnings = warnings_of_run(run_.recording.folder());
+    try {
+      readout.warnings = run_.recording.report().second;
+    } catch (const InputError& error) {  // a run can be played without its report
+      readout.warnings = {error.what()};
+    }
   }
 
-  std::shared_ptr<const Frame> update(Controls& controls, Readout& /*readout*/) override {
+  FrameHandle update(Controls& controls, Readout& /*readout*/) override {
     constexpr double kRestAtTheEnd = 1;  // [s]
     const auto now = std::chrono::steady_clock::now();
     controls.frame = std::clamp(controls.frame, 0, static_cast<int>(times_.size()) - 1);
@@ -58,7 +47,7 @@ class RecordingPlayer : public Player {
     }
     last_update_ = now;
     was_paused_ = controls.is_paused;
-    if (controls.frame != index_) frame_ = std::make_shared<Frame>(run_.recording.frame(controls.frame));
+    if (controls.frame != index_) frame_ = run_.recording.frame(controls.frame);
     index_ = controls.frame;
     return frame_;
   }
@@ -72,8 +61,8 @@ class RecordingPlayer : public Player {
 
  private:
   OpenRun run_;
-  const std::vector<double>& times_;
-  std::shared_ptr<const Frame> frame_;
+  std::span<const double> times_;
+  FrameHandle frame_;
   int index_ = -1;
   double time_ = 0;
   bool was_paused_ = false;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tools/run/simulation.h"
+#include "tools/common/files.h"
 #include "tools/view/window.h"
 
 namespace muslin::tools {
@@ -10,23 +10,22 @@ class Sandbox {
  public:
   static constexpr double kStepsPerSecond = 60;
 
-  /// Throws InputError for whatever the library refuses.
-  explicit Sandbox(Scene scene);
+  explicit Sandbox(OpenScene scene);
 
-  /// With a last body and a last gripper for the mouse.
-  [[nodiscard]] const Scene& scene() const { return scene_; }
-  [[nodiscard]] const std::shared_ptr<const Frame>& frame() const { return frame_; }
+  /// Its contents have a last body and a last gripper for the mouse.
+  [[nodiscard]] const muslin_scene_info& info() const { return scene_.info(); }
+  [[nodiscard]] const FrameHandle& frame() const { return frame_; }
   [[nodiscard]] const Tuning& tuning() const { return tuning_; }
-  [[nodiscard]] std::string solver() const { return simulation_->statistics().solver; }
-  [[nodiscard]] Warnings take_warnings() { return simulation_->take_warnings(); }
+  [[nodiscard]] std::string solver() const;
+  [[nodiscard]] Warnings take_warnings() { return scene_.take_warnings(); }
 
-  /// What Tuning's choices count.
+  /// The lists that Tuning's indices refer to.
   static std::vector<std::string> solver_choices();
   static std::vector<std::string> fabric_choices();
 
   /// Throws if the world cannot go on.
   void step();
-  /// The tuning stays.
+  /// Keeps the tuning.
   void restart();
   /// If the library refuses a part of it, this throws, and `tuning` tells what holds.
   void tune(const Tuning& wanted);
@@ -37,15 +36,15 @@ class Sandbox {
   void let_go();
 
  private:
-  [[nodiscard]] muslin_world* world() const { return simulation_->world().get(); }
+  [[nodiscard]] muslin_world* world() const { return info().world; }
+  [[nodiscard]] muslin_body_id hand_body() const { return bodies_of(*info().contents).back().id; }
+  [[nodiscard]] muslin_gripper_id hand_gripper() const { return grippers_of(*info().contents).back().id; }
+  [[nodiscard]] muslin_environment environment() const;
   void tune_fabric(const Tuning& wanted);
 
-  Scene scene_;  ///< As tuned.
-  std::vector<muslin_fabric> own_fabrics_;
-  std::vector<Panels> own_panels_;
+  OpenScene scene_;
   Tuning own_tuning_, tuning_;
-  std::unique_ptr<Simulation> simulation_;
-  std::shared_ptr<const Frame> frame_;
+  FrameHandle frame_;
   uint64_t steps_ = 0;
   Vector3 hand_ = Vector3::Zero();
   std::optional<Vector3> goal_;

@@ -4,7 +4,7 @@
 
 #include "tools/render/colours.h"
 #include "tools/render/scales.h"
-#include "tools/view/easel.h"
+#include "tools/view/async_renderer.h"
 #include "tools/view/pointer.h"
 
 namespace muslin::tools {
@@ -12,7 +12,7 @@ namespace {
 
 /// The longest that the readout and the signals wait [s].
 constexpr double kRefreshSeconds = 0.25;
-/// Cloth that has yet to move needs room to do so.
+/// A live view starts further out, to leave the cloth room to move.
 constexpr double kLiveZoom = 0.85;
 
 Appearance appearance_of(const MontageDef& def) {
@@ -32,17 +32,17 @@ class Viewer {
       : window_(window),
         player_(player),
         def_(def),
-        view_(frame_points(player.outlook(), def.picture.framing)),
+        view_(frame_points(player.points_to_frame(), def.picture.framing)),
         pointer_(player, view_),
-        easel_(player.stage(), def.picture.effort.threads, [&window] { window.wake(); }) {
+        renderer_(player.stage(), def.picture.effort.threads, [&window] { window.wake(); }) {
     controls_.is_paused = def.is_paused;
     controls_.appearance = appearance_of(def.picture);
     readout_.styles.assign(kStyleNames.begin(), kStyleNames.end());
     readout_.stitchings.assign(kStitchingNames.begin(), kStitchingNames.end());
-    for (const std::string& name : player.stage().contents().grippers) {
+    for (const muslin_gripper_entry& gripper : grippers_of(player.stage().contents())) {
       std::array<uint8_t, 3> rgb{};
       to_srgb(gripper_colour(readout_.grippers.size()), rgb.data());
-      readout_.grippers.push_back({printable(name), rgb});
+      readout_.grippers.push_back({printable(gripper.name), rgb});
     }
     player.start(controls_, readout_, [&window] { window.wake(); });
     if (readout_.frame_count == 0) view_.zoom(kLiveZoom);
@@ -56,8 +56,8 @@ class Viewer {
     using Clock = std::chrono::steady_clock;
     Clock::time_point presented;
     for (Input input; !is_closed_ && !def_.should_stop();) {
-      const double patience = input.is_busy ? 1.0 / 60 : kRefreshSeconds;
-      input = window_.wait(std::min(patience, player_.patience(controls_)));
+      const double max_wait = input.is_busy ? 1.0 / 60 : kRefreshSeconds;
+      input = window_.wait(std::min(max_wait, player_.max_wait(controls_)));
       const auto camera = [&] { return view_.camera(std::max(input.width, 1), std::max(input.height, 1)); };
       for (const InputEvent& event : input.events) {
         if (event.kind == InputEvent::Kind::kKey) {
@@ -101,19 +101,19 @@ class Viewer {
 
   /// Returns whether the window got a new picture.
   bool refresh(const Camera& camera) {
-    const std::shared_ptr<const Frame> earlier = std::exchange(frame_, player_.update(controls_, readout_));
+    const FrameHandle earlier = std::exchange(frame_, player_.update(controls_, readout_));
     readout_.time = frame_->time;
-    if (easel_.draft_seconds() > 0)
-      readout_.drawing_speed = concat("A picture takes ", rounded(1e3 * easel_.draft_seconds(), 2), " ms");
+    if (renderer_.draft_seconds() > 0)
+      readout_.drawing_speed = concat("A picture takes ", rounded(1e3 * renderer_.draft_seconds(), 2), " ms");
     if (!look_ || controls_.appearance != appearance_ || frame_ != earlier) choose_look();
-    const std::optional<Easel::Result> result = easel_.update({frame_, look_, camera});
+    const std::optional<AsyncRenderer::Result> result = renderer_.update({frame_, look_, camera});
     const bool has_picture = result && result->failure.empty();
     if (has_picture) window_.set_picture(result->picture);
     if (result && result->look == look_) {
       if (has_picture) {
         drawable_ = appearance_;
       } else {
-        turn_back(result->failure);
+        revert_appearance(result->failure);
       }
     }
     for (; warnings_told_ < readout_.warnings.size(); ++warnings_told_)
@@ -121,8 +121,8 @@ class Viewer {
     return has_picture;
   }
 
-  /// To the last appearance that could be drawn.
-  void turn_back(const std::string& cause) {
+  /// Goes back to the last appearance that could be drawn.
+  void revert_appearance(const std::string& cause) {
     if (!drawable_) throw InputError(cause);
     if (std::ranges::count(readout_.warnings, cause) == 0) readout_.warnings.push_back(cause);
     controls_.appearance = *drawable_;
@@ -130,14 +130,14 @@ class Viewer {
 
   void choose_look() {
     const Appearance& wanted = controls_.appearance;
-    const RunContents& contents = player_.stage().contents();
+    const muslin_contents& contents = player_.stage().contents();
     const bool is_same = look_ && wanted == appearance_;
     Look look = def_.picture.look;
     look.style = static_cast<Style>(wanted.style);
     if (def_.picture.scale_top && look.style == def_.picture.styles[0]) {
       look.scale_top = *def_.picture.scale_top;
     } else if (has_scale(look.style)) {
-      // It only grows, or the colours would keep changing their meaning.
+      // The scale only grows, so that the colours do not keep changing their meaning.
       look.scale_top =
           std::max(choose_scale_top(look.style, quantity_at_vertices(look.style, contents, *frame_)),
                    is_same ? look_->scale_top : 0);
@@ -159,10 +159,10 @@ class Viewer {
   const ViewerDef& def_;
   Viewpoint view_;
   Pointer pointer_;
-  Easel easel_;
+  AsyncRenderer renderer_;
   Controls controls_;
   Readout readout_;
-  std::shared_ptr<const Frame> frame_;
+  FrameHandle frame_;
   std::shared_ptr<const Look> look_;
   Appearance appearance_;  ///< What that look was made from.
   std::optional<Appearance> drawable_;

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "tools/common/diagnostics.h"
+#include "src/support/diagnostics.h"
 
 namespace muslin::tools {
 namespace {

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "src/geometry/algebra.h"
+
+namespace muslin::io {
+
+/// A body's path. It has at least one key, and the keys' times increase.
+struct Motion {
+  struct Key {
+    double time = 0;  ///< [s]
+    Pose pose;
+  };
+  std::vector<Key> keys;
+
+  [[nodiscard]] auto first_key_after(double time) const {
+    return std::ranges::upper_bound(keys, time, {}, &Key::time);
+  }
+
+  /// Interpolates between keys, and holds the first and the last.
+  [[nodiscard]] Pose pose_at(double time) const {
+    const auto next = first_key_after(time);
+    if (next == keys.begin()) return next->pose;
+    const Key& last = *(next - 1);
+    if (next == keys.end()) return last.pose;
+    const double share = (time - last.time) / (next->time - last.time);
+    return {last.pose.position + (next->pose.position - last.pose.position) * share,
+            slerp(last.pose.orientation, next->pose.orientation, share)};
+  }
+};
+
+}  // namespace muslin::io

@@ -1,0 +1,29 @@
+// All that it takes to go on with a run. The file has a line with its format and a digest of the rest, a line
+// of JSON, and then the library's snapshot.
+#pragma once
+
+#include "src/io/play/simulation.h"
+#include "src/io/run/fingerprint.h"
+
+namespace muslin::io {
+
+struct Checkpoint {
+  std::string version;  ///< Of the Muslin that wrote it.
+  std::vector<Input> inputs;
+  size_t frames = 0;  ///< Written before it.
+  Warnings warnings;
+  SimulationState state;
+};
+
+std::string format_checkpoint(const Checkpoint& checkpoint);
+
+/// Undoes format_checkpoint. Throws InputError, which names `path`.
+Checkpoint parse_checkpoint(std::string_view bytes, const std::filesystem::path& path);
+
+/// The same for what follows the first line, with no digest to check.
+Checkpoint parse_checkpoint_body(std::string_view bytes, const std::filesystem::path& path);
+
+/// That of a run folder. Throws InputError, which says why there is none.
+Checkpoint read_checkpoint(const std::filesystem::path& folder);
+
+}  // namespace muslin::io

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "src/io/scene/scene.h"
+
+namespace muslin::io {
+
+/// One of the things that decide a run's frames.
+struct Input {
+  std::string name;   ///< As a message calls it, such as "cloths[0].mesh".
+  std::string value;  ///< A digest, or a flag's value.
+};
+
+/// What was read counts, not how the files spell it. The duration, backend and threads do not count.
+std::vector<Input> fingerprint(const Scene& scene);
+
+/// Throws InputError, naming `folder` and the first difference.
+void require_same_inputs(const std::vector<Input>& before, const Scene& scene,
+                         const std::filesystem::path& folder);
+
+}  // namespace muslin::io

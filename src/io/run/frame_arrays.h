@@ -1,0 +1,49 @@
+#pragma once
+
+#include "src/io/run/recording.h"
+#include "src/io/run/tear_log.h"
+
+namespace muslin::io {
+
+/// The arrays of a run folder that grow with each frame. Failures throw std::system_error and leave earlier
+/// frames readable.
+class FrameArrays {
+ public:
+  /// Makes them anew.
+  FrameArrays(const std::filesystem::path& folder, const Scene& scene);
+
+  /// Opens those of a run, to go on after its first `frames` (at least one). Throws InputError if they are
+  /// damaged. Nothing changes before drop_later_frames.
+  FrameArrays(const Recording& recording, const Scene& scene, size_t frames);
+
+  void drop_later_frames();
+  void append(const Frame& frame);
+
+  /// Returns when the frames so far would outlast a power cut.
+  void sync();
+
+  /// Removes the files of an earlier run's tears.
+  static void remove_tears(const std::filesystem::path& folder);
+
+ private:
+  FrameArrays(const std::filesystem::path& folder, const Scene& scene, std::optional<size_t> kept);
+
+  /// Times come last, so that each one listed has its data.
+  template <class Visit>
+  void for_each_array(const Visit& visit);
+
+  std::filesystem::path folder_;
+  std::shared_ptr<const Topology> whole_;
+  size_t vertex_count_;
+  size_t frames_;
+  NpyWriter<double> times_;
+  NpyWriter<float> positions_;
+  NpyWriter<float> contact_forces_;
+  NpyWriter<double> poses_;
+  NpyWriter<double> wrenches_;
+  NpyWriter<double> shape_wrenches_;
+  std::optional<NpyWriter<int32_t>> held_;
+  std::optional<TearLog> tears_;
+};
+
+}  // namespace muslin::io

@@ -1,0 +1,38 @@
+#include "src/io/scene/readers.h"
+
+#include <array>
+
+namespace muslin::io {
+
+Vector3 read_vector(const JsonField& field) {
+  std::array<double, 3> xyz{};
+  field.numbers(xyz);
+
+  for (const double value : xyz) {
+    if (std::abs(value) > kLargestCoordinate)
+      field.fail("expected numbers within ±", kLargestCoordinate, ", found ", value);
+  }
+  return load_vector(xyz.data());
+}
+
+Quaternion read_orientation(const JsonField& object) {
+  std::array<double, 4> turn{1, 0, 0, 0};
+  object.read("orientation", turn);
+  const std::optional<Quaternion> orientation = unit_quaternion(turn.data());
+  if (!orientation) object.at("orientation").fail("the quaternion is zero; no turn is [1, 0, 0, 0]");
+  return *orientation;
+}
+
+Pose read_pose(const JsonField& object) {
+  const auto position = object.find("position");
+  return {position ? read_vector(*position) : Vector3::Zero(), read_orientation(object)};
+}
+
+void refuse_keys(const JsonField& object, std::initializer_list<std::string_view> keys,
+                 std::string_view cause) {
+  for (const std::string_view key : keys) {
+    if (const auto field = object.find(key)) field->fail(cause);
+  }
+}
+
+}  // namespace muslin::io
