@@ -17,8 +17,21 @@ from types import ModuleType
 #: The module that each group needs. It is loaded before Muslin, except in the group that says otherwise.
 GROUPS = {"numpy": "numpy", "torch": "torch", "torch-after-muslin": "torch", "cupy": "cupy", "jax": "jax"}
 
+
+def muslin_has_gpu() -> bool:
+    """Loads Muslin's library, and starts its CUDA runtime."""
+    import muslin
+
+    try:
+        muslin.World(backend="cuda").close()
+    except muslin.BackendUnavailableError as error:
+        print(error)
+        return False
+    return True
+
+
 HAS_GPU: dict[str, Callable[[ModuleType], object]] = {
-    "numpy": lambda numpy: True,
+    "numpy": lambda numpy: muslin_has_gpu(),
     "torch": lambda torch: torch.cuda.is_available(),
     "cupy": lambda cupy: cupy.cuda.is_available(),
     "jax": lambda jax: jax.default_backend() == "gpu",
@@ -40,17 +53,6 @@ def passes(name: str, check: Callable[[], None]) -> bool:
     return True
 
 
-def why_muslin_has_no_gpu() -> str | None:
-    """Loads Muslin's library, and starts its CUDA runtime."""
-    import muslin
-
-    try:
-        muslin.World(backend="cuda").close()
-    except muslin.BackendUnavailableError as error:
-        return str(error)
-    return None
-
-
 def run(group: str) -> bool:
     name = GROUPS[group]
     for module in ("numpy", name):
@@ -58,12 +60,12 @@ def run(group: str) -> bool:
             report(group, f"not run: {module} is not installed")
             return True
     if group == "torch-after-muslin":
-        why_muslin_has_no_gpu()
+        muslin_has_gpu()
     framework = importlib.import_module(name)
     print(name, framework.__version__)
-    reason = why_muslin_has_no_gpu() if HAS_GPU[name](framework) else f"{name} finds no GPU"
-    if reason is not None:
-        report(group, f"not run: {reason}")
+    # Where the framework finds a GPU, Muslin must find it too, so the checks then run and can fail.
+    if not HAS_GPU[name](framework):
+        report(group, "not run: no GPU was found")
         return True
 
     from framework_checks import CHECKS
