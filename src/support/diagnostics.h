@@ -7,7 +7,7 @@
 
 namespace muslin {
 
-/// Something that the user must mend. The message reads "file: line or key: cause".
+/// A mistake in the user's input. The message reads "file: line or key: cause".
 class InputError : public Error {
  public:
   template <class... Parts>

@@ -12,7 +12,7 @@
 
 namespace muslin {
 
-/// For calls whose arguments are ours: a failure is not the user's doing.
+/// For calls whose arguments do not come from the user. A failure throws Error.
 inline void check(muslin_status status) {
   if (status == MUSLIN_OUT_OF_MEMORY) throw std::bad_alloc();
   if (status != MUSLIN_OK) throw Error(status, muslin_last_error());

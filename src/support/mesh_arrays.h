@@ -21,11 +21,11 @@ struct MeshArrays {
   /// For each vertex, the one that triangles use in its place. Empty if nothing was welded.
   std::vector<uint32_t> welded_to{};
 
-  [[nodiscard]] uint32_t stand_in(uint32_t vertex) const {
+  [[nodiscard]] uint32_t welded_vertex(uint32_t vertex) const {
     return welded_to.empty() ? vertex : welded_to[vertex];
   }
 
-  /// Gives each welded vertex the `width` values of the one that stands in for it.
+  /// Gives each welded vertex the `width` values of the vertex that it was welded to.
   template <class Value>
   void fill_welded(std::vector<Value>& values, size_t width) const {
     for (size_t vertex = 0; vertex < welded_to.size(); ++vertex) {

@@ -10,7 +10,7 @@ namespace {
 // A draped garment is stretched here and there, by 15% in simulated ones, but hardly at all on the whole.
 constexpr double kMedianTolerance = 0.05;
 constexpr double kSpreadTolerance = 0.25;
-constexpr double kOutlierShare = 0.05;  // at each end
+constexpr double kOutlierFraction = 0.05;  // at each end
 
 }  // namespace
 
@@ -28,7 +28,7 @@ std::optional<TextureScale> measure_texture_scale(const Mesh& mesh) {
   std::ranges::sort(scales);
   const double median = scales[scales.size() / 2];
   if (std::isinf(median)) return std::nullopt;
-  const auto outliers = static_cast<size_t>(kOutlierShare * static_cast<double>(scales.size()));
+  const auto outliers = static_cast<size_t>(kOutlierFraction * static_cast<double>(scales.size()));
   const auto has_no_area = [](const std::array<Vector3, 3>& corners) { return is_collapsed(corners); };
   return TextureScale{median, scales[outliers] / median, scales[scales.size() - 1 - outliers] / median,
                       static_cast<size_t>(std::ranges::count_if(mesh.uv, has_no_area))};

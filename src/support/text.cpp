@@ -12,7 +12,7 @@ namespace muslin {
 namespace {
 
 constexpr std::string_view kBlanks = " \t\n\v\f";
-constexpr size_t kLongestQuote = 60;
+constexpr size_t kMaxQuoteBytes = 60;
 
 /// Edit distance in which swapping two neighbours counts as one edit.
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -60,7 +60,8 @@ std::string printable_lines(std::string_view text) {
 size_t count_characters(std::string_view text) { return u8_mbsnlen(code_units(text), text.size()); }
 
 std::string quote(std::string_view text) {
-  return concat('"', printable(text.substr(0, kLongestQuote)), text.size() > kLongestQuote ? "..." : "", '"');
+  return concat('"', printable(text.substr(0, kMaxQuoteBytes)), text.size() > kMaxQuoteBytes ? "..." : "",
+                '"');
 }
 
 std::string count_of(size_t count, std::string_view noun) {
@@ -135,7 +136,7 @@ std::optional<double> parse_number(std::string_view text) {
 }
 
 std::string_view nearest_word(std::string_view word, const std::vector<std::string_view>& candidates) {
-  const std::string typed = lowercase(word.substr(0, kLongestQuote));
+  const std::string typed = lowercase(word.substr(0, kMaxQuoteBytes));
   // A shortened or lengthened name ("drag", "mesh_file") is many edits away, yet plainly the one meant.
   const auto cost = [&](std::string_view candidate) {
     const bool overlaps =

@@ -82,7 +82,7 @@ TEST_F(Repairs, ASceneTellsOfPiecesUnusedVerticesAndTheLikelyUnit) {
 
 TEST(UnitHint, NamesTheUnitThatGivesAUsualSize) {
   const auto cloth = [](double extent, double unit = 1, bool is_chosen = false) {
-    return doubt_unit(extent, unit, is_chosen, MeshUse::kCloth).value_or("none");
+    return unit_warning(extent, unit, is_chosen, MeshUse::kCloth).value_or("none");
   };
   EXPECT_EQ(cloth(0.1), "none");
   EXPECT_EQ(cloth(2.5), "none");
@@ -93,7 +93,7 @@ TEST(UnitHint, NamesTheUnitThatGivesAUsualSize) {
   EXPECT_TRUE(mentions(cloth(0.7, 0.01), {R"(likely "m")"}));  // USD that states no unit
   EXPECT_TRUE(mentions(cloth(0.7, 0.001, true), {R"(likely "m")"}));
   EXPECT_TRUE(mentions(cloth(1e6), {"no usual unit"}));
-  EXPECT_TRUE(mentions(doubt_unit(60, 1, false, MeshUse::kBody).value_or(""), {R"(likely "mm")"}));
+  EXPECT_TRUE(mentions(unit_warning(60, 1, false, MeshUse::kBody).value_or(""), {R"(likely "mm")"}));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "tools/cli/command_line.h"
 
+#include <cmath>
 #include <cxxopts.hpp>
 #include <iostream>
 
@@ -35,6 +36,13 @@ cxxopts::ParseResult parse(cxxopts::Options& options, std::span<const char* cons
   }
 }
 
+double number_in(const std::string& text, const std::string& option, double least, double most) {
+  const std::optional<double> number = parse_number(text);
+  if (!number || *number < least || *number > most)
+    throw InputError("--", option, ": expected a number from ", least, " to ", most, ", found ", quote(text));
+  return *number;
+}
+
 }  // namespace
 
 std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<const char* const> arguments) {
@@ -61,6 +69,39 @@ std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<co
     throw InputError("no second ", syntax.file_kind, ' ', syntax.file_noun, " was given", usage);
   if (!rest.empty()) line.second_file = rest[0];
   return line;
+}
+
+std::vector<std::string> read_list(const CommandLine& line, const std::string& option, char separator) {
+  const std::optional<std::string> text = line.find(option);
+  std::vector<std::string> parts;
+  for (size_t start = 0; text && start <= text->size();) {
+    const size_t end = std::min(text->find(separator, start), text->size());
+    parts.emplace_back(trim(std::string_view(*text).substr(start, end - start)));
+    start = end + 1;
+  }
+  return parts;
+}
+
+std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double least,
+                                 double most) {
+  std::vector<double> numbers;
+  for (const std::string& part : read_list(line, option))
+    numbers.push_back(number_in(part, option, least, most));
+  return numbers;
+}
+
+std::optional<double> read_number(const CommandLine& line, const std::string& option, double least,
+                                  double most) {
+  const std::optional<std::string> text = line.find(option);
+  return text ? std::optional(number_in(*text, option, least, most)) : std::nullopt;
+}
+
+std::optional<int> read_count(const CommandLine& line, const std::string& option, int least, int most) {
+  const std::optional<double> number = read_number(line, option, least, most);
+  if (!number) return std::nullopt;
+  if (*number != std::floor(*number))
+    throw InputError("--", option, ": expected a whole number, found ", *number);
+  return static_cast<int>(*number);
 }
 
 }  // namespace muslin::tools

@@ -47,4 +47,12 @@ struct CommandLine {
 /// it. Throws InputError.
 std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<const char* const> arguments);
 
+/// The parts of an option's value between commas. None if the option is absent.
+std::vector<std::string> read_list(const CommandLine& line, const std::string& option, char separator = ',');
+std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double least,
+                                 double most);
+std::optional<double> read_number(const CommandLine& line, const std::string& option, double least,
+                                  double most);
+std::optional<int> read_count(const CommandLine& line, const std::string& option, int least, int most);
+
 }  // namespace muslin::tools

@@ -13,16 +13,9 @@
 namespace muslin::tools {
 namespace {
 
-constexpr double kLatestTime = 1e9;
-constexpr double kMostFrames = 1e6;
-constexpr double kFarthestTarget = 1e7;
-
-double number_in(const std::string& text, const std::string& option, double least, double most) {
-  const std::optional<double> number = parse_number(text);
-  if (!number || *number < least || *number > most)
-    throw InputError("--", option, ": expected a number from ", least, " to ", most, ", found ", quote(text));
-  return *number;
-}
+constexpr double kMaxTime = 1e9;
+constexpr double kMaxFrames = 1e6;
+constexpr double kMaxTargetCoordinate = 1e7;
 
 size_t choice_in(const std::string& text, const std::string& option,
                  std::span<const std::string_view> names) {
@@ -59,7 +52,8 @@ Framing read_framing(const CommandLine& line) {
   if (const auto degrees = read_number(line, "azimuth", -360, 360)) framing.azimuth = *degrees * kRadians;
   if (const auto degrees = read_number(line, "elevation", -90, 90)) framing.elevation = *degrees * kRadians;
   framing.zoom = read_number(line, "zoom", 0.01, 1000).value_or(1);
-  if (const auto xyz = read_numbers(line, "target", -kFarthestTarget, kFarthestTarget); !xyz.empty()) {
+  if (const auto xyz = read_numbers(line, "target", -kMaxTargetCoordinate, kMaxTargetCoordinate);
+      !xyz.empty()) {
     if (xyz.size() != 3) throw InputError("--target: expected three numbers, as in 0,0,0.5");
     framing.target = load_vector(xyz.data());
   }
@@ -69,39 +63,6 @@ Framing read_framing(const CommandLine& line) {
 struct Stopped {};
 
 }  // namespace
-
-std::vector<std::string> read_list(const CommandLine& line, const std::string& option, char separator) {
-  const std::optional<std::string> text = line.find(option);
-  std::vector<std::string> parts;
-  for (size_t start = 0; text && start <= text->size();) {
-    const size_t end = std::min(text->find(separator, start), text->size());
-    parts.emplace_back(trim(std::string_view(*text).substr(start, end - start)));
-    start = end + 1;
-  }
-  return parts;
-}
-
-std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double least,
-                                 double most) {
-  std::vector<double> numbers;
-  for (const std::string& part : read_list(line, option))
-    numbers.push_back(number_in(part, option, least, most));
-  return numbers;
-}
-
-std::optional<double> read_number(const CommandLine& line, const std::string& option, double least,
-                                  double most) {
-  const std::optional<std::string> text = line.find(option);
-  return text ? std::optional(number_in(*text, option, least, most)) : std::nullopt;
-}
-
-std::optional<int> read_count(const CommandLine& line, const std::string& option, int least, int most) {
-  const std::optional<double> number = read_number(line, option, least, most);
-  if (!number) return std::nullopt;
-  if (*number != std::floor(*number))
-    throw InputError("--", option, ": expected a whole number, found ", *number);
-  return static_cast<int>(*number);
-}
 
 void add_finish_options(Syntax& syntax, std::string_view default_subdivisions) {
   syntax.options.insert(
@@ -169,15 +130,15 @@ void warn_of_omissions(const CommandLine& line, const MontageDef& def, const mus
 }
 
 std::pair<int, int> read_size(const CommandLine& line, int width, int height) {
-  constexpr double kLeast = 64, kMost = 4096;
+  constexpr double kMin = 64, kMax = 4096;
   std::vector<int> sides;
   for (const std::string& part : read_list(line, "size", 'x')) {
     const double side = parse_number(part).value_or(0);
-    sides.push_back(side >= kLeast && side <= kMost && side == std::floor(side) ? static_cast<int>(side) : 0);
+    sides.push_back(side >= kMin && side <= kMax && side == std::floor(side) ? static_cast<int>(side) : 0);
   }
   if (sides.empty()) return {width, height};
   if (sides.size() != 2 || sides[0] == 0 || sides[1] == 0) {
-    throw InputError("--size: expected a width and a height from ", kLeast, " to ", kMost,
+    throw InputError("--size: expected a width and a height from ", kMin, " to ", kMax,
                      ", as in 1280x720, found ", quote(*line.find("size")));
   }
   return {sides[0], sides[1]};
@@ -191,11 +152,11 @@ void add_time_options(Syntax& syntax, std::string_view about_at) {
                          {"fps", "N", "Frames a second, blended between the run's (default: the run's)"}});
 }
 
-Timeline read_timeline(const CommandLine& line, const RunReader& run, double most_fps, double speed) {
+Timeline read_timeline(const CommandLine& line, const RunReader& run, double max_fps, double speed) {
   if (line.find("at")) throw InputError("--at is for single moments; for this file use --from and --until");
   const std::span<const double> own = run.times();
-  const double from = read_number(line, "from", 0, kLatestTime).value_or(own.front());
-  const double until = read_number(line, "until", 0, kLatestTime).value_or(own.back());
+  const double from = read_number(line, "from", 0, kMaxTime).value_or(own.front());
+  const double until = read_number(line, "until", 0, kMaxTime).value_or(own.back());
   run.require_time(from);
   run.require_time(until);
   if (until < from) throw InputError("--until: ", until, " s is before the start at ", from, " s");
@@ -204,10 +165,10 @@ Timeline read_timeline(const CommandLine& line, const RunReader& run, double mos
   // In floats, which rounds off what the division adds to a rate such as 30.
   if (own.size() > 1)
     timeline.fps = static_cast<float>(static_cast<double>(own.size() - 1) / (own.back() - own.front()));
-  timeline.fps = read_number(line, "fps", 1e-3, most_fps).value_or(std::min(timeline.fps, most_fps));
+  timeline.fps = read_number(line, "fps", 1e-3, max_fps).value_or(std::min(timeline.fps, max_fps));
   const double step = speed / timeline.fps;
   const double count = std::floor((until - from + MUSLIN_SAME_TIME / 2) / step) + 1;
-  if (count > kMostFrames) throw InputError("that makes ", count, " frames; ask for a million at most");
+  if (count > kMaxFrames) throw InputError("that makes ", count, " frames; ask for a million at most");
   for (int k = 0; k < count; ++k) timeline.times.push_back(std::min(from + k * step, own.back()));
   return timeline;
 }
@@ -216,7 +177,7 @@ std::vector<double> read_moments(const CommandLine& line, const RunReader& run, 
   for (const char* option : {"from", "until", "fps", "speed"}) {
     if (line.find(option)) throw InputError("--", option, " is for a series of frames; ", remedy);
   }
-  std::vector<double> moments = read_numbers(line, "at", 0, kLatestTime);
+  std::vector<double> moments = read_numbers(line, "at", 0, kMaxTime);
   for (const double time : moments) run.require_time(time);
   if (moments.empty()) moments.push_back(run.times().back());
   return moments;

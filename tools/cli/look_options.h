@@ -8,21 +8,13 @@
 
 namespace muslin::tools {
 
-/// The parts of an option's value between commas. None if the option is absent.
-std::vector<std::string> read_list(const CommandLine& line, const std::string& option, char separator = ',');
-std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double least,
-                                 double most);
-std::optional<double> read_number(const CommandLine& line, const std::string& option, double least,
-                                  double most);
-std::optional<int> read_count(const CommandLine& line, const std::string& option, int least, int most);
-
 /// --subdivide, --quilt, --stitch and --stitch-spacing.
 void add_finish_options(Syntax& syntax, std::string_view default_subdivisions);
 Finish read_finish(const CommandLine& line, int default_subdivisions);
 
-/// Those, and what else decides how a picture looks.
+/// The options of add_finish_options, and all others that decide how a picture looks.
 void add_look_options(Syntax& syntax);
-/// All but the size, labels and effort.
+/// Fills all of a MontageDef but its size, labels and effort.
 MontageDef read_look_options(const CommandLine& line, int default_subdivisions);
 /// Warns of what the options ask for and these cloths cannot show.
 void warn_of_omissions(const CommandLine& line, const MontageDef& def, const muslin_contents& contents);
@@ -38,8 +30,8 @@ struct Timeline {
 
 /// --at, --from, --until and --fps.
 void add_time_options(Syntax& syntax, std::string_view about_at);
-/// For a file with many frames. By default it has the run's own, up to `most_fps`.
-Timeline read_timeline(const CommandLine& line, const RunReader& run, double most_fps, double speed = 1);
+/// For a file with many frames. By default it has the run's own, up to `max_fps`.
+Timeline read_timeline(const CommandLine& line, const RunReader& run, double max_fps, double speed = 1);
 /// For a file of one moment or a few. By default that is the run's last.
 std::vector<double> read_moments(const CommandLine& line, const RunReader& run, std::string_view remedy);
 

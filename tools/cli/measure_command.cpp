@@ -3,7 +3,6 @@
 
 #include "src/support/output_file.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/look_options.h"
 #include "tools/cli/options.h"
 #include "tools/measure/plots.h"
 #include "tools/measure/survey_files.h"

@@ -8,8 +8,8 @@ namespace muslin::tools {
 namespace {
 
 constexpr double kMaxThreads = 1024;
-constexpr double kSlowestPace = 1e-3;
-constexpr double kFastestPace = 1e3;
+constexpr double kMinPace = 1e-3;
+constexpr double kMaxPace = 1e3;
 constexpr const char* kDefaultFabric = "cotton_jersey";
 
 }  // namespace
@@ -44,8 +44,8 @@ muslin_scene_def read_run_options(const CommandLine& line) {
   }
   if (const auto text = line.find("pace")) {
     overrides.pace = parse_number(*text).value_or(0);
-    if (overrides.pace < kSlowestPace || overrides.pace > kFastestPace) {
-      throw InputError("--pace: expected ", kSlowestPace, " to ", kFastestPace, ", found ", quote(*text));
+    if (overrides.pace < kMinPace || overrides.pace > kMaxPace) {
+      throw InputError("--pace: expected ", kMinPace, " to ", kMaxPace, ", found ", quote(*text));
     }
   }
   return overrides;

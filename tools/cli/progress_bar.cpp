@@ -22,9 +22,9 @@ ProgressBar::ProgressBar(double duration) : duration_(duration), on_terminal_(is
 void ProgressBar::update(double time) {
   const Clock::time_point now = Clock::now();
   if (!on_terminal_ || time <= 0 || (showing_ && now - drawn_ < kRedrawInterval)) return;
-  const double share = std::min(time / duration_, 1.0);
-  const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 - share) / share;
-  std::string bar(static_cast<size_t>(share * kBarWidth), '#');
+  const double fraction = std::min(time / duration_, 1.0);
+  const double seconds_left = std::chrono::duration<double>(now - start_).count() * (1 - fraction) / fraction;
+  std::string bar(static_cast<size_t>(fraction * kBarWidth), '#');
   bar.resize(kBarWidth, '-');
   std::cerr << concat("\r[", bar, "] ", std::fixed, std::setprecision(2), time, " of ", duration_, " s, ",
                       std::setprecision(0), seconds_left, " s to go", kEraseToLineEnd);

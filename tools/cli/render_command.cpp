@@ -8,11 +8,11 @@
 namespace muslin::tools {
 namespace {
 
-/// By default, cloth is subdivided up to this many.
+/// By default, cloth is subdivided up to this many triangles.
 constexpr size_t kCoarseTriangles = 120'000;
-constexpr double kMostPixels = 1e8;
-/// Players slow down a GIF that asks for more.
-constexpr double kMostGifFps = 50;
+constexpr double kMaxPixels = 1e8;
+/// Players slow down a GIF with a higher frame rate.
+constexpr double kMaxGifFps = 50;
 constexpr double kUsualVideoFps = 60;
 
 Syntax render_syntax() {
@@ -66,19 +66,18 @@ int render_command(std::span<const char* const> arguments) {
 
   const std::filesystem::path path = read_destination(*line, {".png", ".gif", ".mp4"});
   const bool is_video = extension_of(path) != ".png", is_still = !is_video && !is_numbered(path);
-  const double most_fps = extension_of(path) == ".gif"     ? kMostGifFps
-                          : is_video && !line->find("fps") ? kUsualVideoFps
-                                                           : 1e6;
+  const double max_fps = extension_of(path) == ".gif"     ? kMaxGifFps
+                         : is_video && !line->find("fps") ? kUsualVideoFps
+                                                          : 1e6;
   const Timeline timeline =
       is_still
           ? Timeline{read_moments(*line, longest, "give --out a name such as run.mp4 or 'frames/####.png'")}
-          : read_timeline(*line, longest, most_fps, read_number(*line, "speed", 1e-3, 1e3).value_or(1));
+          : read_timeline(*line, longest, max_fps, read_number(*line, "speed", 1e-3, 1e3).value_or(1));
   const MontageDef def = read_montage_def(*line, runs);
   const Montage montage(runs, def, timeline.times);
   const auto [columns, rows] = montage.grid(is_still ? timeline.times.size() : 1);
-  if (1.0 * columns * rows * def.width * def.height > kMostPixels)
-    throw InputError(columns * rows, " panels of that --size are over ", kMostPixels / 1e6,
-                     " million pixels");
+  if (1.0 * columns * rows * def.width * def.height > kMaxPixels)
+    throw InputError(columns * rows, " panels of that --size are over ", kMaxPixels / 1e6, " million pixels");
 
   return write_frames(path, timeline,
                       [&, width = columns * def.width, height = rows * def.height](const auto& progress) {

@@ -10,8 +10,8 @@
 namespace muslin::tools {
 namespace {
 
-// Supervisors such as timeout(1) deliver one signal twice, which is no sign of impatience.
-constexpr double kEchoSeconds = 1;
+// A second signal within this time is ignored, since supervisors such as timeout(1) deliver one twice.
+constexpr double kRepeatSeconds = 1;
 
 // A handler can reach nothing but globals.
 std::atomic<int> first_signal{0};
@@ -25,7 +25,7 @@ void on_signal(int number) {
   if (first_signal == 0) {
     first_signal_time = now;
     first_signal = number;
-  } else if (now - first_signal_time > kEchoSeconds) {
+  } else if (now - first_signal_time > kRepeatSeconds) {
     std::_Exit(kExitSignal + number);
   }
 }

@@ -9,7 +9,7 @@
 namespace muslin::tools {
 namespace {
 
-/// By default, cloth is subdivided up to this many.
+/// By default, cloth is subdivided up to this many triangles.
 constexpr size_t kLiveTriangles = 30'000;
 
 std::vector<Option> live_options() {

@@ -12,7 +12,7 @@
 namespace muslin::tools {
 namespace {
 
-constexpr size_t kLargestBuffer = size_t{1} << 30;
+constexpr size_t kMaxBufferBytes = size_t{1} << 30;
 
 template <class Item>
 int add_to(std::vector<Item>& list, Item item) {
@@ -149,7 +149,7 @@ class GltfBuilder {
 
  private:
   void require_room(size_t bytes) const {
-    if (model_.buffers[0].data.size() + bytes > kLargestBuffer)
+    if (model_.buffers[0].data.size() + bytes > kMaxBufferBytes)
       throw InputError(
           "the glTF file would be over 1 GiB; export fewer frames with --fps, --from or --until");
   }

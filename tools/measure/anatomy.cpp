@@ -4,10 +4,10 @@ namespace muslin::tools {
 namespace {
 
 /// The torso keeps clear of the sides, where the cloth turns from front to back, and of the hem.
-constexpr double kTorsoWidthShare = 0.75;
-constexpr double kTorsoHeightShare = 0.9;
-/// Cloth without landmarks lies level if its height is under this share of its extent along Y.
-constexpr double kLevelShare = 0.5;
+constexpr double kTorsoWidthFraction = 0.75;
+constexpr double kTorsoHeightFraction = 0.9;
+/// Cloth without landmarks lies level if its height is under this fraction of its extent along Y.
+constexpr double kLevelFraction = 0.5;
 
 std::optional<uint32_t> find_landmark(const muslin_cloth_entry& cloth, std::string_view wanted) {
   for (const muslin_landmark_entry& landmark : landmarks_of(cloth)) {
@@ -41,9 +41,9 @@ Anatomy::Anatomy(const muslin_cloth_entry& cloth, const Gauge& gauge, std::span<
                         find_landmark(cloth, "hem_left"), find_landmark(cloth, "hem_right")};
   if (ends[0] && ends[1] && ends[2] && ends[3]) trunk_ = {*ends[0], *ends[1], *ends[2], *ends[3]};
   const Vector3 size = bounds_of(gauge).sizes();
-  lies_level_ = size.z() < kLevelShare * size.y();
+  lies_level_ = size.z() < kLevelFraction * size.y();
 
-  // With one rim it is a single layer, and that rim is its whole outline.
+  // A cloth with one boundary loop is a single layer, and that loop is its outline.
   const std::vector<Opening> openings = gauge.openings();
   const bool is_hollow = openings.size() > 1;
   for (const auto& [name, landmark] : {std::pair(kHem, "hem_center"), std::pair("cuff_left", "cuff_left"),
@@ -56,7 +56,7 @@ Anatomy::Anatomy(const muslin_cloth_entry& cloth, const Gauge& gauge, std::span<
   }
   if (is_hollow && !hem_opening_ && !lies_level_) {
     const auto lowest =
-        std::ranges::min_element(openings, {}, [](const Opening& rim) { return rim.center.z(); });
+        std::ranges::min_element(openings, {}, [](const Opening& loop) { return loop.center.z(); });
     hem_opening_ = static_cast<size_t>(lowest - openings.begin());
     extremities_.push_back({kHem, hem_opening_});
   }
@@ -91,8 +91,8 @@ std::optional<muslin_torso_def> Anatomy::torso(const Gauge& gauge, std::span<con
   store(basis.to_world(box.center()), def.center);
   store(basis.u, def.across);
   store(basis.v, def.up);
-  def.width = kTorsoWidthShare * box.sizes().x();
-  def.height = kTorsoHeightShare * box.sizes().y();
+  def.width = kTorsoWidthFraction * box.sizes().x();
+  def.height = kTorsoHeightFraction * box.sizes().y();
   return std::min(def.width, def.height) >= def.fine_span ? std::optional(def) : std::nullopt;
 }
 

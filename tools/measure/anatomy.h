@@ -19,7 +19,7 @@ class Anatomy {
   /// The gauge must be at `start`.
   Anatomy(const muslin_cloth_entry& cloth, const Gauge& gauge, std::span<const float> start);
 
-  /// Across, up and forward, as u, v and w. A shirt's turn with it.
+  /// Across, up and forward, as u, v and w. The axes of a shirt rotate with it.
   [[nodiscard]] Basis axes(std::span<const float> positions) const;
   /// Nothing if the cloth is too small to have one.
   [[nodiscard]] std::optional<muslin_torso_def> torso(const Gauge& gauge,

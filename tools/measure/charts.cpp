@@ -12,7 +12,7 @@ namespace {
 constexpr size_t kColumns = 3;
 constexpr double kCellWidth = 456, kPlotLeft = 64, kPlotTop = 34, kPlotWidth = 360, kPlotHeight = 200;
 constexpr double kLegendTop = kPlotTop + kPlotHeight + 50, kLine = 16, kHeadingLine = 22;
-constexpr size_t kLegendColumns = 2, kLongestLabel = 24, kLongestTitle = 50, kLongestHeading = 150;
+constexpr size_t kLegendColumns = 2, kMaxLabelLength = 24, kMaxTitleLength = 50, kMaxHeadingLength = 150;
 constexpr double kMaxTicks = 7;
 constexpr std::array kPalette{"#1668b0", "#d9650b", "#1d9167", "#b83d8a",
                               "#6a51b5", "#8a6d1c", "#3aa8c9", "#555555"};
@@ -59,7 +59,7 @@ std::array<Range, 2> fit_ranges(const Chart& chart) {
     for (const auto& [x, y] : curve.points) box.extend(Vector3{x, y, 0});
   }
   Range x{box.min().x(), box.max().x()}, y{box.min().y(), box.max().y()};
-  y = y.widened_to(chart.least_y_range);
+  y = y.widened_to(chart.min_y_range);
   if (box.min().y() >= 0 && y.low < 0) y = {0, y.size()};
   y = y.widened_to(1.1 * y.size());
   if (!chart.true_to_scale) return {x.size() > 0 ? x : x.widened_to(1), y};
@@ -83,7 +83,7 @@ class Page {
 
   void chart(const Chart& chart, double left, double top) {
     body_ << "<g transform='translate(" << left << ' ' << top << ")'>\n";
-    text(kPlotLeft, kPlotTop - 10, escaped(chart.title, kLongestTitle), "font-weight='bold'");
+    text(kPlotLeft, kPlotTop - 10, escaped(chart.title, kMaxTitleLength), "font-weight='bold'");
     const auto [x_range, y_range] = fit_ranges(chart);
     axes(chart, x_range, y_range);
     size_t listed = 0;
@@ -134,9 +134,9 @@ class Page {
       text(kPlotLeft - 6, y + 4, concat(value), "text-anchor='end'");
     }
     line({{kPlotLeft, kPlotTop}, {kPlotLeft, kBottom}, {kRight, kBottom}}, "#888888", 1);
-    text(kPlotLeft + kPlotWidth / 2, kBottom + 2 * kLine, escaped(chart.x_label, kLongestLabel),
+    text(kPlotLeft + kPlotWidth / 2, kBottom + 2 * kLine, escaped(chart.x_label, kMaxLabelLength),
          "text-anchor='middle'");
-    text(-(kPlotTop + kPlotHeight / 2), kLine, escaped(chart.y_label, kLongestLabel),
+    text(-(kPlotTop + kPlotHeight / 2), kLine, escaped(chart.y_label, kMaxLabelLength),
          "text-anchor='middle' transform='rotate(-90)'");
   }
 
@@ -145,7 +145,7 @@ class Page {
     const double x = kPlotLeft + static_cast<double>(index % kLegendColumns) * kPlotWidth / kLegendColumns;
     const double y = kLegendTop + static_cast<double>(row) * kLine;
     line({{x, y - 4}, {x + 20, y - 4}}, kPalette[curve.colour % kPalette.size()], 2, curve.dashed);
-    text(x + 26, y, escaped(curve.label, kLongestLabel));
+    text(x + 26, y, escaped(curve.label, kMaxLabelLength));
   }
 
   std::ostringstream body_;
@@ -157,7 +157,7 @@ std::string draw_charts(const std::vector<std::string>& headings, const std::vec
   Page page;
   double top = 6;
   for (const std::string& heading : headings)
-    page.text(kLine, top += kHeadingLine, escaped(heading, kLongestHeading), "font-size='15'");
+    page.text(kLine, top += kHeadingLine, escaped(heading, kMaxHeadingLength), "font-size='15'");
   for (size_t first = 0; first < charts.size(); first += kColumns) {
     size_t legend_lines = 0;
     for (size_t i = first; i < std::min(first + kColumns, charts.size()); ++i) {

@@ -17,7 +17,7 @@ struct Curve {
 struct Chart {
   std::string title, x_label, y_label;
   std::vector<Curve> curves;  ///< With at least one point among them.
-  double least_y_range = 1;   ///< Keeps rounding noise from filling the chart.
+  double min_y_range = 1;     ///< Keeps rounding noise from filling the chart.
   bool true_to_scale = false;
 };
 

@@ -25,7 +25,7 @@ struct Snapshot {
   std::vector<NamedPoint> landmarks;
   std::vector<NamedPoint> extremities;  ///< The hem and the cuffs.
   std::vector<Hold> holds;
-  std::vector<Vector3> outline;  ///< The hem, or else the longest rim, if there is one.
+  std::vector<Vector3> outline;  ///< The hem, or else the longest boundary loop, if there is one.
 };
 
 /// Measures one cloth of a run, frame by frame. Throws InputError for what the library refuses.
@@ -65,7 +65,7 @@ class ClothMeter {
   std::vector<ShapeGroup> groups_;
 };
 
-/// Subjects of crossings that are not shapes.
+/// The names for crossings of a cloth with itself and with other cloths.
 inline constexpr const char* kItself = "self";
 inline constexpr const char* kBetweenCloths = "between_cloths";
 

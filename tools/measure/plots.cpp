@@ -6,7 +6,7 @@ namespace muslin::tools {
 namespace {
 
 /// A chart spans at least this many of the steps in which a table shows its unit.
-constexpr double kLeastSteps = 4;
+constexpr double kMinSteps = 4;
 
 /// The charts of one cloth, from one run or two.
 class ClothCharts {
@@ -70,9 +70,9 @@ class ClothCharts {
   TimeChart& chart_for(const Measure& measure) {
     const auto found = std::ranges::find(over_time_, &measure, &TimeChart::measure);
     if (found != over_time_.end()) return *found;
-    const double least_range = kLeastSteps * std::pow(10, -measure.unit->decimals);
+    const double min_range = kMinSteps * std::pow(10, -measure.unit->decimals);
     return over_time_.emplace_back(
-        TimeChart{&measure, {measure.title, "time, s", measure.unit->name, {}, least_range, false}, {}});
+        TimeChart{&measure, {measure.title, "time, s", measure.unit->name, {}, min_range, false}, {}});
   }
 
   std::vector<Chart> outlines_;

@@ -38,7 +38,7 @@ inline constexpr Measure kSway{"sway", "Sideways from the start", &kMillimetres}
 inline constexpr Measure kBroadFolds{"broad_folds", "Depth of broad folds", &kMillimetres};
 inline constexpr Measure kFineFolds{"fine_folds", "Depth of fine folds", &kMillimetres};
 inline constexpr Measure kLandmarkPlace{"landmark", "Landmarks", &kMillimetres};
-inline constexpr Measure kFootprintShare{"footprint_share", "Last footprint over the first", &kPercent};
+inline constexpr Measure kFootprintFraction{"footprint_share", "Last footprint over the first", &kPercent};
 inline constexpr Measure kTravel{"travel", "Travel while bodies move", &kMillimetres};
 inline constexpr Measure kRangeAtRest{"range_after_stop", "Range after they stop", &kMillimetres};
 

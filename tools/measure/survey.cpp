@@ -114,7 +114,7 @@ void add_figures(const Survey& survey, const std::vector<Track>& tracks, const B
                  ClothSurvey& cloth) {
   const std::vector<double>& footprint = find_topic(cloth.series, kFootprint.key)->values;
   if (footprint.front() > 0)
-    cloth.figures.push_back({{&kFootprintShare, ""}, footprint.back() / footprint.front()});
+    cloth.figures.push_back({{&kFootprintFraction, ""}, footprint.back() / footprint.front()});
   if (!survey.motion) return;
   for (size_t i = 0; i < tracks.size(); ++i) {
     const std::string& name = cloth.start.extremities[i].name;

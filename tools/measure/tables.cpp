@@ -9,7 +9,7 @@ namespace {
 using Row = std::vector<std::string>;
 
 constexpr const char* kAbsent = "-";
-constexpr size_t kMostVerticesListed = 24;
+constexpr size_t kMaxVerticesListed = 24;
 constexpr DisplayUnit kMetres{"m", "m", 1, 4};
 
 /// The first `left_columns` are aligned to the left, and the others to the right.
@@ -83,7 +83,7 @@ std::string format_moment(const Snapshot& moment) {
   std::vector<Row> holds{{"Held at " + seconds(moment.time), "vertices"}};
   for (const auto& [gripper, vertices] : moment.holds) {
     std::string list = vertices.empty() ? "none" : "";
-    const size_t listed = std::min(vertices.size(), kMostVerticesListed);
+    const size_t listed = std::min(vertices.size(), kMaxVerticesListed);
     for (size_t i = 0; i < listed; ++i) list += concat(vertices[i], ' ');
     if (listed < vertices.size()) list += concat("and ", vertices.size() - listed, " more");
     holds.push_back({gripper, list});
@@ -91,7 +91,7 @@ std::string format_moment(const Snapshot& moment) {
   return (landmarks.size() > 1 ? lay_out(landmarks, 1) : "") + (holds.size() > 1 ? lay_out(holds, 2) : "");
 }
 
-/// Those of `a`, and then those that only `b` has.
+/// The topics of `a`, and then those that only `b` has.
 template <class Item>
 std::vector<Topic> topics_of_either(const std::vector<Item>& a, const std::vector<Item>& b,
                                     bool with_details) {

@@ -7,10 +7,10 @@ namespace muslin::tools {
 namespace {
 
 constexpr double kDraftSeconds = 0.03;
-constexpr double kLeastDraftScale = 0.5;
+constexpr double kMinDraftScale = 0.5;
 /// A draft that is larger than the window gets smooth edges from being shrunk.
-constexpr double kGreatestDraftScale = 2;
-constexpr std::chrono::milliseconds kStillness{250};
+constexpr double kMaxDraftScale = 2;
+constexpr std::chrono::milliseconds kIdleDelay{250};
 
 bool are_alike(const AsyncRenderer::Request& a, const AsyncRenderer::Request& b) {
   const Camera &p = a.camera, &q = b.camera;
@@ -64,11 +64,11 @@ std::optional<AsyncRenderer::Result> AsyncRenderer::update(const Request& reques
     result = std::move(draft_.result);
     drafted_ = Clock::now();
     draft_seconds_ = draft_.arranging_seconds + draft_.rendering_seconds;
-    // In steps, with room between the two limits, so that the picture does not shimmer.
+    // The scale changes in steps and with hysteresis, so that the picture does not shimmer.
     if (draft_.rendering_seconds > 1.5 * kDraftSeconds)
-      draft_scale_ = std::max(draft_scale_ - 0.125, kLeastDraftScale);
+      draft_scale_ = std::max(draft_scale_ - 0.125, kMinDraftScale);
     if (draft_.rendering_seconds < 0.6 * kDraftSeconds)
-      draft_scale_ = std::min(draft_scale_ + 0.125, kGreatestDraftScale);
+      draft_scale_ = std::min(draft_scale_ + 0.125, kMaxDraftScale);
     if (!final_.thread.joinable()) final_.request = {};
   }
   if (final_.collect()) {
@@ -82,7 +82,7 @@ std::optional<AsyncRenderer::Result> AsyncRenderer::update(const Request& reques
   if (!are_alike(draft_.request, request)) {
     begin(draft_, request, true);
   } else if (draft_.drawing && !final_.thread.joinable() && !are_alike(final_.request, request) &&
-             Clock::now() - drafted_ > kStillness) {
+             Clock::now() - drafted_ > kIdleDelay) {
     begin(final_, request, false);
   }
   return result;

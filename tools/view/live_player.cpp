@@ -10,7 +10,7 @@
 namespace muslin::tools {
 namespace {
 
-/// The cloth, and where it would be if it hung straight down from its pins.
+/// The cloth's points, and where they would be if it hung straight down from its pins.
 std::vector<Vector3> with_room_to_fall(const Stage& stage, const muslin_frame& frame) {
   std::vector<Vector3> points = stage.subject(frame);
   const std::span pinned(stage.contents().pinned, stage.contents().pinned_count);
@@ -137,7 +137,7 @@ class LivePlayer : public Player {
     has_failed_ = !attempt([&] { sandbox_.step(); }, "; press R to start again");
     const double seconds = Seconds(Clock::now() - start).count();
     step_seconds_ = step_seconds_ > 0 ? std::lerp(step_seconds_, seconds, 0.1) : seconds;
-    // Time that a slow step has lost is not made up for.
+    // The simulation does not catch up after a slow step.
     const auto period = std::chrono::duration_cast<Clock::duration>(Seconds(1 / Sandbox::kStepsPerSecond));
     due_ = std::max(due_ + period, start);
   }

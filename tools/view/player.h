@@ -14,7 +14,7 @@ class Player {
   virtual ~Player() = default;
 
   [[nodiscard]] virtual const Stage& stage() const = 0;
-  /// What the camera should take in at first.
+  /// The points that the camera should frame at the start.
   [[nodiscard]] virtual std::vector<Vector3> points_to_frame() const = 0;
 
   /// Sets the controls' first values, and the readout's lists. Until `stop`, any thread may call `wake` to

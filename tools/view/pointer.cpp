@@ -19,8 +19,8 @@ void Pointer::handle(const InputEvent& event, const Camera& camera, const muslin
   using Kind = InputEvent::Kind;
   if (event.kind == Kind::kMove) return move_to(event.x, event.y, camera);
   if (event.kind == Kind::kScroll) {
-    const double factor = std::pow(kZoomPerNotch, event.y), share = view_.width / factor / view_.distance;
-    if (factor > 1 ? share > 1e-3 : share < 4) view_.zoom(factor);
+    const double factor = std::pow(kZoomPerNotch, event.y), fraction = view_.width / factor / view_.distance;
+    if (factor > 1 ? fraction > 1e-3 : fraction < 4) view_.zoom(factor);
     return;
   }
   release();

@@ -14,7 +14,7 @@ class Pointer {
   /// `frame` is what `camera` shows. Null keeps the cloth from being grabbed.
   void handle(const InputEvent& event, const Camera& camera, const muslin_frame* frame);
 
-  /// Ends what a press began.
+  /// Ends a drag, an orbit or a pan.
   void release();
 
  private:

@@ -14,7 +14,7 @@ namespace muslin::tools {
 /// What can be changed in a running world.
 struct Tuning {
   std::array<float, 3> wind{};  ///< [m/s]
-  float gusts = 0;              ///< Their strength, as a share of the wind.
+  float gusts = 0;              ///< Their strength, as a fraction of the wind.
   int solver = 0;
   int fabric = 0;     ///< 0 is the scene's own, and the presets follow.
   float stretch = 1;  ///< Times that fabric's stiffness.

@@ -188,7 +188,7 @@ muslin_status muslin_scene_run(muslin_scene* scene, const char* folder, const mu
     }
     const Report& report = scene->report;
     scene->info.time = simulation.time();
-    const Tally& tally = report.statistics.tally;
+    const Totals& totals = report.statistics.totals;
     scene->report_view = {sizeof(muslin_run_report),
                           report.state,
                           report.reason.c_str(),
@@ -198,10 +198,10 @@ muslin_status muslin_scene_run(muslin_scene* scene, const char* folder, const mu
                           report.last_frame_time,
                           report.resumed_at.value_or(-1),
                           report.checkpoint_time.value_or(-1),
-                          tally.mean_residual(),
-                          tally.worst_residual,
-                          tally.greatest_pin_lag,
-                          tally.step_seconds};
+                          totals.mean_residual(),
+                          totals.worst_residual,
+                          totals.greatest_pin_lag,
+                          totals.step_seconds};
     result = &scene->report_view;
   });
 }

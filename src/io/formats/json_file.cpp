@@ -51,11 +51,11 @@ class JsonBuilder final : public nlohmann::json_sax<Json> {
       fail(concat("JSON allows no comma before '", read.back(), "'"));
     }
     // The message starts with the exception's id and position, and may quote any amount of the text.
-    constexpr size_t kLongestCause = 200;
+    constexpr size_t kMaxCauseBytes = 200;
     const std::string_view message = error.what();
     const size_t dash = message.find(" - ");
     const size_t start = dash == std::string_view::npos ? message.find("] ") + 2 : dash + 3;
-    fail(concat("not valid ", rules_.format, ": ", message.substr(start, kLongestCause)));
+    fail(concat("not valid ", rules_.format, ": ", message.substr(start, kMaxCauseBytes)));
   }
 
  private:

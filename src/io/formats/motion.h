@@ -25,9 +25,9 @@ struct Motion {
     if (next == keys.begin()) return next->pose;
     const Key& last = *(next - 1);
     if (next == keys.end()) return last.pose;
-    const double share = (time - last.time) / (next->time - last.time);
-    return {last.pose.position + (next->pose.position - last.pose.position) * share,
-            slerp(last.pose.orientation, next->pose.orientation, share)};
+    const double fraction = (time - last.time) / (next->time - last.time);
+    return {last.pose.position + (next->pose.position - last.pose.position) * fraction,
+            slerp(last.pose.orientation, next->pose.orientation, fraction)};
   }
 };
 

@@ -25,8 +25,8 @@ std::string npy_type() {
           static_cast<char>('0' + sizeof(T))};
 }
 
-/// Makes an array without rows, at one stroke; or with `kept_rows`, throws InputError unless the file is one
-/// of ours with that many. Returns the end of those rows.
+/// Without `kept_rows`, atomically creates an array that has no rows. With it, throws InputError unless
+/// NpyWriter wrote the file and it has that many. Returns the end of those rows.
 size_t prepare_npy(const std::filesystem::path& path, std::string_view type,
                    std::span<const size_t> row_shape, std::optional<size_t> kept_rows);
 
@@ -35,7 +35,7 @@ size_t prepare_npy(const std::filesystem::path& path, std::string_view type,
 template <class T>
 class NpyWriter {
  public:
-  /// Replaces the file, or with `kept_rows` goes on after that many of its rows and as yet changes nothing.
+  /// Replaces the file. With `kept_rows`, it changes nothing yet, and appends after that many rows.
   NpyWriter(const std::filesystem::path& path, std::vector<size_t> row_shape,
             std::optional<size_t> kept_rows = {})
       : row_shape_(std::move(row_shape)),
@@ -50,7 +50,7 @@ class NpyWriter {
     rows_ += rows;
   }
 
-  /// Shows the appended rows to readers.
+  /// Updates the header, so that readers see the appended rows.
   void commit() {
     const std::string text = header();
     file_.write_at(0, std::as_bytes(std::span(text)));

@@ -32,7 +32,7 @@ struct NumberType {
     return value > greatest() ? value - 2 * (greatest() + 1) : value;
   }
 
-  /// Of a whole number.
+  /// The greatest value of an integer type.
   [[nodiscard]] double greatest() const {
     return static_cast<double>((uint64_t{1} << (8 * size - (kind == Kind::kSigned ? 1 : 0))) - 1);
   }

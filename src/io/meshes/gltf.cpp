@@ -54,7 +54,7 @@ struct Instance {
   bool is_posed;  ///< By a skin or by morph targets.
 };
 
-/// Those of the default scene, or else of the first, or else every node without a parent.
+/// The roots of the default scene, or else of the first scene, or else every node without a parent.
 std::vector<size_t> root_nodes(GltfDocument& document) {
   std::vector<size_t> roots;
   if (!document.list("scenes").empty()) {

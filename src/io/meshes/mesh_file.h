@@ -37,7 +37,7 @@ struct MeshFile {
 /// InputError.
 MeshFile read_mesh_file(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
 
-/// Its first half, before any repair.
+/// The first half of read_mesh_file: the faces before any repair.
 Polygons read_polygons(const std::filesystem::path& path, const MeshOptions& options, Warnings& warnings);
 
 /// As read_mesh_file for all but USD, from a file's bytes, with no file opened. The extension of `name` picks
@@ -48,5 +48,11 @@ MeshFile read_mesh_content(std::string_view content, const std::string& name, co
 
 /// How many vertices are on no triangle, nor welded to one that is, and the first of them.
 FaultCount find_unused_vertices(const MeshFile& file);
+
+/// Welds split vertices, cuts polygons into triangles, and drops repeated and collapsed ones, with a warning
+/// for each kind of repair. Throws InputError, naming `file`, for a
+/// position that is no coordinate or if no triangle is left.
+MeshFile repair_mesh(Polygons polygons, const std::string& file, const MeshOptions& options,
+                     Warnings& warnings);
 
 }  // namespace muslin::io

@@ -6,7 +6,7 @@
 namespace muslin::io {
 namespace {
 
-constexpr size_t kMostPlyHeaderLines = 10'000;
+constexpr size_t kMaxPlyHeaderLines = 10'000;
 
 NumberType ply_type(std::string_view word, const std::string& place) {
   using enum NumberType::Kind;
@@ -57,7 +57,7 @@ PlyProperty ply_property(std::string_view words, const std::string& place) {
 PlyHeader take_ply_header(std::string_view& content, const std::string& file, const MeshLimits& limits) {
   PlyHeader header;
   bool has_started = false;
-  while (!content.empty() && header.line_count < kMostPlyHeaderLines) {
+  while (!content.empty() && header.line_count < kMaxPlyHeaderLines) {
     const std::string line = lowercase(take_line(content));
     const std::string place = concat(file, ": line ", ++header.line_count);
     std::string_view words = line;
@@ -77,7 +77,7 @@ PlyHeader take_ply_header(std::string_view& content, const std::string& file, co
     }
   }
   throw InputError(file, R"(: is not a PLY file, which starts with "ply" and has "end_header" within )",
-                   kMostPlyHeaderLines, " lines");
+                   kMaxPlyHeaderLines, " lines");
 }
 
 }  // namespace muslin::io

@@ -19,18 +19,18 @@ struct UsualSizes {
 // Garment tools write centimetres and millimetres, and CAD programs millimetres.
 constexpr UsualSizes kClothSizes{0.02, 0.8, 4, {1, 2.5, 1, 1, 3}};
 constexpr UsualSizes kBodySizes{0.002, 0.2, 10, {1, 8, 3, 1, 4}};
-/// How much further out a size must be before the user's own unit is doubted.
-constexpr double kAbsurdity = 20;
+/// If the user chose the unit, the range of usual sizes is this many times wider.
+constexpr double kChosenUnitMargin = 20;
 /// A second unit is named if it is no more than this many times less likely.
 constexpr double kNearlyAsLikely = 2.5;
 
 }  // namespace
 
-std::optional<std::string> doubt_unit(double extent, double unit, bool is_chosen, MeshUse use) {
+std::optional<std::string> unit_warning(double extent, double unit, bool is_chosen, MeshUse use) {
   const UsualSizes& sizes = use == MeshUse::kCloth ? kClothSizes : kBodySizes;
-  const double leeway = is_chosen ? kAbsurdity : 1;
+  const double margin = is_chosen ? kChosenUnitMargin : 1;
   const double across = extent * unit;
-  if (across >= sizes.least / leeway && across <= sizes.most * leeway) return std::nullopt;
+  if (across >= sizes.least / margin && across <= sizes.most * margin) return std::nullopt;
 
   std::vector<std::pair<double, size_t>> candidates;
   for (size_t k = 0; k < kLengthUnits.size(); ++k) {

@@ -8,7 +8,7 @@ namespace muslin::io {
 enum class MeshUse { kCloth, kBody };
 
 /// A warning, with the likely unit, if a mesh whose longest side is `extent` in its file has an unlikely size
-/// at `unit` [m]. A unit that the user chose is doubted only where the size is absurd.
-std::optional<std::string> doubt_unit(double extent, double unit, bool is_chosen, MeshUse use);
+/// at `unit` [m]. A unit that the user chose gets a warning only if the size is far out of range.
+std::optional<std::string> unit_warning(double extent, double unit, bool is_chosen, MeshUse use);
 
 }  // namespace muslin::io

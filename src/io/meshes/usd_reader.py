@@ -13,8 +13,8 @@ from collections.abc import Iterable
 from typing import Any
 
 NO_OPENUSD = 3
-MOST_LISTED = 20
-LARGEST_COORDINATE = 1e15
+MAX_LISTED = 20
+MAX_COORDINATE = 1e15
 
 try:
     from pxr import Gf, Sdf, Tf, Usd, UsdGeom  # type: ignore[import-not-found]
@@ -26,12 +26,12 @@ START = Usd.TimeCode.EarliestTime()
 
 
 class BadFileError(Exception):
-    """Something that the user must mend."""
+    """A mistake in the user's file."""
 
 
 def listing(prims: list[Usd.Prim]) -> str:
-    more = f" and {len(prims) - MOST_LISTED} more" if len(prims) > MOST_LISTED else ""
-    return ", ".join(str(prim.GetPath()) for prim in prims[:MOST_LISTED]) + more
+    more = f" and {len(prims) - MAX_LISTED} more" if len(prims) > MAX_LISTED else ""
+    return ", ".join(str(prim.GetPath()) for prim in prims[:MAX_LISTED]) + more
 
 
 def choose_mesh(stage: Usd.Stage, wanted: str) -> UsdGeom.Mesh:
@@ -55,7 +55,7 @@ def choose_mesh(stage: Usd.Stage, wanted: str) -> UsdGeom.Mesh:
 def coordinates(vectors: Iterable[Iterable[float]], name: str) -> list[list[float]]:
     rows = [list(vector) for vector in vectors]
     for index, row in enumerate(rows):
-        if not all(math.isfinite(value) and abs(value) <= LARGEST_COORDINATE for value in row):
+        if not all(math.isfinite(value) and abs(value) <= MAX_COORDINATE for value in row):
             raise BadFileError(f"{name}[{index}] is not finite, or is too large for a coordinate")
     return rows
 
@@ -84,12 +84,12 @@ def texture_coordinates(mesh: UsdGeom.Mesh, corners: list[int]) -> tuple[list[li
     return values, indices if per_corner else [indices[vertex] for vertex in corners]
 
 
-def check_size(mesh: UsdGeom.Mesh, most_vertices: int, most_triangles: int) -> None:
+def check_size(mesh: UsdGeom.Mesh, max_vertices: int, max_triangles: int) -> None:
     """Looks at OpenUSD's own arrays, which are small beside the lists that describe() makes."""
     vertices = len(mesh.GetPointsAttr().Get(START) or [])
     faces = len(mesh.GetFaceVertexCountsAttr().Get(START) or [])
     triangles = max(faces, len(mesh.GetFaceVertexIndicesAttr().Get(START) or []) - 2 * faces)
-    for count, most, noun in (vertices, most_vertices, "vertices"), (triangles, most_triangles, "triangles"):
+    for count, most, noun in (vertices, max_vertices, "vertices"), (triangles, max_triangles, "triangles"):
         if count > most:
             raise BadFileError(f"has at least {count} {noun}, and the limit is {most}")
 
@@ -143,11 +143,11 @@ def open_stage(path: str) -> Usd.Stage:
     return Usd.Stage.Open(layer)
 
 
-def read(path: str, prim: str, most_vertices: int, most_triangles: int) -> dict[str, Any]:
+def read(path: str, prim: str, max_vertices: int, max_triangles: int) -> dict[str, Any]:
     try:
         stage = open_stage(path)
         mesh = choose_mesh(stage, prim)
-        check_size(mesh, most_vertices, most_triangles)
+        check_size(mesh, max_vertices, max_triangles)
         return describe(mesh)
     except BadFileError as error:
         return {"error": str(error)}

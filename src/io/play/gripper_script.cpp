@@ -57,7 +57,7 @@ VertexList GripperScript::held_among(size_t gripper, VertexList list) const {
   return list;
 }
 
-/// All from the cloth that has the very nearest.
+/// The held vertices nearest to the subset's spot. All come from the cloth that has the nearest one.
 VertexList GripperScript::nearest_held(size_t gripper, const Subset& subset) const {
   muslin_gripper_info info = defaults(muslin_gripper_info_init);
   check(muslin_gripper_get_info(world_.get(), world_.grippers()[gripper], &info));

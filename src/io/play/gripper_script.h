@@ -15,7 +15,7 @@ class GripperScript {
   /// Does what is due by `now` and not yet done, gripper by gripper.
   void catch_up(double now, Warnings& warnings);
 
-  /// How many events of each gripper.
+  /// How many events each gripper has performed.
   [[nodiscard]] const std::vector<uint32_t>& done() const { return done_; }
   void restore(const std::vector<uint32_t>& done) { done_ = done; }
 

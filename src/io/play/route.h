@@ -10,9 +10,9 @@ namespace muslin::io {
 class Route {
  public:
   struct State {
-    size_t move = 0;         ///< The first that is not over.
-    Pose start;              ///< Where the move before that one ended.
-    std::optional<Aim> aim;  ///< Once it has begun.
+    size_t move = 0;                     ///< The first that is not over.
+    Pose start;                          ///< Where the move before that one ended.
+    std::optional<MoveTargets> targets;  ///< Once it has begun.
   };
 
   explicit Route(const Body& body) : body_(&body), state_{0, body.motion.pose_at(0), {}} {}

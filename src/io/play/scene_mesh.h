@@ -17,7 +17,7 @@ class SceneMesh {
   /// The cloth of each vertex that tearing had added by the last frame, in order.
   [[nodiscard]] const std::vector<uint32_t>& torn_cloths() const { return torn_cloths_; }
 
-  /// Takes that list back, after the world has been restored. Returns whether the world has those vertices.
+  /// Restores torn_cloths(), after the world has been restored. Returns whether the world has those vertices.
   [[nodiscard]] bool restore(const std::vector<uint32_t>& torn_cloths);
 
  private:

@@ -21,7 +21,7 @@ class SceneWorld {
   [[nodiscard]] const std::vector<muslin_gripper_id>& grippers() const { return grippers_; }
 
   [[nodiscard]] muslin_cloth_info info(size_t cloth) const;
-  /// As they are now: tearing changes them.
+  /// A cloth's triangles and parents as they are now, since tearing changes them.
   [[nodiscard]] std::vector<uint32_t> triangles(size_t cloth) const;
   [[nodiscard]] std::vector<uint32_t> parents(size_t cloth) const;
   /// xyz of each vertex, those that tearing added included.

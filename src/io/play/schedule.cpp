@@ -5,10 +5,10 @@
 namespace muslin::io {
 namespace {
 
-/// The fewest steps in a second of a move.
+/// During a move, there are at least this many steps a second.
 constexpr double kMoveRate = 120;
-/// Keeps the library's limit on the substeps of a step out of reach, however far apart the frames are [s].
-constexpr double kLongestStep = 1;
+/// The longest step [s]. It keeps a step under the library's limit on substeps when frames are far apart.
+constexpr double kMaxStep = 1;
 
 /// The next of the times that divide the frame evenly into short enough steps.
 double next_tick(double fps, double after, double frame_time) {
@@ -24,7 +24,7 @@ size_t count_frames(double duration, double fps) {
 
 double next_breakpoint(const Scene& scene, double now, double frame_time) {
   const double after = now + kSameTime;
-  double next = std::min(frame_time, now + kLongestStep);
+  double next = std::min(frame_time, now + kMaxStep);
   for (const Body& body : scene.bodies) {
     const auto key = body.motion.first_key_after(after);
     if (key != body.motion.keys.end()) next = std::min(next, key->time);

@@ -14,7 +14,7 @@ namespace muslin::io {
 using Wrench = std::array<double, kWrenchSize>;
 
 /// The running totals that a simulation keeps beside its world.
-struct Tally {
+struct Totals {
   double time = 0;  ///< [s]
   double last_frame_time = 0;
   std::vector<Wrench> impulses;  ///< Each body's wrench integrated since the last frame.
@@ -31,14 +31,14 @@ struct Tally {
 
 struct SolverStatistics {
   muslin_world_info world{};
-  Tally tally;
+  Totals totals;
   std::vector<std::pair<std::string, double>> stage_seconds;
 };
 
 /// A simulation between two steps.
 struct SimulationState {
   std::string snapshot;  ///< The library's.
-  Tally tally;
+  Totals totals;
   std::vector<Route::State> routes;
   std::vector<uint32_t> events_done;  ///< For each gripper.
   std::vector<uint32_t> torn_cloths;  ///< See SceneMesh.
@@ -52,7 +52,7 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  [[nodiscard]] double time() const { return tally_.time; }
+  [[nodiscard]] double time() const { return totals_.time; }
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const SceneWorld& world() const { return world_; }
 
@@ -84,7 +84,7 @@ class Simulation {
   GripperScript script_;
   SceneMesh mesh_;
   Warnings warnings_;  ///< Not yet taken.
-  Tally tally_;
+  Totals totals_;
 };
 
 }  // namespace muslin::io

@@ -13,24 +13,24 @@ namespace {
 constexpr std::string_view kCheckpointMagic = "muslin checkpoint ";
 constexpr std::string_view kCheckpointFormat = "1 ";
 constexpr unsigned kMaxCheckpointGib = 1024;
-constexpr uint32_t kLargestIndex = std::numeric_limits<uint32_t>::max();
+constexpr uint32_t kMaxIndex = std::numeric_limits<uint32_t>::max();
 
 /// Calls `visit(key, value)` for each of the plain numbers.
-template <class Tally, class Visit>
-void for_each_total(Tally& tally, const Visit& visit) {
-  visit("time", tally.time);
-  visit("last_frame_time", tally.last_frame_time);
-  visit("step_seconds", tally.step_seconds);
-  visit("residual_integral", tally.residual_integral);
-  visit("worst_residual", tally.worst_residual);
-  visit("greatest_pin_lag", tally.greatest_pin_lag);
+template <class Totals, class Visit>
+void for_each_total(Totals& totals, const Visit& visit) {
+  visit("time", totals.time);
+  visit("last_frame_time", totals.last_frame_time);
+  visit("step_seconds", totals.step_seconds);
+  visit("residual_integral", totals.residual_integral);
+  visit("worst_residual", totals.worst_residual);
+  visit("greatest_pin_lag", totals.greatest_pin_lag);
 }
 
 nlohmann::json route_json(const Route::State& route) {
   const muslin_pose start = to_library(route.start);
   nlohmann::json json{{"move", route.move}, {"position", start.position}, {"orientation", start.orientation}};
-  if (route.aim) {
-    const auto& [to, pivot, axis] = *route.aim;
+  if (route.targets) {
+    const auto& [to, pivot, axis] = *route.targets;
     json["aim"] =
         std::array{to.x(), to.y(), to.z(), pivot.x(), pivot.y(), pivot.z(), axis.x(), axis.y(), axis.z()};
   }
@@ -41,18 +41,18 @@ Route::State read_route(const JsonField& field) {
   muslin_pose start{};
   field.at("position").numbers(start.position);
   field.at("orientation").numbers(start.orientation);
-  Route::State route{field.at("move").whole_number(0, kLargestIndex), from_library(start), {}};
-  if (const auto aim = field.find("aim")) {
+  Route::State route{field.at("move").whole_number(0, kMaxIndex), from_library(start), {}};
+  if (const auto targets = field.find("aim")) {
     std::array<double, 9> values{};
-    aim->numbers(values);
-    route.aim = Aim{load_vector(values.data()), load_vector(&values[3]), load_vector(&values[6])};
+    targets->numbers(values);
+    route.targets = MoveTargets{load_vector(values.data()), load_vector(&values[3]), load_vector(&values[6])};
   }
   return route;
 }
 
 std::vector<uint32_t> read_indices(const JsonField& list) {
   std::vector<uint32_t> indices;
-  for (const JsonField& field : list.elements()) indices.push_back(field.whole_number(0, kLargestIndex));
+  for (const JsonField& field : list.elements()) indices.push_back(field.whole_number(0, kMaxIndex));
   return indices;
 }
 
@@ -69,12 +69,12 @@ std::string format_checkpoint(const Checkpoint& checkpoint) {
   nlohmann::json json{{"version", checkpoint.version},
                       {"frames", checkpoint.frames},
                       {"warnings", checkpoint.warnings},
-                      {"impulses", state.tally.impulses},
-                      {"shape_impulses", state.tally.shape_impulses},
-                      {"warnings_taken", state.tally.warnings_taken},
+                      {"impulses", state.totals.impulses},
+                      {"shape_impulses", state.totals.shape_impulses},
+                      {"warnings_taken", state.totals.warnings_taken},
                       {"events_done", state.events_done},
                       {"torn_cloths", state.torn_cloths}};
-  for_each_total(state.tally, [&](const char* key, double value) { json[key] = value; });
+  for_each_total(state.totals, [&](const char* key, double value) { json[key] = value; });
   for (const auto& [name, value] : checkpoint.inputs)
     json["inputs"].push_back({{"name", name}, {"value", value}});
   for (const Route::State& route : state.routes) json["routes"].push_back(route_json(route));
@@ -89,17 +89,17 @@ Checkpoint parse_checkpoint_body(std::string_view bytes, const std::filesystem::
   const JsonField root = JsonField::parse(take_line(bytes), path);
   Checkpoint checkpoint;
   checkpoint.version = root.at("version").text();
-  checkpoint.frames = root.at("frames").whole_number(1, kLargestIndex);
+  checkpoint.frames = root.at("frames").whole_number(1, kMaxIndex);
   for (const JsonField& input : root.elements_of("inputs"))
     checkpoint.inputs.push_back({input.at("name").text(), input.at("value").text()});
   for (const JsonField& warning : root.at("warnings").elements())
     checkpoint.warnings.push_back(warning.text());
 
   SimulationState& state = checkpoint.state;
-  for_each_total(state.tally, [&](const char* key, double& value) { value = root.at(key).number(); });
-  state.tally.impulses = read_wrenches(root.at("impulses"));
-  state.tally.shape_impulses = read_wrenches(root.at("shape_impulses"));
-  state.tally.warnings_taken = root.at("warnings_taken").whole_number(0, kLargestIndex);
+  for_each_total(state.totals, [&](const char* key, double& value) { value = root.at(key).number(); });
+  state.totals.impulses = read_wrenches(root.at("impulses"));
+  state.totals.shape_impulses = read_wrenches(root.at("shape_impulses"));
+  state.totals.warnings_taken = root.at("warnings_taken").whole_number(0, kMaxIndex);
   for (const JsonField& route : root.elements_of("routes")) state.routes.push_back(read_route(route));
   state.events_done = read_indices(root.at("events_done"));
   state.torn_cloths = read_indices(root.at("torn_cloths"));

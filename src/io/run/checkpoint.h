@@ -1,4 +1,4 @@
-// All that it takes to go on with a run. The file has a line with its format and a digest of the rest, a line
+// The state from which a run resumes. The file has a line with its format and a digest of the rest, a line
 // of JSON, and then the library's snapshot.
 #pragma once
 
@@ -23,7 +23,7 @@ Checkpoint parse_checkpoint(std::string_view bytes, const std::filesystem::path&
 /// The same for what follows the first line, with no digest to check.
 Checkpoint parse_checkpoint_body(std::string_view bytes, const std::filesystem::path& path);
 
-/// That of a run folder. Throws InputError, which says why there is none.
+/// Reads a run folder's checkpoint. If there is none, the InputError says why.
 Checkpoint read_checkpoint(const std::filesystem::path& folder);
 
 }  // namespace muslin::io

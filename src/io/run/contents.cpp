@@ -13,7 +13,7 @@ using Json = nlohmann::ordered_json;
 using Path = std::filesystem::path;
 
 constexpr uint32_t kFormat = 1;
-constexpr uint32_t kLargestCount = std::numeric_limits<int32_t>::max();
+constexpr uint32_t kMaxCount = std::numeric_limits<int32_t>::max();
 /// By muslin_shape_type.
 constexpr std::array<std::string_view, 6> kShapeTypes{"sphere", "capsule",  "box",
                                                       "plane",  "cylinder", "mesh"};
@@ -130,8 +130,8 @@ struct MeshSource {
       : positions(of_positions, {3}), triangles(of_triangles, {3}) {}
 
   MeshArrays take(const JsonField& description) {
-    const uint32_t vertex_count = description.at("vertex_count").whole_number(3, kLargestCount);
-    const uint32_t triangle_count = description.at("triangle_count").whole_number(1, kLargestCount);
+    const uint32_t vertex_count = description.at("vertex_count").whole_number(3, kMaxCount);
+    const uint32_t triangle_count = description.at("triangle_count").whole_number(1, kMaxCount);
     MeshArrays mesh;
     mesh.place = description.place();
     mesh.positions = positions.read(vertices_taken, vertex_count);
@@ -156,7 +156,7 @@ void read_cloths(const Path& folder, const JsonField& list, Scene& contents) {
     cloth.mesh = meshes.take(field);
     if (field.at("rest_shape").choice({"mesh", "pattern"}) == "pattern")
       cloth.mesh.pattern = pattern.read(first_triangle, cloth.mesh.triangle_count());
-    cloth.stitches = stitches.take(field.at("stitch_count").whole_number(0, kLargestCount), first_vertex,
+    cloth.stitches = stitches.take(field.at("stitch_count").whole_number(0, kMaxCount), first_vertex,
                                    cloth.mesh.vertex_count());
     for (const JsonField& landmark : field.at("landmarks").elements()) {
       cloth.landmarks.push_back(
@@ -169,7 +169,7 @@ void read_cloths(const Path& folder, const JsonField& list, Scene& contents) {
 Shape read_shape(const JsonField& field, MeshSource& meshes) {
   Shape shape;
   shape.name = field.at("name").text();
-  shape.group = field.at("entry").whole_number(0, kLargestCount);
+  shape.group = field.at("entry").whole_number(0, kMaxCount);
   const std::string type = field.at("type").choice({kShapeTypes.begin(), kShapeTypes.end()});
   shape.def.type = static_cast<muslin_shape_type>(std::ranges::find(kShapeTypes, type) - kShapeTypes.begin());
   for_each_field(shape.def, [&](const char* key, auto& values) {
@@ -227,9 +227,8 @@ Scene read_contents(const Path& folder) {
   }
   for (const JsonField& name : root.at("grippers").elements())
     contents.grippers.emplace_back().name = name.text();
-  contents.pinned =
-      IndexRows(folder / "pinned.npy", {})
-          .take(root.at("pinned_count").whole_number(0, kLargestCount), 0, contents.vertex_count());
+  contents.pinned = IndexRows(folder / "pinned.npy", {})
+                        .take(root.at("pinned_count").whole_number(0, kMaxCount), 0, contents.vertex_count());
   return contents;
 }
 

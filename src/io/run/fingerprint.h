@@ -10,7 +10,7 @@ struct Input {
   std::string value;  ///< A digest, or a flag's value.
 };
 
-/// What was read counts, not how the files spell it. The duration, backend and threads do not count.
+/// Digests the values that were read, not the files' text. It leaves out the duration, backend and threads.
 std::vector<Input> fingerprint(const Scene& scene);
 
 /// Throws InputError, naming `folder` and the first difference.

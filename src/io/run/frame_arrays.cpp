@@ -45,7 +45,7 @@ void FrameArrays::drop_later_frames() {
 }
 
 void FrameArrays::remove_tears(const std::filesystem::path& folder) {
-  // At no moment may what is left look like a torn run that has lost a file.
+  // The positions are emptied first, so that a reader never sees a torn run that lacks one of its files.
   std::error_code ignored;
   if (std::filesystem::exists(folder / kTornPositionsName, ignored))
     write_npy<float>(folder / kTornPositionsName, {3}, {});
@@ -69,7 +69,7 @@ void FrameArrays::append(const Frame& frame) {
     tears_->append(frames_, frame);
   }
   times_.append({&frame.time, 1});
-  // Only a frame that is whole in every file counts.
+  // The headers are updated only after every file has the frame's data.
   for_each_array([](auto& array) { array.commit(); });
   ++frames_;
 }

@@ -9,10 +9,10 @@ namespace muslin::io {
 /// frames readable.
 class FrameArrays {
  public:
-  /// Makes them anew.
+  /// Creates empty arrays.
   FrameArrays(const std::filesystem::path& folder, const Scene& scene);
 
-  /// Opens those of a run, to go on after its first `frames` (at least one). Throws InputError if they are
+  /// Opens a run's arrays, to append after its first `frames` (at least one). Throws InputError if they are
   /// damaged. Nothing changes before drop_later_frames.
   FrameArrays(const Recording& recording, const Scene& scene, size_t frames);
 
@@ -28,7 +28,7 @@ class FrameArrays {
  private:
   FrameArrays(const std::filesystem::path& folder, const Scene& scene, std::optional<size_t> kept);
 
-  /// Times come last, so that each one listed has its data.
+  /// Visits times.npy last, so that every time that it lists has its data in the other arrays.
   template <class Visit>
   void for_each_array(const Visit& visit);
 

@@ -33,7 +33,7 @@ RecordedTears::RecordedTears(std::filesystem::path folder, const Scene& contents
     : folder_(std::move(folder)), whole_(whole_topology(contents.cloths)), latest_(whole_) {
   std::error_code ignored;
   if (!std::filesystem::exists(folder_ / kTornVerticesName, ignored)) {
-    // A kill may leave the others without it, but only while they are empty.
+    // A killed run can leave the other arrays without torn_vertices.npy, but they are then empty.
     const std::filesystem::path other = folder_ / kTornPositionsName;
     if (!std::filesystem::exists(other, ignored) || NpyReader<float>(other, {3}).rows() == 0) return;
   }

@@ -20,7 +20,7 @@ class RecordedTears {
   /// Rows beyond `frame_count` frames are of a frame that is not whole yet, and do not count.
   RecordedTears(std::filesystem::path folder, const Scene& contents, size_t frame_count);
 
-  /// Of the first `frame_count` frames.
+  /// The rows that the first `frame_count` frames take up.
   [[nodiscard]] TearRows rows_of(size_t frame_count) const;
 
   /// The first frame in which something is torn.

@@ -80,15 +80,15 @@ Frame Recording::at(double time) const {
   if (next == times_.size() || time - blend.time <= MUSLIN_SAME_TIME) return blend;
 
   const Frame later = frame(next);
-  const double share = (time - blend.time) / (later.time - blend.time);
+  const double fraction = (time - blend.time) / (later.time - blend.time);
   blend.time = time;
   if (later.topology != blend.topology) tear_like(later.topology, blend);
   for (size_t i = 0; i < blend.positions.size(); ++i)
-    blend.positions[i] = static_cast<float>(std::lerp(blend.positions[i], later.positions[i], share));
+    blend.positions[i] = static_cast<float>(std::lerp(blend.positions[i], later.positions[i], fraction));
   for (size_t b = 0; b < blend.poses.size(); ++b) {
     Pose& pose = blend.poses[b];
-    pose = {pose.position + (later.poses[b].position - pose.position) * share,
-            slerp(pose.orientation, later.poses[b].orientation, share)};
+    pose = {pose.position + (later.poses[b].position - pose.position) * fraction,
+            slerp(pose.orientation, later.poses[b].orientation, fraction)};
   }
   return blend;
 }

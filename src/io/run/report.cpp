@@ -64,7 +64,7 @@ Json describe_grippers(const Scene& scene) {
 }
 
 Json describe_run(const Report& report, const Scene& scene) {
-  const auto& [world, tally, stage_seconds] = report.statistics;
+  const auto& [world, totals, stage_seconds] = report.statistics;
   Json stages = Json::object();
   for (const auto& [name, seconds] : stage_seconds) stages[name] = seconds;
   return {{"scene", scene.file.string()},
@@ -80,11 +80,11 @@ Json describe_run(const Report& report, const Scene& scene) {
           {"iterations", world.iterations},
           {"mean_iterations", per_substep(world, world.iteration_count)},
           {"mean_linear_iterations", per_substep(world, world.linear_iteration_count)},
-          {"mean_residual", tally.mean_residual()},
-          {"worst_residual", tally.worst_residual},
-          {"greatest_pin_lag", tally.greatest_pin_lag},
+          {"mean_residual", totals.mean_residual()},
+          {"worst_residual", totals.worst_residual},
+          {"greatest_pin_lag", totals.greatest_pin_lag},
           {"contact_searches", world.search_count},
-          {"step_seconds", tally.step_seconds},
+          {"step_seconds", totals.step_seconds},
           {"stage_seconds", stages},
           {"cloths", describe(scene.cloths)},
           {"bodies", describe(scene.bodies)},

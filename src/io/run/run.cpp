@@ -14,7 +14,7 @@ using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 constexpr double kUsualCheckpointInterval = 10;  // [s]
-constexpr double kLargestCheckpointShare = 0.02;
+constexpr double kMaxCheckpointFraction = 0.02;
 
 class Run {
  public:
@@ -111,7 +111,7 @@ class Run {
     mark_progress();
   }
 
-  /// Frames matter more than being able to resume, so the run goes on if this fails.
+  /// If the checkpoint cannot be written, the run goes on with a warning.
   void save_checkpoint() {
     collect();
     const Clock::time_point start = Clock::now();
@@ -135,7 +135,7 @@ class Run {
 
   [[nodiscard]] bool is_checkpoint_due() const {
     const double usual =
-        std::max(kUsualCheckpointInterval, checkpoint_cost_.count() / kLargestCheckpointShare);
+        std::max(kUsualCheckpointInterval, checkpoint_cost_.count() / kMaxCheckpointFraction);
     return Seconds(Clock::now() - last_checkpoint_).count() >= options_.checkpoint_interval.value_or(usual);
   }
 

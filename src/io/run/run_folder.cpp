@@ -1,7 +1,11 @@
 #include "src/io/run/run_folder.h"
 
+#include <fcntl.h>
 #include <muslin/io.h>
+#include <sys/file.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <system_error>
 
 #include "src/io/run/contents.h"
@@ -20,6 +24,17 @@ const std::filesystem::path& made(const std::filesystem::path& path) {
 }
 
 }  // namespace
+
+FolderLock::FolderLock(const std::filesystem::path& folder)
+    : descriptor_(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (descriptor_ < 0 || ::flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK) return;
+  ::close(descriptor_);
+  throw InputError(folder.string(), ": another run is writing to this folder; stop it, or choose another");
+}
+
+FolderLock::~FolderLock() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
 
 RunFolder::RunFolder(const std::filesystem::path& path, const Scene& scene)
     : scene_(scene), path_(made(path)), lock_(path) {

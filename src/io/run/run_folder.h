@@ -3,11 +3,23 @@
 #include <filesystem>
 #include <optional>
 
-#include "src/io/run/folder_lock.h"
 #include "src/io/run/frame_arrays.h"
 #include "src/io/run/report.h"
 
 namespace muslin::io {
+
+/// Keeps other runs out of a folder, until it is destroyed or the process ends. Readers need none.
+class FolderLock {
+ public:
+  /// Throws InputError if another run has the folder. Where the file system has no locks, it does nothing.
+  explicit FolderLock(const std::filesystem::path& folder);
+  ~FolderLock();
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+
+ private:
+  int descriptor_;
+};
 
 /// The files of a run, written as it goes. Failures throw std::system_error and leave earlier frames
 /// readable. A folder that another run is writing to throws InputError.

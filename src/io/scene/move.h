@@ -52,14 +52,14 @@ struct Move {
   std::optional<Vector3> turn;  ///< Axis times angle, in world axes.
 };
 
-/// Where a move's spots are.
-struct Aim {
+/// The positions of a move's spots in the world.
+struct MoveTargets {
   Vector3 to = Vector3::Zero();
   Vector3 pivot = Vector3::Zero();
   Vector3 axis = Vector3::Zero();  ///< Of unit length.
 };
 
 /// The pose at `time` of a body that began the move at `start`. Times outside the move count as its ends.
-Pose pose_in_move(const Move& move, const Pose& start, const Aim& aim, double time);
+Pose pose_in_move(const Move& move, const Pose& start, const MoveTargets& targets, double time);
 
 }  // namespace muslin::io

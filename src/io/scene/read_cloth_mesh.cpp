@@ -15,10 +15,10 @@ GeneratedMesh generate_sheet(const JsonField& field) {
   field.read("width", def.width);
   field.read("length", def.length);
   if (field.find("columns") || field.find("rows")) {
-    constexpr uint32_t kMostAlongGrid = 1001;
+    constexpr uint32_t kMaxGridSide = 1001;
     refuse_keys(field, {"cell"}, R"(does not go with "columns" and "rows")");
-    def.columns = field.at("columns").whole_number(2, kMostAlongGrid);
-    def.rows = field.at("rows").whole_number(2, kMostAlongGrid);
+    def.columns = field.at("columns").whole_number(2, kMaxGridSide);
+    def.rows = field.at("rows").whole_number(2, kMaxGridSide);
   }
   field.read("cell", def.cell);
   muslin_mesh* mesh = nullptr;
@@ -99,7 +99,7 @@ std::optional<double> pattern_unit(const JsonField& cloth, const Mesh& mesh, dou
   return unit;
 }
 
-/// What needs no repair, but would leave the user wondering about the result.
+/// Warns of unused vertices and separate pieces. They need no repair, but may surprise the user.
 void warn_of_loose_parts(const JsonField& cloth, const MeshFile& file, Warnings& warnings) {
   const std::string name = cloth.at("mesh").file_path().string();
   if (const FaultCount unused = find_unused_vertices(file); unused.count > 0) {

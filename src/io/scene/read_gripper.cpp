@@ -9,9 +9,9 @@ namespace {
 
 using Action = GripperEvent::Action;
 
-constexpr uint32_t kMostSofteningSteps = 12;
+constexpr uint32_t kMaxSofteningSteps = 12;
 constexpr uint32_t kUsualSofteningSteps = 3;
-/// Lets a softening fill its span exactly, whatever the rounding [s].
+/// A tolerance for rounding, so that a softening may fill its span exactly [s].
 constexpr double kRounding = 1e-9;
 
 /// From and until [s].
@@ -36,17 +36,16 @@ std::vector<Span> read_spans(const JsonField& closed, double softening) {
   return spans;
 }
 
-/// The library takes it at any pace [s].
-constexpr double kShortestInterval = 1e-5;
+/// The shortest softening interval that the library accepts at every pace [s].
+constexpr double kMinInterval = 1e-5;
 
 void read_softening(const JsonField& field, Gripper& gripper) {
   field.allow_keys({"interval", "count"});
   gripper.softening_interval = field.at("interval").number();
-  if (gripper.softening_interval < kShortestInterval)
-    field.at("interval")
-        .fail("expected ", kShortestInterval, " s or more, found ", gripper.softening_interval);
+  if (gripper.softening_interval < kMinInterval)
+    field.at("interval").fail("expected ", kMinInterval, " s or more, found ", gripper.softening_interval);
   const auto count = field.find("count");
-  gripper.softening_steps = count ? count->whole_number(1, kMostSofteningSteps) : kUsualSofteningSteps;
+  gripper.softening_steps = count ? count->whole_number(1, kMaxSofteningSteps) : kUsualSofteningSteps;
 }
 
 VertexList read_vertex_list(const JsonField& object, const Scene& scene) {

@@ -5,7 +5,7 @@
 namespace muslin::io {
 namespace {
 
-/// Among the vertices that triangles use.
+/// The nearest of the vertices that triangles use.
 uint32_t nearest_vertex(const Cloth& cloth, const Vector3& point) {
   return std::ranges::min(cloth.mesh.triangles, {}, [&](uint32_t vertex) {
     return (transform(cloth.pose, load_vector(&cloth.mesh.positions[size_t{3} * vertex])) - point).norm();

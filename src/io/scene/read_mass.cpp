@@ -3,7 +3,7 @@
 namespace muslin::io {
 namespace {
 
-constexpr double kStiffest = 1e9;
+constexpr double kMaxStiffness = 1e9;
 
 /// One number for all three axes, or one for each.
 void read_per_axis(const JsonField& drive, std::string_view key, std::span<double, 3> values) {
@@ -15,7 +15,7 @@ void read_per_axis(const JsonField& drive, std::string_view key, std::span<doubl
     field->numbers(values);
   }
   for (const double value : values) {
-    if (value < 0 || value > kStiffest) field->fail("expected 0 to ", kStiffest, ", found ", value);
+    if (value < 0 || value > kMaxStiffness) field->fail("expected 0 to ", kMaxStiffness, ", found ", value);
   }
 }
 

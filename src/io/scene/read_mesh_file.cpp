@@ -1,4 +1,3 @@
-#include "src/io/meshes/triangulator.h"
 #include "src/io/meshes/unit_hint.h"
 #include "src/io/scene/readers.h"
 #include "src/support/names.h"
@@ -6,7 +5,7 @@
 namespace muslin::io {
 namespace {
 
-/// Those of a cloth's stitches that give both ends by number. Their faults are found later.
+/// The stitches of a cloth that give both ends by number. read_cloth reports any that are wrong.
 std::vector<VertexPair> numbered_stitches(const JsonField& cloth) {
   std::vector<VertexPair> pairs;
   for (const JsonField& stitch : cloth.elements_of("stitches")) {
@@ -56,7 +55,7 @@ void warn_of_unlikely_size(const JsonField& object, const MeshFile& file, MeshUs
   const Vector3 size = file.mesh.bounds().sizes();
   const bool is_chosen = object.find("unit").has_value();
   if (const auto doubt =
-          doubt_unit(std::max({size.x(), size.y(), size.z()}), file.frame.unit, is_chosen, use)) {
+          unit_warning(std::max({size.x(), size.y(), size.z()}), file.frame.unit, is_chosen, use)) {
     warnings.push_back(concat(object.place(), ": ", *doubt));
   }
 }

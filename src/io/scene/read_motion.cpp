@@ -15,14 +15,15 @@ Pose read_start(const JsonField& body, const Scene& scene) {
           read_orientation(body)};
 }
 
-/// The library would refuse these only in mid-run. Keys after the one that ends the run are never used.
+/// Refuses keys that are out of range, which the library would otherwise refuse in mid-run. Keys after the
+/// one that ends the run are never used.
 void refuse_far_keys(const Motion& motion, const Scene& scene, const std::filesystem::path& path) {
   for (const auto& [time, pose] : motion.keys) {
     const Vector3& p = pose.position;
     if (const double far = std::max({std::abs(p.x()), std::abs(p.y()), std::abs(p.z())});
-        far > kLargestCoordinate) {
+        far > kMaxSceneCoordinate) {
       throw InputError(path.string(), ": at t = ", time * scene.pace, " s the body is ", far,
-                       " m away; the limit is ", kLargestCoordinate);
+                       " m away; the limit is ", kMaxSceneCoordinate);
     }
     if (time >= scene.duration) return;
   }
@@ -80,7 +81,7 @@ Ease read_ease(const JsonField& field) {
   return name == "both" ? Ease::kBoth : Ease::kNone;
 }
 
-/// Leaves the times as the file has them.
+/// The move's times are not yet divided by the pace.
 Move read_move(const JsonField& field, double earliest, const Scene& scene) {
   field.allow_keys(
       {"from", "until", "point", "to", "by", "about", "angle", "orientation", "turn", "ease", "aim"});

@@ -10,7 +10,7 @@ size_t read_cloth_choice(const JsonField& object, const Scene& scene) {
 }
 
 uint32_t read_vertex(const JsonField& field, const Cloth& cloth) {
-  if (!field.is_text()) return cloth.mesh.stand_in(field.whole_number(0, cloth.mesh.vertex_count() - 1));
+  if (!field.is_text()) return cloth.mesh.welded_vertex(field.whole_number(0, cloth.mesh.vertex_count() - 1));
   if (cloth.landmarks.empty()) {
     field.fail("no landmark is named ", quote(field.text()),
                R"(; none were found on this mesh, so list them in the cloth's "landmarks")");

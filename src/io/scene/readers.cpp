@@ -9,8 +9,8 @@ Vector3 read_vector(const JsonField& field) {
   field.numbers(xyz);
 
   for (const double value : xyz) {
-    if (std::abs(value) > kLargestCoordinate)
-      field.fail("expected numbers within ±", kLargestCoordinate, ", found ", value);
+    if (std::abs(value) > kMaxSceneCoordinate)
+      field.fail("expected numbers within ±", kMaxSceneCoordinate, ", found ", value);
   }
   return load_vector(xyz.data());
 }

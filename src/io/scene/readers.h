@@ -12,12 +12,12 @@
 
 namespace muslin::io {
 
-/// That the library takes [m].
-inline constexpr double kLargestCoordinate = 1e6;
+/// The largest coordinate that the library accepts [m].
+inline constexpr double kMaxSceneCoordinate = 1e6;
 
 void read_solver(const JsonField& solver, bool method_overridden, muslin_world_def& world);
 
-/// All but its motion, which may refer to cloths and other bodies.
+/// Reads all of a body but its motion, which may refer to cloths and other bodies.
 Body read_body(const JsonField& field, Warnings& warnings);
 void read_mass(const JsonField& field, Body& body);
 Motion read_motion(const JsonField& body, const Scene& scene, Warnings& warnings);
@@ -49,7 +49,7 @@ std::vector<Landmark> read_landmarks(const JsonField& object, const Cloth& cloth
 size_t read_cloth_choice(const JsonField& object, const Scene& scene);
 /// A vertex by its number or its landmark's name.
 uint32_t read_vertex(const JsonField& field, const Cloth& cloth);
-/// One of those, or a list of one or more.
+/// One such vertex, or a list of one or more.
 std::vector<uint32_t> read_vertices(const JsonField& field, const Cloth& cloth);
 Spot read_spot(const JsonField& field, const Scene& scene);
 

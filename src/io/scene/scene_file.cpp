@@ -87,7 +87,7 @@ std::vector<Named> read_named(const std::vector<JsonField>& fields, std::string_
   return parts;
 }
 
-/// Loggers often stamp rows with the time of day or since 1970.
+/// Warns of motions whose times look like a clock's, since loggers often use the time of day or Unix time.
 void warn_of_clock_times(Scene& scene) {
   constexpr double kLatestLikelyStart = 3600;
   for (const Body& body : scene.bodies) {

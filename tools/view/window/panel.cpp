@@ -8,7 +8,7 @@ namespace muslin::tools {
 namespace {
 
 constexpr ImGuiSliderFlags kRatio = ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp;
-constexpr size_t kMostWarningsShown = 20;
+constexpr size_t kMaxWarningsShown = 20;
 
 bool open_section(const char* title) {
   ImGui::Spacing();
@@ -99,7 +99,7 @@ void lay_out_panel(Controls& controls, const Readout& readout, std::vector<Input
   const size_t count = readout.warnings.size();
   if (count > 0 && open_section(("Warnings: " + std::to_string(count) + "###warnings").c_str())) {
     ImGui::PushStyleColor(ImGuiCol_Text, IM_COL32(170, 60, 0, 255));
-    for (size_t age = 0; age < std::min(count, kMostWarningsShown); ++age)
+    for (size_t age = 0; age < std::min(count, kMaxWarningsShown); ++age)
       ImGui::TextWrapped("%s", readout.warnings[count - 1 - age].c_str());
     ImGui::PopStyleColor();
   }
