@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <numeric>
 #include <span>
-#include <tuple>
 
 #include "src/geometry/disjoint_sets.h"
+#include "src/geometry/topology.h"
 
 namespace muslin {
 namespace {
@@ -77,28 +77,6 @@ void soften_slivers(std::vector<RestTriangle>& triangles, size_t vertex_count) {
   }
 }
 
-/// An edge as one triangle has it.
-struct Side {
-  int low, high, tip;
-  int triangle;
-
-  [[nodiscard]] auto key() const { return std::tie(low, high, tip, triangle); }
-};
-
-std::vector<Side> sorted_sides(const std::vector<RestTriangle>& triangles) {
-  std::vector<Side> sides;
-  sides.reserve(3 * triangles.size());
-  for (size_t t = 0; t < triangles.size(); ++t) {
-    const std::array<int, 3>& v = triangles[t].vertices;
-    for (int k = 0; k < 3; ++k) {
-      sides.push_back({std::min(v[k], v[(k + 1) % 3]), std::max(v[k], v[(k + 1) % 3]), v[(k + 2) % 3],
-                       static_cast<int>(t)});
-    }
-  }
-  std::sort(sides.begin(), sides.end(), [](const Side& a, const Side& b) { return a.key() < b.key(); });
-  return sides;
-}
-
 /// As kernels/physics/hinge.h measures it.
 double dihedral_angle(const std::vector<Vector3>& points, const std::array<int, 4>& v) {
   const Vector3 edge = points[v[1]] - points[v[0]];
@@ -114,9 +92,11 @@ double hinge_firmness(const RestTriangle& first, const RestTriangle& second) {
   return lever * lever * ((first.area + second.area) / stout_area);
 }
 
-RestHinge make_hinge(const RestShape& shape, const std::array<Side, 2>& sides, bool keep_angle) {
+/// A hinge on the shape's last edge.
+RestHinge make_hinge(const RestShape& shape, const std::array<HalfEdge, 2>& sides, bool keep_angle) {
+  const int low = shape.edges.back()[0], high = shape.edges.back()[1];
   RestHinge hinge{};
-  hinge.vertices = {sides[0].low, sides[0].high, sides[0].tip, sides[1].tip};
+  hinge.vertices = {low, high, static_cast<int>(sides[0].tip), static_cast<int>(sides[1].tip)};
   hinge.firmness = hinge_firmness(shape.triangles[sides[0].triangle], shape.triangles[sides[1].triangle]);
   hinge.angle = keep_angle ? dihedral_angle(shape.points, hinge.vertices) : 0;
   for (int k = 0; k < 2; ++k) {
@@ -125,8 +105,8 @@ RestHinge make_hinge(const RestShape& shape, const std::array<Side, 2>& sides, b
       return triangle.flat[std::find(triangle.vertices.begin(), triangle.vertices.end(), vertex) -
                            triangle.vertices.begin()];
     };
-    const Vector2 edge = flat(sides[k].high) - flat(sides[k].low);
-    const double foot = (flat(sides[k].tip) - flat(sides[k].low)).dot(edge) / edge.squaredNorm();
+    const Vector2 edge = flat(high) - flat(low);
+    const double foot = (flat(hinge.vertices[2 + k]) - flat(low)).dot(edge) / edge.squaredNorm();
     const double at_tip = edge.norm() / (2 * triangle.area);
     hinge.length += edge.norm() / 2;
     hinge.areas[k] = triangle.area;
@@ -139,8 +119,10 @@ RestHinge make_hinge(const RestShape& shape, const std::array<Side, 2>& sides, b
   return hinge;
 }
 
-void add_edge(RestShape& shape, std::span<const Side> sides, bool keep_angles) {
-  shape.edges.push_back({sides[0].low, sides[0].high});
+void add_edge(RestShape& shape, std::vector<HalfEdge> sides, bool keep_angles) {
+  std::ranges::sort(sides, {}, [](const HalfEdge& side) { return std::pair(side.tip, side.triangle); });
+  const auto [low, high] = std::minmax(sides[0].from, sides[0].to);
+  shape.edges.push_back({static_cast<int>(low), static_cast<int>(high)});
   for (size_t k = 1; k < sides.size(); ++k) {
     if (sides[k].tip == sides[k - 1].tip) {
       bad_mesh("triangle ", sides[k].triangle, " repeats triangle ", sides[k - 1].triangle);
@@ -194,14 +176,10 @@ RestShape::RestShape(const muslin_cloth_def& def)
 
   soften_slivers(triangles, points.size());
 
-  const std::vector<Side> sides = sorted_sides(triangles);
-  for (auto first = sides.begin(); first != sides.end();) {
-    const auto last = std::find_if(first, sides.end(), [&](const Side& side) {
-      return side.low != first->low || side.high != first->high;
-    });
-    add_edge(*this, {&*first, static_cast<size_t>(last - first)}, def.rest_angles == MUSLIN_REST_AS_MESH);
-    first = last;
-  }
+  for_each_edge(from_arrays({}, {def.triangles, 3 * triangles.size()}).triangles,
+                [&](std::span<const HalfEdge> sides) {
+                  add_edge(*this, {sides.begin(), sides.end()}, def.rest_angles == MUSLIN_REST_AS_MESH);
+                });
 
   read_stitches(*this, def);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "src/geometry/topology.h"
+
 namespace muslin {
 namespace {
 
@@ -24,12 +26,6 @@ std::vector<Vector3> read_vertices(const float* vertices, uint32_t count) {
   require_range("vertex_count", count, 3, kMostElements);
   return checked_points(vertices, count);
 }
-
-/// An edge as one face has it.
-struct FaceSide {
-  std::array<int, 2> ends;
-  Vector3 inwards;  ///< From the edge to the face's third corner, at right angles.
-};
 
 }  // namespace
 
@@ -133,18 +129,16 @@ void Shape::make_mesh(const muslin_shape_def& def) {
 
 void Shape::find_edges_and_corners(bool keep_flat) {
   constexpr double kFlat = 1e-6;
-  std::vector<FaceSide> sides;
+  std::vector<Triangle> triangles;
   std::vector<double> area(points.size(), -1);
   std::vector<double> angle(points.size());
   for (const Part& face : parts->faces) {
+    std::ranges::copy(face.points, triangles.emplace_back().begin());
     for (int k = 0; k < 3; ++k) {
       const int at = face.points[k];
       const int next = face.points[(k + 1) % 3];
       const Vector3 edge = points[next] - points[at];
       const Vector3 other = points[face.points[(k + 2) % 3]] - points[at];
-      const Vector3 along = edge.normalized();
-      if (at != next)
-        sides.push_back({{std::min(at, next), std::max(at, next)}, other - along * along.dot(other)});
       area[at] = std::max(area[at], 0.0) + edge.cross(other).norm() / 6;
       angle[at] += std::atan2(edge.cross(other).norm(), edge.dot(other));
     }
@@ -154,28 +148,22 @@ void Shape::find_edges_and_corners(bool keep_flat) {
     if (area[point] >= 0 && (keep_flat || sharpness > kFlat))
       parts->corners.push_back({{point, point, point}, std::sqrt(area[point]), sharpness});
   }
-  std::stable_sort(sides.begin(), sides.end(),
-                   [](const FaceSide& a, const FaceSide& b) { return a.ends < b.ends; });
-  for (auto first = sides.begin(); first != sides.end();) {
-    const auto last =
-        std::find_if(first, sides.end(), [&](const FaceSide& side) { return side.ends != first->ends; });
-    const Vector3& one = first->inwards;
-    const Vector3& other = (last - 1)->inwards;
+  const auto inwards = [&](const HalfEdge& side) -> Vector3 {  // from the edge to the tip, at right angles
+    const Vector3 along = (points[side.to] - points[side.from]).normalized();
+    const Vector3 other = points[side.tip] - points[side.from];
+    return other - along * along.dot(other);
+  };
+  for_each_edge(triangles, [&](std::span<const HalfEdge> sides) {
+    const auto [low, high] = std::minmax({static_cast<int>(sides[0].from), static_cast<int>(sides[0].to)});
+    const Vector3 one = inwards(sides.front()), other = inwards(sides.back());
     const double sharpness =
-        last - first == 2 ? std::atan2(one.cross(other).norm(), -one.dot(other)) / (pi / 2) : 1;
-    if (keep_flat || sharpness > kFlat) {
-      parts->edges.push_back(
-          {{first->ends[0], first->ends[1], first->ends[1]}, (one.norm() + other.norm()) / 2, sharpness});
-    }
-    first = last;
-  }
+        sides.size() == 2 ? std::atan2(one.cross(other).norm(), -one.dot(other)) / (pi / 2) : 1;
+    if (low != high && (keep_flat || sharpness > kFlat))
+      parts->edges.push_back({{low, high, high}, (one.norm() + other.norm()) / 2, sharpness});
+  });
 }
 
-Eigen::AlignedBox3d Shape::bounds() const {
-  Eigen::AlignedBox3d box;
-  for (const Vector3& point : points) box.extend(point);
-  return {box.min() - Vector3::Constant(radius), box.max() + Vector3::Constant(radius)};
-}
+Eigen::AlignedBox3d Shape::bounds() const { return grown(bounds_of(points), radius); }
 
 void Shape::deform(const float* vertices, uint32_t count) {
   if (type != MUSLIN_SHAPE_MESH) reject("shape ", id, " is not a mesh");

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "src/cloth_mesh.h"
+#include "src/geometry/mesh.h"
 
 namespace muslin {
 namespace {
@@ -16,11 +17,10 @@ constexpr double kOverloadThatCannotWait = 2;
 /// A vertex on a rim counts as this much more strained, so that cracks run on rather than start anew.
 constexpr double kRimWeight = 1.5;
 
-using Corners = std::array<uint32_t, 3>;
 /// The triangles around a vertex.
 using Fan = std::vector<uint32_t>;
 
-std::vector<Fan> fans_of(const std::vector<Corners>& triangles, size_t vertex_count) {
+std::vector<Fan> fans_of(const std::vector<Triangle>& triangles, size_t vertex_count) {
   std::vector<Fan> fans(vertex_count);
   for (uint32_t triangle = 0; triangle < triangles.size(); ++triangle) {
     for (const uint32_t vertex : triangles[triangle]) fans[vertex].push_back(triangle);
@@ -29,11 +29,11 @@ std::vector<Fan> fans_of(const std::vector<Corners>& triangles, size_t vertex_co
 }
 
 /// For each neighbour of the vertex, the third corners of the triangles on the edge to it.
-std::map<uint32_t, std::vector<uint32_t>> spokes_of(const std::vector<Corners>& triangles, const Fan& fan,
+std::map<uint32_t, std::vector<uint32_t>> spokes_of(const std::vector<Triangle>& triangles, const Fan& fan,
                                                     uint32_t vertex) {
   std::map<uint32_t, std::vector<uint32_t>> spokes;
   for (const uint32_t triangle : fan) {
-    const Corners& corners = triangles[triangle];
+    const Triangle& corners = triangles[triangle];
     const auto at = static_cast<size_t>(std::ranges::find(corners, vertex) - corners.begin());
     spokes[corners[(at + 1) % 3]].push_back(corners[(at + 2) % 3]);
     spokes[corners[(at + 2) % 3]].push_back(corners[(at + 1) % 3]);
@@ -42,7 +42,7 @@ std::map<uint32_t, std::vector<uint32_t>> spokes_of(const std::vector<Corners>& 
 }
 
 /// The shift that moves both of a vertex's rim edges into its own cloth.
-Vector3 lip_shift(const std::vector<Corners>& triangles, const Fan& fan, uint32_t vertex,
+Vector3 lip_shift(const std::vector<Triangle>& triangles, const Fan& fan, uint32_t vertex,
                   std::span<const Vector3> points) {
   Vector3 inwards = Vector3::Zero();
   double shortest = kLargestValue;
@@ -64,7 +64,7 @@ class Splitter {
 
   /// Breaks the thread if a corner of its triangle can be split across it.
   bool break_thread(uint32_t triangle, int direction) {
-    const Corners corners = mesh_.triangles[triangle];
+    const Triangle corners = mesh_.triangles[triangle];
     if (std::ranges::any_of(corners, [&](uint32_t vertex) { return relieved_.contains(vertex); }))
       return false;
     const Vector3 along = thread_of(cloth_, points_, triangle, direction);
@@ -215,7 +215,7 @@ std::vector<Vector3> parted_rest_points(const RestShape& rest) {
   }
   std::vector<Vector3> points = rest.points;
   if (lips.empty()) return points;
-  const std::vector<Corners> triangles = ClothMesh(rest).triangles;
+  const std::vector<Triangle> triangles = ClothMesh(rest).triangles;
   const std::vector<Fan> fans = fans_of(triangles, points.size());
   for (const uint32_t vertex : lips)
     points[vertex] += lip_shift(triangles, fans[vertex], vertex, rest.points);

@@ -15,7 +15,7 @@ constexpr uint32_t kRows = 16;
 constexpr int kMaxTrials = 10;
 constexpr double kLengthTolerance = 2e-3;
 
-// By muslin_cut.
+// Indexed by muslin_cut.
 constexpr std::array kCutNames{"warp", "weft", "bias"};
 constexpr std::array kCutAngles{0.0, std::numbers::pi / 2, std::numbers::pi / 4};
 

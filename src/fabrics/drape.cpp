@@ -14,7 +14,7 @@ struct Ring {
   uint32_t start, count;
 
   [[nodiscard]] uint32_t vertex(uint32_t k) const { return start + k % count; }
-  /// Of the middle of the edge after vertex k, in turns.
+  /// The polar angle of the middle of the edge after vertex k, in revolutions.
   [[nodiscard]] double bearing(uint32_t k) const { return (k + 0.5) / count; }
 };
 

@@ -5,7 +5,7 @@
 namespace muslin::fabrics {
 namespace {
 
-/// In units in which weight per length and bending stiffness are both 1.
+/// A strip's shape, in units in which its weight per length and its bending stiffness are both 1.
 struct BentStrip {
   double length = 0, reach = 0, droop = 0;
 };

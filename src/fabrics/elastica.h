@@ -15,7 +15,7 @@ double elastica_load(double angle);
 /// The bending stiffness [N m] of a fabric with this density [kg/m^2] and overhang length [m].
 double bending_from_overhang(double density, double overhang);
 
-/// The reverse.
+/// The overhang length [m] of a fabric with this density and bending stiffness.
 double overhang_from_bending(double density, double bending);
 
 }  // namespace muslin::fabrics

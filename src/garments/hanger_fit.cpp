@@ -9,11 +9,11 @@ namespace {
 
 /// Shoulders are wider than the trunk, and a long arm keeps the neckline from slipping over its tip.
 constexpr double kReachPerChest = 1.3;
-/// With shorter arms, in half widths of the neckline, the neckline slips over a tip.
+/// The least reach, in half widths of the neckline. With less, the neckline slips over a tip.
 constexpr double kShortestReach = 1.25;
 /// How far the arms may lie below the highest place that the shoulders allow, in reaches.
 constexpr double kDeepestDrop = 0.35;
-/// And how far below the top of the neckline. Further down there may be room again, as under a skirt.
+/// The same limit from the top of the neckline. Further down there may be room again, as under a skirt.
 constexpr double kDeepestOrigin = 0.6;
 constexpr int kDrops = 50;
 constexpr int kPlanes = 24;

@@ -76,14 +76,10 @@ void Sewing::add_piece(const std::vector<Cut>& cuts) {
 }
 
 uint32_t Sewing::nearest_vertex(const Vector3& point) const {
-  const auto distance_squared = [&](uint32_t vertex) { return (positions_[vertex] - point).squaredNorm(); };
-  uint32_t nearest = faces_.front().vertices[0];
-  for (const Face& face : faces_) {
-    for (const uint32_t vertex : face.vertices) {
-      if (distance_squared(vertex) < distance_squared(nearest)) nearest = vertex;
-    }
-  }
-  return nearest;
+  std::vector<uint32_t> used;
+  for (const Face& face : faces_) used.insert(used.end(), face.vertices.begin(), face.vertices.end());
+  return std::ranges::min(used, {},
+                          [&](uint32_t vertex) { return (positions_[vertex] - point).squaredNorm(); });
 }
 
 void Sewing::restore_edge_lengths() {

@@ -13,7 +13,7 @@ constexpr double kTopFraction = 0.2;
 constexpr double kSquareAngle = 5 * std::numbers::pi / 180;
 /// Drop per unit of width, from the side of the neckline. Cloth slides off anything steeper.
 constexpr double kSteepestShoulder = 1;
-/// In half widths of the neckline, from its middle. A flared skirt is steeper or narrower.
+/// Limits on the shoulders' span, in half widths of the neckline. A flared skirt is steeper or narrower.
 constexpr double kNarrowestShoulders = 1.4;
 constexpr double kWidestShoulders = 6;
 

@@ -57,13 +57,12 @@ class PointGrid {
   }
 
  private:
-  using Cell = std::array<int64_t, 3>;
+  using Cell = Eigen::Array<int64_t, 3, 1>;
   static constexpr double kCellPerReach = 8;
 
   [[nodiscard]] Cell cell_of(const Vector3& p) const {
     // The origin is in the middle of a cell, so that a flat mesh does not lie along the border of two.
-    const auto index = [&](double offset) { return std::llround(offset / (kCellPerReach * reach_)); };
-    return {index(p.x() - origin_.x()), index(p.y() - origin_.y()), index(p.z() - origin_.z())};
+    return ((p - origin_) / (kCellPerReach * reach_)).array().round().cast<int64_t>();
   }
 
   /// Cells that share a key only cost a few more comparisons.

@@ -25,19 +25,16 @@ struct Nearest {
   }
 };
 
-template <class Visit>
-void for_each_vertex(const TangleScene& cloth, const Visit& visit) {
-  std::vector<char> seen(cloth.points.size());
-  for (const tangles::Face& triangle : cloth.cloth) {
-    for (const int vertex : triangle.points) {
-      if (std::exchange(seen[vertex], 1) == 0) visit(cloth.points[vertex]);
-    }
-  }
+std::vector<Vector3> used_points(const TangleScene& cloth) {
+  std::vector<Vector3> points;
+  for_each_vertex(cloth,
+                  [&](int t, int corner) { points.push_back(cloth.points[cloth.cloth[t].points[corner]]); });
+  return points;
 }
 
 Nearest nearest_to(const TangleScene& cloth, const TangleScene::HalfSpace& half) {
   Nearest best;
-  for_each_vertex(cloth, [&](const Vector3& p) { best.offer(half.normal.dot(p - half.point), p); });
+  for (const Vector3& p : used_points(cloth)) best.offer(half.normal.dot(p - half.point), p);
   return best;
 }
 
@@ -70,10 +67,10 @@ class Polyhedron {
   /// The gap is minus the depth; nothing is offered if no vertex is inside.
   [[nodiscard]] Nearest deepest_vertex(const TangleScene& cloth) const {
     Nearest deepest;
-    for_each_vertex(cloth, [&](const Vector3& p) {
-      if (solids_.around(p).empty()) return;
-      deepest.offer(-closest_point(p, faces_, surface_.bvh, 0).offset.norm(), p);
-    });
+    for (const Vector3& p : used_points(cloth)) {
+      if (!solids_.around(p).empty())
+        deepest.offer(-closest_point(p, faces_, surface_.bvh, 0).offset.norm(), p);
+    }
     return deepest;
   }
 
@@ -140,7 +137,7 @@ uint32_t cap_crossings(const Mesh& cap, const Shape& shape, const Pose& pose) {
   const Pose nudged{pose.position + Vector3(0.739, 1.137, 1.613) * kTouching, pose.orientation};
   if (shape.type != MUSLIN_SHAPE_CAPSULE && shape.type != MUSLIN_SHAPE_CYLINDER)
     return clearance(scene_of(cap), shape, nudged).crossing_count > 0 ? 1 : 0;
-  // Both kinds list the ends of their axis last.
+  // Capsules and cylinders list the ends of their axis last.
   const Vector3 a = nudged.to_world(shape.points.end()[-2]), b = nudged.to_world(shape.points.back());
   uint32_t count = 0;
   for (const Triangle& triangle : cap.triangles) count += piercing(a, b, cap.corners(triangle)) ? 1 : 0;

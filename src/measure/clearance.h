@@ -1,4 +1,4 @@
-// How a body's shape lies to a cloth, or to the cap of an opening.
+// The clearance between a body's shape and a cloth, or the cap of an opening.
 #pragma once
 
 #include "src/geometry/mesh.h"

@@ -136,7 +136,7 @@ Vector3 depth(const std::vector<Vector3>& points, const MaterialPoint& middle,
   return offset - chord * chord.dot(offset);
 }
 
-/// Broad, then fine.
+/// The RMS depths of the broad spans and of the fine ones.
 Vector2 rms_depths(const std::vector<Vector3>& points, const std::vector<Span>& spans,
                    double gentle_fraction) {
   Vector2 sum = Vector2::Zero();

@@ -1,4 +1,4 @@
-// A cloth as its measurements see it: a mesh, what it is like at rest, and where it is.
+// A cloth to measure: its mesh, its rest lengths and its present positions.
 #pragma once
 
 #include <optional>

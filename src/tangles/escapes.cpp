@@ -16,8 +16,8 @@ struct Escape {
   int body;
 };
 
-/// The way off a rigid triangle that `p` touches: out of a solid, and to the upper side of an open surface,
-/// whether y or z is up.
+/// The direction off a rigid triangle that `p` touches: out of a solid, and to the upper side of an open
+/// surface, whether y or z is up.
 Vector3 off_triangle(const SceneIndex& index, int r, const Vector3& p, double tolerance) {
   const Corners corners = corners_of(index.scene, index.scene.rigid[r]);
   const Vector3 normal = area_normal(corners).normalized();

@@ -15,7 +15,8 @@ struct Tactic {
   double smoothing;  ///< How far a tangled point is drawn to the middle of its neighbours in a step.
 };
 
-/// Gentlest first. Contour minimisation alone stalls in crumpled cloth, where smoothing opens the folds.
+/// The tactics, from the gentlest. Contour minimisation alone stalls in crumpled cloth, where smoothing opens
+/// the folds.
 constexpr std::array<Tactic, 6> kTactics{
     {{0, 0.05, 0}, {0.5, 0.08, 0.05}, {0.5, 0.04, 0.2}, {1, 0.08, 0.1}, {0, 0.15, 0.3}, {1, 0.03, 0.5}}};
 

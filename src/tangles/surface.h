@@ -18,6 +18,17 @@ inline Corners corners_of(const TangleScene& scene, const Face& t) {
   return {scene.points[t.points[0]], scene.points[t.points[1]], scene.points[t.points[2]]};
 }
 
+/// Calls `visit(triangle, corner)` for each vertex of the cloth, at the first corner that it is.
+template <class Visit>
+void for_each_vertex(const TangleScene& scene, const Visit& visit) {
+  std::vector<char> seen(scene.points.size());
+  for (int t = 0; t < std::ssize(scene.cloth); ++t) {
+    for (int corner = 0; corner < 3; ++corner) {
+      if (std::exchange(seen[scene.cloth[t].points[corner]], 1) == 0) visit(t, corner);
+    }
+  }
+}
+
 inline bool ignored(const TangleScene& scene, int cloth_owner, int other_owner) {
   return scene.ignores && scene.ignores(cloth_owner, other_owner);
 }

@@ -20,14 +20,7 @@ constexpr int kSettleWork = 20'000, kMaxSweeps = 30;
 
 std::vector<Fault> crossings_and_touches(const SceneIndex& index) {
   std::vector<Fault> faults = find_faults(index);
-  std::vector<bool> seen(index.scene.points.size());
-  for (int t = 0; t < std::ssize(index.scene.cloth); ++t) {
-    for (int corner = 0; corner < 3; ++corner) {
-      const int point = index.scene.cloth[t].points[corner];
-      if (!seen[point]) add_touch_fault(index, t, corner, faults);
-      seen[point] = true;
-    }
-  }
+  for_each_vertex(index.scene, [&](int t, int corner) { add_touch_fault(index, t, corner, faults); });
   return faults;
 }
 

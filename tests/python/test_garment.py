@@ -91,4 +91,11 @@ def test_a_mesh_with_no_extent_has_nothing():
 
 def test_a_definition_without_arrays_is_refused():
     with pytest.raises(muslin.InvalidArgumentError, match="positions is a null pointer"):
-        call("muslin_garment_find_landmarks", _convert.defaults(_abi.GarmentDef), None, None, 0, ctypes.c_uint32())
+        call(
+            "muslin_garment_find_landmarks",
+            _convert.defaults(_abi.GarmentDef),
+            None,
+            None,
+            0,
+            ctypes.c_uint32(),
+        )

@@ -20,7 +20,7 @@ struct Stance {
   double tilt;  ///< About Y [rad]
 };
 
-/// The likeliest first.
+/// The ways in which a garment may stand in its file, from the likeliest.
 std::vector<Stance> stances_to_try(const muslin_mesh_file& file, bool up_is_given) {
   using std::numbers::pi;
   const muslin_up_axis first = file.up;
@@ -62,7 +62,7 @@ void stand_up(Garment& garment, bool up_is_given) {
   }
 }
 
-/// How many times the greater is the lesser.
+/// The ratio of the greater to the lesser.
 double misfit(double a, double b) { return std::max(a / b, b / a); }
 
 double nearest_usual_unit(double ideal) {

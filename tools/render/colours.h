@@ -12,7 +12,7 @@ inline const Vector3 kBodyColour{0.52, 0.36, 0.20};
 inline const Vector3 kBackdropColour{0.76, 0.75, 0.73};
 inline const Vector3 kPinColour{0.90, 0.56, 0.02};
 
-/// Both repeat after a few.
+/// Default colours by index. Each palette repeats after a few.
 Vector3 cloth_colour(size_t cloth);
 Vector3 gripper_colour(size_t gripper);
 

@@ -20,7 +20,7 @@ struct Dot {
   bool is_marker = false;  ///< It has a rim, and shows faintly through whatever hides it.
 };
 
-/// All that is in a picture.
+/// The surfaces, lines and dots of a picture.
 struct Drawing {
   std::vector<Surface> solids;
   std::vector<Surface> veils;  ///< Translucent, and without shadows.
@@ -29,7 +29,7 @@ struct Drawing {
   Bounds subject;  ///< Only what lies in line with this casts shadows.
 };
 
-/// What to spend on a picture.
+/// The quality of a picture, and the threads that draw it.
 struct Effort {
   bool is_draft = false;  ///< One sample a pixel and one hard shadow, in a fraction of the time.
   unsigned threads = 1;   ///< The picture does not depend on it.

@@ -1,4 +1,4 @@
-// What explains a picture: its caption and its colours.
+// A picture's caption and colour scale.
 #pragma once
 
 #include "tools/common/image.h"
@@ -6,10 +6,10 @@
 
 namespace muslin::tools {
 
-/// At the top, and shortened from its start if it is too wide.
+/// Writes the text at the top, shortened from its start if it is too wide.
 void write_caption(Image& image, std::string text);
 
-/// At the bottom, if the look has a scale.
+/// Draws the colour scale at the bottom, if the look has one.
 void draw_scale(Image& image, const Look& look);
 
 }  // namespace muslin::tools

@@ -8,7 +8,7 @@
 
 namespace muslin::tools {
 
-/// In the font's pixels.
+/// The text's width in the font's pixels.
 int label_width(const std::string& text);
 
 /// Adds the text as rectangles around `middle`, in the XY plane. `dot` is the size of the font's pixels.

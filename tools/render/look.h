@@ -12,7 +12,7 @@ namespace muslin::tools {
 
 enum class Style { kShaded, kTranslucent, kThreads, kStretch, kForce };
 
-/// By Style.
+/// Indexed by Style.
 inline constexpr std::array<std::string_view, 5> kStyleNames{"shaded", "translucent", "threads", "stretch",
                                                              "force"};
 

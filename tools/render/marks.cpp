@@ -6,9 +6,9 @@
 namespace muslin::tools {
 namespace {
 
-/// How strongly a hidden marker shows.
+/// The opacity of a hidden marker.
 constexpr double kGhost = 0.4;
-/// How strongly the most distant thread shows.
+/// The opacity of the most distant thread.
 constexpr double kFarthestThread = 0.35;
 /// Marks shrink with the image only down to this size, or they would vanish.
 constexpr int kMinSide = 600;
@@ -24,7 +24,7 @@ struct Stroke {
 };
 
 void draw_stroke(const Camera& camera, const Stroke& stroke, const VisibleSurfaces& visible, Image& image) {
-  // What is thinner than a pixel is drawn fainter instead.
+  // A stroke that is thinner than a pixel is drawn fainter instead.
   const double radius = std::max(stroke.radius, 0.5), strength = stroke.radius / radius;
   const Vector2 from = stroke.from.head<2>(), to = stroke.to.head<2>();
   const auto pixels = [&](double a, double b, int size) {

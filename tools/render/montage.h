@@ -19,7 +19,7 @@ struct OpenRun {
   Stage stage;
 };
 
-/// What frames and scales a run is taken from: at most a few dozen of its times, with the first and the last.
+/// At most a few dozen evenly spread times, with the first and the last, to choose camera and scale from.
 std::vector<double> spread_sample(std::span<const double> times);
 
 struct MontageDef {

@@ -2,7 +2,7 @@
 
 namespace muslin::tools {
 
-std::vector<Vector3> clip_and_project(const Camera& camera, const std::array<Vector3, 3>& corners) {
+std::vector<Vector3> clip_and_project(const Camera& camera, const Corners& corners) {
   std::vector<Vector3> outline;
   for (size_t k = 0; k < 3; ++k) {
     Vector3 kept = corners[k], lost = corners[(k + 1) % 3];

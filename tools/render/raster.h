@@ -18,7 +18,7 @@ struct Camera {
   int height = 0;
   double distance = kInfinity;  ///< From the target to the eye. The default is a parallel projection.
 
-  /// How far a point lies beyond what can be drawn, on the eye's side. Negative for any that can.
+  /// How far a point lies past the near clipping plane, towards the eye. Negative if it can be drawn.
   [[nodiscard]] double overshoot(const Vector3& point) const {
     return (point - target).dot(axes.w) / distance - 0.95;
   }
@@ -93,7 +93,7 @@ void fill_triangle(const Camera& camera, Rows rows, Vector3 top, Vector3 middle,
 }
 
 /// The projected outline of the part of a triangle that can be drawn.
-std::vector<Vector3> clip_and_project(const Camera& camera, const std::array<Vector3, 3>& corners);
+std::vector<Vector3> clip_and_project(const Camera& camera, const Corners& corners);
 
 /// Calls visit(pixel index, triangle index, nearness) for each pixel whose centre a triangle covers.
 template <class Visit>

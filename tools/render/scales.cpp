@@ -5,7 +5,7 @@ namespace {
 
 constexpr int kForceDecades = 3;
 
-double greatest_stretch(const std::array<Vector3, 3>& rest, const std::array<Vector3, 3>& now) {
+double greatest_stretch(const Corners& rest, const Corners& now) {
   const auto metric = [](const Corners& corners) -> Eigen::Matrix2d {
     const Vector3 a = corners[1] - corners[0], b = corners[2] - corners[0];
     return Eigen::Matrix2d{{a.dot(a), a.dot(b)}, {a.dot(b), b.dot(b)}};
@@ -33,7 +33,7 @@ void for_each_rest_triangle(const muslin_contents& contents, const muslin_frame&
 std::vector<double> stretch_at_vertices(const muslin_contents& contents, const muslin_frame& frame) {
   const Mesh now = from_arrays(positions_of(frame), {});
   std::vector<double> sums(now.positions.size()), areas(sums.size());
-  for_each_rest_triangle(contents, frame, [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
+  for_each_rest_triangle(contents, frame, [&](const Triangle& triangle, const Corners& rest) {
     const double stretch = greatest_stretch(rest, now.corners(triangle)), weight = area(rest);
     for (const uint32_t vertex : triangle) {
       sums[vertex] += stretch * weight;
@@ -48,7 +48,7 @@ std::vector<double> stretch_at_vertices(const muslin_contents& contents, const m
 std::vector<double> pressure_at_vertices(const muslin_contents& contents, const muslin_frame& frame) {
   const std::span parents(frame.parents, frame.vertex_count);
   std::vector<double> areas(contents.vertex_count), pressures;
-  for_each_rest_triangle(contents, frame, [&](const Triangle& triangle, const std::array<Vector3, 3>& rest) {
+  for_each_rest_triangle(contents, frame, [&](const Triangle& triangle, const Corners& rest) {
     for (const uint32_t vertex : triangle) areas[parents[vertex]] += area(rest) / 3;
   });
   for (const uint32_t parent : parents)

@@ -11,7 +11,7 @@
 namespace muslin::tools {
 namespace {
 
-/// In the axes of the camera. From high on the right, so that the light rakes across a front that faces left.
+/// The lamp's direction in the camera's axes: high on the right, so that its light rakes across the cloth.
 const Vector3 kToLamp{0.42, 0.55, 0.7};
 
 constexpr double kLampStrength = 0.72;

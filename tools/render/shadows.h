@@ -13,14 +13,14 @@ struct Exposure {
   double sky = 1;   ///< Even light from all around, whose shadows are ambient occlusion.
 };
 
-/// What light from one direction falls on first.
+/// A shadow map for parallel light from one direction.
 class DepthMap {
  public:
   DepthMap(const Vector3& to_light, int size, const Drawing& drawing);
 
   [[nodiscard]] Vector3 to_light() const { return view_.axes.w; }
 
-  /// From 0 to 1, blended between the four texels around the point. A shadow fades out over `reach` sizes of
+  /// The light on a point, from 0 to 1, blended between four texels. A shadow fades out over `reach` sizes of
   /// the subject from what casts it.
   [[nodiscard]] double light_on(const SurfacePoint& point, double reach = kInfinity) const;
 

@@ -12,7 +12,7 @@ void add_quad(Mesh& mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
   mesh.triangles.push_back({a, c, d});
 }
 
-/// Rings from pole to pole. The equator comes twice, once at each end.
+/// A capsule as rings from pole to pole. The equator comes twice, once at each end.
 Surface capsule(const Vector3& a, const Vector3& b, double radius, double subject_size) {
   // Enough for an outline that is true to about a pixel.
   const double wanted = std::ceil(24 * std::sqrt(radius / subject_size));
@@ -82,14 +82,10 @@ Surface box(const muslin_shape_def& shape, const Pose& pose) {
   const Pose local{load_vector(shape.center),
                    unit_quaternion(shape.orientation).value_or(Quaternion::Identity())};
   Mesh mesh;
-  for (const double z : {-0.5, 0.5}) {
-    for (const double y : {-0.5, 0.5}) {
-      for (const double x : {-0.5, 0.5}) {
-        const Vector3 corner{x * shape.size[0], y * shape.size[1], z * shape.size[2]};
-        mesh.positions.push_back(pose.to_world(local.to_world(corner)));
-      }
-    }
-  }
+  const Bounds block(load_vector(shape.size) / -2, load_vector(shape.size) / 2);
+  for (int corner = 0; corner < 8; ++corner)
+    mesh.positions.push_back(
+        pose.to_world(local.to_world(block.corner(static_cast<Bounds::CornerType>(corner)))));
   constexpr std::array<std::array<uint32_t, 4>, 6> kFaces{
       {{0, 2, 3, 1}, {4, 5, 7, 6}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 4, 6, 2}, {1, 3, 7, 5}}};
   for (const auto& [a, b, c, d] : kFaces) add_quad(mesh, a, b, c, d);

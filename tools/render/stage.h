@@ -23,7 +23,7 @@ class Stage {
   /// The shapes of all bodies. Planes become backdrops around `subject`.
   [[nodiscard]] std::vector<Surface> shapes(const muslin_frame& frame, const Bounds& subject) const;
 
-  /// What a picture should take in: the cloth, and the shapes near it. Throws if the cloth has no size.
+  /// The points to frame: the cloth, and the shapes near it. Throws if the cloth has no size.
   [[nodiscard]] std::vector<Vector3> subject(const muslin_frame& frame) const;
 
  private:

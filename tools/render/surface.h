@@ -14,9 +14,9 @@ class Texture;
 /// Triangles to draw, in world axes.
 struct Surface {
   Mesh mesh;
-  std::vector<std::array<Vector3, 3>> normals;  ///< At the corners of each triangle, on its front side.
-  Vector3 colour = Vector3::Zero();             ///< Linear RGB.
-  std::shared_ptr<const Texture> texture;       ///< Over the mesh's pattern. May be null.
+  std::vector<Corners> normals;            ///< At the corners of each triangle, on its front side.
+  Vector3 colour = Vector3::Zero();        ///< Linear RGB.
+  std::shared_ptr<const Texture> texture;  ///< Over the mesh's pattern. May be null.
   std::vector<double> fractions;  ///< If not empty, each vertex's place on the colour ramp, in place of both.
   bool is_cloth = false;          ///< Its back is paler.
   bool is_backdrop = false;       ///< Casts no shadow, and is not drawn from behind.

@@ -21,7 +21,7 @@ double stripe_cover(double place, double stripe_width, double interval) {
   return (covered_up_to(place + interval / 2) - covered_up_to(place - interval / 2)) / interval;
 }
 
-/// For x and y from 0 up.
+/// The image repeats. Neither x nor y may be negative.
 Vector3 texel(const Image& image, int x, int y) {
   return from_srgb(&image.rgb[3 * (static_cast<size_t>(y % image.height) * image.width + x % image.width)]);
 }

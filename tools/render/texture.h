@@ -11,7 +11,7 @@ namespace muslin::tools {
 /// The usual width of a weave's repeat [m].
 inline constexpr double kWeaveSize = 0.05;
 
-/// What is printed on the cutting pattern. It repeats in both directions.
+/// A colour texture over the cutting pattern. It repeats in both directions.
 class Texture {
  public:
   enum class Weave { kCheck, kStripes };

@@ -21,7 +21,7 @@ struct Viewpoint {
   void zoom(double factor);
 };
 
-/// What a user may choose of a viewpoint.
+/// The settings of a viewpoint that a user may choose.
 struct Framing {
   std::optional<double> azimuth, elevation;  ///< [rad]
   std::optional<Vector3> target;

@@ -30,7 +30,7 @@ bool are_joined(const Mesh& mesh, size_t a, size_t b) {
 }  // namespace
 
 SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surface, uint32_t triangle) {
-  const std::array<Vector3, 3> corners = surface.mesh.corners(surface.mesh.triangles[triangle]);
+  const Corners corners = surface.mesh.corners(surface.mesh.triangles[triangle]);
   const Vector3 through = camera.unproject(x + 0.5, y + 0.5);
   const Vector3 to_eye = camera.towards_eye(through);
   const Vector3 front = area_normal(corners);

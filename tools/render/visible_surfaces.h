@@ -23,16 +23,16 @@ struct SurfacePoint {
 /// The point of a triangle that a camera sees in the middle of a pixel.
 SurfacePoint point_seen(const Camera& camera, int x, int y, const Surface& surface, uint32_t triangle);
 
-/// What a camera sees, at one or more samples in each pixel. The surfaces must outlive it.
+/// A visibility buffer, with one or more samples in each pixel. The surfaces must outlive it.
 class VisibleSurfaces {
  public:
   VisibleSurfaces(const Camera& camera, std::span<const Surface> surfaces, Effort effort);
 
   [[nodiscard]] int samples_across() const { return across_; }
   [[nodiscard]] int samples() const { return across_ * across_; }
-  /// It has one pixel for each sample.
+  /// The camera that has one pixel for each sample.
   [[nodiscard]] const Camera& fine_camera() const { return fine_camera_; }
-  /// At a pixel of that camera.
+  /// The depth buffer's value at a pixel of the fine camera.
   [[nodiscard]] float nearness(size_t sample) const { return nearest_[sample]; }
 
   [[nodiscard]] std::optional<SurfacePoint> at(int x, int y, int sample) const;

@@ -15,10 +15,10 @@ struct Fence {
 };
 
 /// The corners of the parts of a triangle, as weights of its own corners.
-std::vector<std::array<Vector3, 3>> part_weights(int levels) {
-  std::vector<std::array<Vector3, 3>> parts{{Vector3{1, 0, 0}, Vector3{0, 1, 0}, Vector3{0, 0, 1}}};
+std::vector<Corners> part_weights(int levels) {
+  std::vector<Corners> parts{{Vector3{1, 0, 0}, Vector3{0, 1, 0}, Vector3{0, 0, 1}}};
   for (int level = 0; level < levels; ++level) {
-    std::vector<std::array<Vector3, 3>> finer;
+    std::vector<Corners> finer;
     for (const auto& [a, b, c] : parts) {
       for (const auto& part : quarters<Vector3>({a, b, c}, {(a + b) * 0.5, (b + c) * 0.5, (c + a) * 0.5}))
         finer.push_back(part);
@@ -82,7 +82,7 @@ bool Clearance::are_neighbours(const Triangle& a, const Triangle& b) const {
 
 void Clearance::restrain(Skin& skin, size_t first_triangle, int levels) const {
   Mesh& fine = skin.mesh;
-  const std::vector<std::array<Vector3, 3>> parts = part_weights(levels);
+  const std::vector<Corners> parts = part_weights(levels);
   std::vector<bool> done(fine.positions.size());
   std::vector<std::pair<uint32_t, Vector3>> starts;  // vertices, and their places on the flat triangle
   std::vector<uint32_t> layers, solids;

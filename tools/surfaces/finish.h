@@ -9,7 +9,7 @@ namespace muslin::tools {
 
 inline constexpr int kMaxSubdivisions = 4;
 
-/// What is done to a simulated sheet before it is drawn or exported.
+/// The subdivision and padding that a simulated sheet gets before it is drawn or exported.
 struct Finish {
   int subdivisions = 0;
   std::optional<Quilt> quilt;  ///< Around the subdivided sheet.

@@ -10,7 +10,7 @@
 namespace muslin::tools {
 namespace {
 
-/// Of the full thickness, what is left along a line of stitches.
+/// The fraction of the full thickness that is left along a line of stitches.
 constexpr double kStitchFraction = 0.3;
 
 /// 0 at whole numbers, and a rounded 1 half way between them.

@@ -22,7 +22,7 @@ struct Quilt {
   [[nodiscard]] double thickness_at(Vector3 uv) const;
 };
 
-/// By Quilt::Stitching.
+/// Indexed by Quilt::Stitching.
 inline constexpr std::array<std::string_view, 4> kStitchingNames{"none", "squares", "diamonds", "channels"};
 
 /// The closed surface that lies half of the quilt's thickness from the sheet, with normals. Its pattern and

@@ -8,7 +8,7 @@ namespace {
 /// A boundary that leaves less fabric than this around a vertex has a corner there [rad].
 constexpr double kCornerAngle = 0.6 * std::numbers::pi;
 
-/// The masks of one level for one mesh.
+/// Loop's subdivision stencils for one level of one mesh.
 class LoopMasks {
  public:
   explicit LoopMasks(const Mesh& mesh) : rings_(mesh.positions.size()) {
@@ -64,7 +64,7 @@ class LoopMasks {
     }
   };
 
-  /// In the pattern if there is one, so that a corner stays a corner however the cloth shears.
+  /// Angles are those of the pattern if there is one, so that a corner stays one however the cloth shears.
   void add_up_boundary_angles(const Mesh& mesh) {
     for (size_t corner = 0; corner < 3 * mesh.triangles.size(); ++corner) {
       const size_t t = corner / 3, k = corner % 3;

@@ -1,7 +1,7 @@
 """Fabrics from measurements, and the cantilever and drape tests that check them."""
 
 import ctypes
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,7 +35,8 @@ class Drape(DrapeValues):
 
 
 def _by_cut(name: str, value: float | Sequence[float]) -> tuple[float, ...]:
-    values = _convert.reals(name, [value] if np.isscalar(value) else value, (None,), np.float64)
+    listed = value if isinstance(value, Sequence) else np.atleast_1d(value)
+    values = _convert.reals(name, listed, (None,), np.float64)
     if len(values) > 3:
         raise InvalidArgumentError(f"{name} has values for warp, weft and bias, not {len(values)} values")
     return (*values, 0.0, 0.0, 0.0)[:3]
@@ -68,7 +69,7 @@ def fabric_from_measurements(
     return Fabric(**vars(_convert.read(fabric, FabricValues)))
 
 
-def _run(test: str, fabric: Fabric | str, machine: dict[str, object], *arguments: object) -> World:
+def _run(test: str, fabric: Fabric | str, machine: Mapping[str, object], *arguments: object) -> World:
     definition = _convert.fill(_convert.defaults(_abi.WorldDef), machine, machine)
     owner = Owner("world", test, fabric_struct(fabric), ctypes.pointer(definition), *arguments)
     return World._of_batch(owner, Lender(owner, queue_of(owner, definition.stream)))
