@@ -50,7 +50,7 @@ Strip make_strip(double overhang, muslin_cut cut) {
     const auto start = static_cast<uint32_t>(mesh.positions.size());
     for (uint32_t k = 0; k <= columns + shift; ++k) {
       const double column = std::clamp<double>(k - 0.5 * shift, 0, columns);
-      mesh.positions.push_back(strip.along * ((row - 0.5) * spacing) + across * (column * pitch));
+      mesh.positions.emplace_back(strip.along * ((row - 0.5) * spacing) + across * (column * pitch));
       if (row < 2) strip.specimen.clamped.push_back(start + k);
     }
     const uint32_t last = std::exchange(strip.tip_start, start);

@@ -23,7 +23,7 @@ Ring add_ring(double radius, double cell, Mesh& mesh) {
                   static_cast<uint32_t>(std::lround(kTurn * radius / cell))};
   for (uint32_t k = 0; k < ring.count; ++k) {
     const double angle = kTurn * k / ring.count;
-    mesh.positions.push_back({radius * std::cos(angle), radius * std::sin(angle), 0});
+    mesh.positions.emplace_back(radius * std::cos(angle), radius * std::sin(angle), 0);
   }
   return ring;
 }

@@ -25,7 +25,7 @@ struct Settled {
 };
 
 /// Lets the specimen sink through thick air until it is at rest, or until it has had long enough.
-Settled settle(const Specimen& specimen, const muslin_fabric& fabric, muslin_world_def world);
+Settled settle(const Specimen& specimen, const muslin_fabric& fabric, muslin_world_def def);
 
 /// Finds the length at which a strip cut in this direction droops to the test's angle.
 std::pair<muslin_cantilever, Settled> test_cantilever(const muslin_fabric& fabric,

@@ -90,7 +90,7 @@ std::string text_stl() {
   for (const Triangle& triangle : kTetrahedronFaces) {
     text += "  facet normal nan 0 0\n    outer loop\n";
     for (const uint32_t vertex : triangle) {
-      const Vector3 p = kTetrahedron[vertex];
+      const Vector3& p = kTetrahedron[vertex];
       text += concat("      vertex ", p.x(), ' ', p.y(), ' ', p.z(), '\n');
     }
     text += "    endloop\n  endfacet\n";
@@ -103,7 +103,7 @@ std::string binary_stl(const std::string& title) {
   for (const Triangle& triangle : kTetrahedronFaces) {
     bytes += packed<float>({0, 0, 0});
     for (const uint32_t vertex : triangle) {
-      const Vector3 p = kTetrahedron[vertex];
+      const Vector3& p = kTetrahedron[vertex];
       bytes += packed({static_cast<float>(p.x()), static_cast<float>(p.y()), static_cast<float>(p.z())});
     }
     bytes += packed<uint16_t>({0});

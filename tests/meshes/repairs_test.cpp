@@ -37,7 +37,7 @@ TEST_F(Repairs, NearLayersUnusedVerticesAndStitchedOnesStayApart) {
   mesh.triangles.push_back({0, 1, 2});
   split_off(mesh, 2, 3);
   mesh.positions[6].y() = 5e-5;
-  mesh.positions.push_back({0, 0, 0});
+  mesh.positions.emplace_back(0, 0, 0);
   options.stitched = {{5, 1}};
   EXPECT_EQ(load("a.obj", as_obj(mesh)).welded_to, (std::vector<uint32_t>{0, 1, 2, 3, 0, 5, 6, 7}));
 }

@@ -18,7 +18,7 @@ inline Mesh grid(uint32_t cells, double cell) {
   const uint32_t row = cells + 1;
   for (uint32_t j = 0; j < row; ++j) {
     for (uint32_t i = 0; i < row; ++i) {
-      mesh.positions.push_back({i * cell, 0, -cell * j});
+      mesh.positions.emplace_back(i * cell, 0, -cell * j);
       const uint32_t v = j * row + i;
       if (i == cells || j == cells) continue;
       mesh.triangles.push_back({v, v + 1, v + row + 1});

@@ -17,8 +17,8 @@ constexpr std::array kSlantedGravity{2.0, 3.0, -9.81};
 /// Splits the edge between two vertices, close to the first. The new vertex comes last.
 Mesh with_short_edge(Mesh mesh, uint32_t from, uint32_t to) {
   const auto added = static_cast<uint32_t>(mesh.positions.size());
-  mesh.positions.push_back(mesh.positions[from] +
-                           direction_of(mesh.positions[to] - mesh.positions[from]) * kShortEdge);
+  mesh.positions.emplace_back(mesh.positions[from] +
+                              direction_of(mesh.positions[to] - mesh.positions[from]) * kShortEdge);
   for (size_t t = 0, count = mesh.triangles.size(); t < count; ++t) {
     Triangle rest = mesh.triangles[t];
     if (std::ranges::count(rest, from) + std::ranges::count(rest, to) < 2) continue;

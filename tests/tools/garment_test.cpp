@@ -33,8 +33,8 @@ Mesh skirt(double waist_radius, double hem_radius) {
   Mesh mesh;
   for (uint32_t k = 0; k < kAround; ++k) {
     const Vector3 outwards{std::cos(2 * pi * k / kAround), std::sin(2 * pi * k / kAround), 0};
-    mesh.positions.push_back(outwards * hem_radius);
-    mesh.positions.push_back(outwards * waist_radius + Vector3{0, 0, 0.6});
+    mesh.positions.emplace_back(outwards * hem_radius);
+    mesh.positions.emplace_back(outwards * waist_radius + Vector3{0, 0, 0.6});
     const uint32_t next = 2 * ((k + 1) % kAround);
     mesh.triangles.push_back({2 * k, next, next + 1});
     mesh.triangles.push_back({2 * k, next + 1, 2 * k + 1});

@@ -18,7 +18,7 @@ constexpr double kPi = std::numbers::pi;
 Mesh fan(uint32_t valence) {
   Mesh mesh{{Vector3::Zero()}, {}, {}};
   for (uint32_t k = 0; k < valence; ++k) {
-    mesh.positions.push_back({std::cos(2 * kPi * k / valence), std::sin(2 * kPi * k / valence), 0});
+    mesh.positions.emplace_back(std::cos(2 * kPi * k / valence), std::sin(2 * kPi * k / valence), 0);
     mesh.triangles.push_back({0, 1 + k, 1 + (k + 1) % valence});
   }
   return mesh;
@@ -30,7 +30,7 @@ Skin square(double side, uint32_t cells) {
   for (uint32_t row = 0; row <= cells; ++row) {
     for (uint32_t column = 0; column <= cells; ++column) {
       const uint32_t here = row * (cells + 1) + column, above = here + cells + 1;
-      mesh.positions.push_back(Vector3{1.0 * column, 1.0 * row, 0} * (side / cells));
+      mesh.positions.emplace_back(Vector3{1.0 * column, 1.0 * row, 0} * (side / cells));
       if (row == cells || column == cells) continue;
       mesh.triangles.push_back({here, here + 1, above + 1});
       mesh.triangles.push_back({here, above + 1, above});
@@ -206,8 +206,8 @@ TEST(Quilt, CombinesWithSubdivision) {
   for (uint32_t i = 0; i < kAround * kRings; ++i) {
     const uint32_t ring = i / kAround, next = ring * kAround + (i + 1) % kAround;
     const double angle = 2 * kPi * i / kAround;
-    tube.mesh.positions.push_back(
-        {kRadius * std::cos(angle), kRadius * std::sin(angle), kLength * ring / (kRings - 1)});
+    tube.mesh.positions.emplace_back(kRadius * std::cos(angle), kRadius * std::sin(angle),
+                                     kLength * ring / (kRings - 1));
     if (ring + 1 == kRings) continue;
     tube.mesh.triangles.push_back({i, next, next + kAround});
     tube.mesh.triangles.push_back({i, next + kAround, i + kAround});

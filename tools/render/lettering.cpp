@@ -30,7 +30,7 @@ void add_label(Mesh& mesh, const std::string& text, const Vector3& middle, doubl
                                         static_cast<int>(vertices.size() * sizeof(FontVertex)));
   const auto first = static_cast<uint32_t>(mesh.positions.size());
   for (int i = 0; i < 4 * quads; ++i)
-    mesh.positions.push_back(middle + Vector3{vertices[i].x, -vertices[i].y, 0} * dot);
+    mesh.positions.emplace_back(middle + Vector3{vertices[i].x, -vertices[i].y, 0} * dot);
   for (uint32_t a = first; a < mesh.positions.size(); a += 4) {
     mesh.triangles.push_back({a, a + 1, a + 2});
     mesh.triangles.push_back({a, a + 2, a + 3});

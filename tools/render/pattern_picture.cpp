@@ -109,7 +109,7 @@ Image draw_pattern(const Mesh& mesh) {
   Mesh flat;
   for (uint32_t t = 0; t < mesh.uv.size(); ++t) {
     for (const Vector3& corner : mesh.uv[t])
-      flat.positions.push_back(corner + islands[partition.of_triangle[t]].shift);
+      flat.positions.emplace_back(corner + islands[partition.of_triangle[t]].shift);
     flat.triangles.push_back({3 * t, 3 * t + 1, 3 * t + 2});
   }
   std::vector<int> owners(camera.pixel_count(), -1);

@@ -29,7 +29,7 @@ Surface capsule(const Vector3& a, const Vector3& b, double radius, double subjec
     for (uint32_t k = 0; k < around; ++k) {
       normals.push_back(axes.to_world(
           {std::sin(polar) * std::cos(step * k), std::sin(polar) * std::sin(step * k), -std::cos(polar)}));
-      surface.mesh.positions.push_back((upper ? b : a) + normals.back() * radius);
+      surface.mesh.positions.emplace_back((upper ? b : a) + normals.back() * radius);
       if (ring == 0) continue;
       const uint32_t here = ring * around + k;
       const uint32_t next = ring * around + (k + 1) % around;
@@ -57,8 +57,8 @@ Surface cylinder(const Vector3& a, const Vector3& b, double radius) {
     const Vector3 m = outwards(k + 1);
     const uint32_t here = 2 + 2 * k;
     const uint32_t next = 2 + 2 * ((k + 1) % kAround);
-    mesh.positions.push_back(a + n * radius);
-    mesh.positions.push_back(b + n * radius);
+    mesh.positions.emplace_back(a + n * radius);
+    mesh.positions.emplace_back(b + n * radius);
     add_quad(mesh, here, next, next + 1, here + 1);
     mesh.triangles.push_back({0, next, here});
     mesh.triangles.push_back({1, here + 1, next + 1});
@@ -98,7 +98,7 @@ Surface plane(const Vector3& point, const Vector3& normal, const Bounds& subject
   const double reach = plane_reach * subject.sizes().norm();
   Mesh mesh;
   for (const Vector3& corner : {Vector3{-1, -1, 0}, Vector3{1, -1, 0}, Vector3{1, 1, 0}, Vector3{-1, 1, 0}}) {
-    mesh.positions.push_back(foot + axes.to_world(corner * reach));
+    mesh.positions.emplace_back(foot + axes.to_world(corner * reach));
   }
   add_quad(mesh, 0, 1, 2, 3);
   Surface surface = faceted_surface(std::move(mesh));

@@ -17,7 +17,7 @@ Surface smooth_surface(Mesh mesh, std::span<const Vector3> normals, double creas
   Surface surface = faceted_surface(std::move(mesh));
   for (size_t t = 0; t < surface.normals.size(); ++t) {
     for (size_t k = 0; k < 3; ++k) {
-      const Vector3 smooth = normals[surface.mesh.triangles[t][k]];
+      const Vector3& smooth = normals[surface.mesh.triangles[t][k]];
       if (smooth.dot(surface.normals[t][k]) > crease_cosine) surface.normals[t][k] = smooth;
     }
   }

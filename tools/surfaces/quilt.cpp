@@ -155,7 +155,7 @@ Skin pad(const Skin& sheet, const Quilt& quilt) {
     const DistanceField::Sample &inner = field.at(from), &outer = field.at(to);
     const Vector3 step = field.position(to) - field.position(from);
     const double fraction = find_crossing(inner, outer, step);
-    skin.mesh.positions.push_back(field.position(from) + step * fraction);
+    skin.mesh.positions.emplace_back(field.position(from) + step * fraction);
     uv.push_back(are_apart(inner.uv, outer.uv) ? inner.uv : inner.uv + (outer.uv - inner.uv) * fraction);
     if (sheet.values.empty()) continue;
     const auto [a, b, c] = sheet.mesh.triangles[inner.closest.triangle];

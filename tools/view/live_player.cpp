@@ -19,7 +19,7 @@ std::vector<Vector3> with_room_to_fall(const Stage& stage, const muslin_frame& f
   for (size_t i = 0; !pinned.empty() && i < corners.size(); i += corners.size() / 500 + 1) {
     const auto distance = [&](uint32_t pin) { return (position(pin) - position(corners[i])).norm(); };
     const uint32_t pin = std::ranges::min(pinned, {}, distance);
-    points.push_back(position(pin) - Vector3{0, 0, distance(pin)});
+    points.emplace_back(position(pin) - Vector3{0, 0, distance(pin)});
   }
   return points;
 }
