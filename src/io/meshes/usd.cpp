@@ -1,3 +1,4 @@
+#include <fstream>
 #include <nlohmann/json.hpp>
 #include <set>
 
@@ -16,7 +17,8 @@ constexpr int kNoOpenUsd = 3;
 
 /// The text of a USDA file that OpenUSD cannot read as it is, for its encoding or line ends. Else nothing.
 std::string converted_usda(const std::filesystem::path& path, const MeshLimits& limits) {
-  if (std::filesystem::file_size(path) > limits.bytes) return "";
+  const bool is_binary = std::ifstream(path).peek() == 'P';  // "PXR-USDC", or a zip file's "PK"
+  if (is_binary || std::filesystem::file_size(path) > limits.bytes) return "";
   const std::string bytes = read_whole_file(path);
   std::string text = try_decode_text(bytes).value_or("");
   text.erase(0, text.find_first_not_of(" \t\n"));
