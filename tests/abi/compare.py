@@ -54,7 +54,8 @@ def run(*command: str | Path, cwd: Path | None = None) -> str:
 def headers_in(folder: Path) -> str:
     """The public headers as one text."""
     paths = [folder / "muslin" / name for name in ("muslin.h", "io.h")]
-    return "".join(path.read_text() for path in paths if path.exists()).replace("#include <muslin/muslin.h>", "")
+    text = "".join(path.read_text() for path in paths if path.exists())
+    return text.replace("#include <muslin/muslin.h>", "")
 
 
 def describe(header: str, work: Path) -> str:

@@ -90,9 +90,10 @@ std::vector<Instance> find_instances(GltfDocument& document, const std::string& 
     if (!visited.insert(visit.node).second) node.fail("has two parents, or lies under itself");
     const Placement placement = visit.parent.of_child(own_placement(node));
     const bool is_wanted = visit.is_wanted || name_of(node) == wanted;
-    const std::vector<JsonField> children = node.elements_of("children");
-    for (auto child = children.rbegin(); child != children.rend(); ++child)
-      pending.push_back({gltf_integer(*child), placement, is_wanted});
+    const ptrdiff_t siblings = std::ssize(pending);
+    for (const JsonField& child : node.elements_of("children"))
+      pending.push_back({gltf_integer(child), placement, is_wanted});
+    std::reverse(pending.begin() + siblings, pending.end());
 
     const std::optional<size_t> index = gltf_integer(node, "mesh");
     if (!index) continue;
@@ -175,7 +176,7 @@ struct GltfMesh {
   }
 };
 
-void add_instance(GltfDocument& document, const Instance& instance, const GltfMesh& mesh,
+void add_vertices(GltfDocument& document, const Instance& instance, const GltfMesh& mesh,
                   Polygons& polygons) {
   const size_t vertex_base = polygons.positions.size(), uv_base = polygons.uv.size();
   polygons.positions.resize(vertex_base + mesh.vertex_count);
@@ -190,6 +191,12 @@ void add_instance(GltfDocument& document, const Instance& instance, const GltfMe
     for (size_t i = 0; 2 * i < uv.size(); ++i)
       polygons.uv[uv_base + first + i] = {uv[2 * i], 1 - uv[2 * i + 1], 0};  // glTF's v runs down
   }
+}
+
+void add_instance(GltfDocument& document, const Instance& instance, const GltfMesh& mesh,
+                  Polygons& polygons) {
+  const size_t vertex_base = polygons.positions.size(), uv_base = polygons.uv.size();
+  add_vertices(document, instance, mesh, polygons);
   for (const Primitive& primitive : mesh.primitives) {
     std::vector<uint32_t> groups;
     for (const std::string& name : {instance.node_name, instance.mesh_name, primitive.material}) {

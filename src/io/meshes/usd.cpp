@@ -52,7 +52,9 @@ Json run_reader(const std::filesystem::path& path, const std::string& prim, cons
 
 std::vector<Vector3> vectors(const Json& rows) {
   std::vector<Vector3> values;
-  for (const Json& row : rows) values.push_back({row[0], row[1], row.size() > 2 ? row[2].get<double>() : 0});
+  for (const Json& row : rows)
+    values.emplace_back(row[0].get<double>(), row[1].get<double>(),
+                        row.size() > 2 ? row[2].get<double>() : 0);
   return values;
 }
 
