@@ -70,7 +70,7 @@ muslin_status muslin_body_get_velocity(const muslin_world* world, muslin_body_id
   return guarded([&] {
     const Body& found = body_in(world, body);
     Vector3::Map(&required(out_velocity, "out_velocity")) = found.velocity;
-    Vector3::Map(out_velocity + 3) = found.spin;
+    Vector3::Map(out_velocity + 3) = found.angular_velocity;
   });
 }
 

@@ -1,5 +1,5 @@
 #include "capi/handles.h"
-#include "src/fabric_presets.h"
+#include "src/scene/fabric_presets.h"
 
 using namespace muslin;
 using namespace muslin::capi;
@@ -125,7 +125,7 @@ muslin_status muslin_cloth_unpin(muslin_world* world, muslin_cloth_id cloth, con
 muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cloth, float* out_positions,
                                          uint32_t vertex_capacity) {
   return guarded([&] {
-    copy_out(settled(world).with_positions(cloth).motion, &VertexMotion::position,
+    copy_out(settled(world).instance.with_positions(cloth).motion, &VertexMotion::position,
              &required(out_positions, "out_positions"), vertex_capacity);
   });
 }
@@ -133,7 +133,7 @@ muslin_status muslin_cloth_get_positions(muslin_world* world, muslin_cloth_id cl
 muslin_status muslin_cloth_get_velocities(muslin_world* world, muslin_cloth_id cloth, float* out_velocities,
                                           uint32_t vertex_capacity) {
   return guarded([&] {
-    copy_out(settled(world).with_velocities(cloth).motion, &VertexMotion::velocity,
+    copy_out(settled(world).instance.with_velocities(cloth).motion, &VertexMotion::velocity,
              &required(out_velocities, "out_velocities"), vertex_capacity);
   });
 }

@@ -1,5 +1,5 @@
 #include "capi/boundary.h"
-#include "src/fabric_presets.h"
+#include "src/scene/fabric_presets.h"
 
 using namespace muslin;
 using namespace muslin::capi;

@@ -5,6 +5,7 @@
 #include "src/measure/arguments.h"
 #include "src/measure/clearance.h"
 #include "src/measure/plan_view.h"
+#include "src/scene/checked_pose.h"
 
 struct muslin_gauge : muslin::measure::Gauge {
   using Gauge::Gauge;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "capi/boundary.h"
-#include "src/stepper.h"
+#include "src/runtime/stepper.h"
 
 struct muslin_world {
   muslin::Stepper* stepper;
@@ -28,7 +28,8 @@ class Change {
   Change& operator=(const Change&) = delete;
   ~Change() { stepper_.publish(range_); }
 
-  World* operator->() const { return &stepper_.world(range_.first); }
+  [[nodiscard]] World& world() const { return stepper_.world(range_.first); }
+  Editor* operator->() const { return &world().editor; }
 
  private:
   Stepper& stepper_;

@@ -12,14 +12,15 @@ struct muslin_snapshot {
 muslin_status muslin_snapshot_create(muslin_world* world, muslin_snapshot** out_snapshot) {
   return guarded([&] {
     muslin_snapshot*& out = required(out_snapshot, "out_snapshot");
-    out = new muslin_snapshot{snapshot::write_world(settled(world).image())};
+    out = new muslin_snapshot{snapshot::write_world(settled(world).instance.image())};
   });
 }
 
 void muslin_snapshot_destroy(muslin_snapshot* snapshot) { delete snapshot; }
 
 muslin_status muslin_world_restore(muslin_world* world, const muslin_snapshot* snapshot) {
-  return guarded([&] { Change(world)->restore(snapshot::read_world(required(snapshot, "snapshot").bytes)); });
+  return guarded(
+      [&] { Change(world).world().restore(snapshot::read_world(required(snapshot, "snapshot").bytes)); });
 }
 
 muslin_status muslin_snapshot_get_bytes(const muslin_snapshot* snapshot, const void** out_bytes,

@@ -10,9 +10,10 @@ using namespace muslin::capi;
 
 struct muslin_batch {
   muslin_batch(World& source, uint32_t count)
-      : stepper(choose_backend(source.settings()).backend, source.settings(), count),
-        model(source.settings(), stepper.pool()) {
-    model.restore(source.image());
+      : stepper(choose_backend(source.instance.settings).backend, source.instance.settings, count),
+        model(source.instance.settings, stepper.pool()) {
+    model.restore(source.instance.image());
+    model.instance.save();
     handles.reserve(count);
     for (size_t index = 0; index < count; ++index) {
       stepper.world(index).copy_from(model);
@@ -45,8 +46,8 @@ void enqueue(Stepper& stepper, WorldRange range, double seconds, const muslin_ex
 
 void tell_failure(const muslin_world& handle) {
   World& world = handle.stepper->world(handle.index);
-  if (!std::exchange(world.failure_is_news, false)) return;
-  const std::exception_ptr failure = world.failure;
+  if (!std::exchange(world.driver.failure_is_news, false)) return;
+  const std::exception_ptr failure = world.driver.failure;
   handle.stepper->publish({handle.index, 1});
   std::rethrow_exception(failure);
 }
@@ -55,12 +56,12 @@ muslin_status tell_failures(Stepper& stepper) noexcept {
   size_t count = 0;
   size_t first = 0;
   for (size_t index = stepper.all().count; index-- > 0;) {
-    if (!std::exchange(stepper.world(index).failure_is_news, false)) continue;
+    if (!std::exchange(stepper.world(index).driver.failure_is_news, false)) continue;
     first = index;
     ++count;
   }
   if (count == 0) return MUSLIN_OK;
-  const Failure failure = failure_of(stepper.world(first).failure);
+  const Failure failure = failure_of(stepper.world(first).driver.failure);
   std::array<char, 1024> message{};
   std::snprintf(message.data(), message.size(), "%zu of %zu worlds failed. World %zu: %s", count,
                 stepper.all().count, first, failure.message);
@@ -148,7 +149,7 @@ muslin_status muslin_batch_get_statuses(muslin_batch* batch, muslin_status* out_
       reject("world_capacity is ", world_capacity, ", but the batch has ", count, " worlds");
     batch->stepper.wait();
     for (size_t index = 0; index < count; ++index)
-      out_statuses[index] = failure_of(batch->stepper.world(index).failure).status;
+      out_statuses[index] = failure_of(batch->stepper.world(index).driver.failure).status;
   });
 }
 

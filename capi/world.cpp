@@ -1,6 +1,7 @@
 #include "capi/handles.h"
 #include "src/runtime/backend_choice.h"
-#include "src/wind.h"
+#include "src/scene/start_check.h"
+#include "src/scene/wind.h"
 
 using namespace muslin;
 using namespace muslin::capi;
@@ -101,7 +102,7 @@ muslin_status muslin_world_get_info(const muslin_world* world, muslin_world_info
 
 muslin_status muslin_world_get_warning(const muslin_world* world, uint32_t index, const char** out_text) {
   return guarded([&] {
-    const auto& warnings = settled(world).warnings();
+    const auto& warnings = settled(world).instance.diagnostics.warnings;
     require_index(index, warnings.size(), "warnings");
     required(out_text, "out_text") = warnings[index].c_str();
   });
@@ -112,7 +113,8 @@ muslin_status muslin_world_get_stage(const muslin_world* world, uint32_t index, 
   return guarded([&] {
     require_index(index, kStageCount, "stages");
     const char*& name = required(out_name, "out_name");
-    required(out_seconds, "out_seconds") = settled(world).stage_seconds(static_cast<Stage>(index));
+    required(out_seconds, "out_seconds") =
+        1e-9 * static_cast<double>(settled(world).instance.diagnostics.stage_nanoseconds.at(index));
     name = kStageNames.at(index);
   });
 }
@@ -122,7 +124,9 @@ muslin_status muslin_world_find_crossings(muslin_world* world, double* out_point
   return guarded([&] {
     uint32_t& count = required(out_count, "out_count");
     if (capacity > 0) required(out_points, "out_points");
-    const std::vector<Vector3> places = settled(world).crossings();
+    Instance& instance = settled(world).instance;
+    instance.read_all_positions();
+    const std::vector<Vector3> places = find_cloth_crossings(instance.scene);
     count = places.size();
     for (size_t i = 0; i < std::min(count, capacity); ++i) Vector3::Map(out_points + 3 * i) = places[i];
   });
@@ -140,7 +144,7 @@ muslin_status muslin_world_get_contacts(muslin_world* world, muslin_contact* out
     if (capacity > 0) required(out_contacts, "out_contacts");
     require_range("contact_size", static_cast<double>(contact_size), kFirstSize<muslin_contact>,
                   sizeof(muslin_contact));
-    const std::vector<muslin_contact> contacts = settled(world).contacts();
+    const std::vector<muslin_contact> contacts = settled(world).instance.contacts();
     count = contacts.size();
     for (size_t i = 0; i < std::min(count, capacity); ++i) {
       std::memcpy(reinterpret_cast<char*>(out_contacts) + i * contact_size, &contacts[i], contact_size);

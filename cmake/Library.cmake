@@ -13,7 +13,8 @@ file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp capi/*.cpp)
 list(REMOVE_ITEM host_sources ${geometry_sources})
 file(GLOB_RECURSE file_sources src/io/*.cpp src/support/*.cpp) # see IoLibrary.cmake
 list(REMOVE_ITEM host_sources ${file_sources})
-add_library(muslin_objects OBJECT ${host_sources} kernels/cpu/cpu_backend.cpp kernels/cpu/thread_pool.cpp)
+add_library(muslin_objects OBJECT ${host_sources} kernels/cpu/cpu_backend.cpp kernels/cpu/host.cpp
+                                  kernels/cpu/thread_pool.cpp)
 target_compile_definitions(muslin_objects PRIVATE MUSLIN_VERSION_TEXT="${PROJECT_VERSION}")
 target_link_libraries(muslin_objects PUBLIC muslin_geometry)
 set(library_objects $<TARGET_OBJECTS:muslin_objects> $<TARGET_OBJECTS:muslin_geometry>)
@@ -23,7 +24,7 @@ set(library_dependencies Threads::Threads)
 # out of line, a library function compiled for AVX could be shared with callers that have none.
 set(MUSLIN_KERNEL_OPTIONS -O3 CACHE STRING "Compiler options for the CPU kernels")
 # Left to itself, GCC keeps structs of packs in memory, copies them in halves that stall the next load, and
-# leaves the loop over a fan out of line. A sweep then takes nearly twice as long.
+# leaves the loop over a one-ring out of line. A sweep then takes nearly twice as long.
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(kernel_tuning --param=sra-max-scalarization-size-Ospeed=2048 --param=max-inline-insns-single=4000
                     --param=large-function-growth=1000 --param=inline-unit-growth=400
@@ -61,7 +62,7 @@ endforeach()
 
 if(MUSLIN_HAS_CUDA)
   add_library(muslin_cuda OBJECT kernels/cuda/cuda_backend.cpp kernels/cuda/device.cpp
-                                  kernels/cuda/exchange_kernels.cu kernels/cuda/step_kernel.cu kernels/cuda/tree_order.cu)
+                                  kernels/cuda/exchange_kernels.cu kernels/cuda/step_kernel.cu)
   target_include_directories(muslin_cuda PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(muslin_cuda PRIVATE CUDA::cudart)
   list(APPEND library_objects $<TARGET_OBJECTS:muslin_cuda>)

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "kernels/call.h"
+#include "kernels/data/call.h"
 
 namespace muslin {
 
@@ -63,11 +63,9 @@ class Backend {
   /// Whether a step has ever gone into a graph.
   [[nodiscard]] virtual bool has_graphs() const { return false; }
 
-  /// See kernels/search/tree_order.h.
-  virtual void order_tree(const Tree& tree, const Float4* position) = 0;
   /// How many of the call's worlds it would like to work on at once. See Call::team_count.
   [[nodiscard]] virtual int team_count(const Call& call) const = 0;
-  /// See kernels/exchange.h and kernels/step.h.
+  /// See kernels/step/exchange.h and kernels/step/program.h.
   virtual void step(const Call& call, const StreamOrder& order) = 0;
 };
 

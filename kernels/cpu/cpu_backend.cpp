@@ -12,9 +12,7 @@
 
 #include "kernels/backend.h"
 #include "kernels/cpu/thread_pool.h"
-#include "kernels/exchange.h"
-#include "kernels/search/tree_order.h"
-#include "kernels/workspace.h"
+#include "kernels/step/exchange.h"
 
 namespace muslin {
 namespace {
@@ -27,13 +25,13 @@ void ask_for_huge_pages(void* memory, size_t bytes) {
 }
 
 /// With fewer, a thread spends more time handing over than working.
-constexpr int kLeastVerticesPerThread = 600;
+constexpr int kMinVerticesPerThread = 600;
 
 struct InstructionSet {
   Simd simd;
   const char* name;
   bool supported;
-  void (*run_step)(ThreadPool&, const Job&);
+  void (*run_step)(ThreadPool&, const Job&, char* workspace);
 };
 
 InstructionSet choose_instruction_set(Simd simd) {
@@ -90,30 +88,10 @@ class CpuBackend final : public Backend {
   void download(void* to, const void* from, size_t bytes) override { copy(to, from, bytes); }
   void copy(void* to, const void* from, size_t bytes) override { std::memcpy(to, from, bytes); }
 
-  void order_tree(const Tree& tree, const Float4* position) override {
-    const FloatMode mode;
-    std::vector<int> axes(tree.count);
-    std::vector<uint64_t> keys(tree.count);
-    std::vector<std::pair<uint64_t, Feature>> keyed(tree.count);
-    scalar::for_each_run_length(tree.count, [&](int run_length, int run_count) {
-      const scalar::TreeOrder order{position,   tree.features, tree.count,
-                                    run_length, axes.data(),   keys.data()};
-      for (int run = 0; run < run_count; ++run) order.choose_axis(run);
-      for (int slot = 0; slot < tree.count; ++slot) {
-        order.make_key(slot);
-        keyed[slot] = {keys[slot], tree.features[slot]};
-      }
-      std::stable_sort(keyed.begin(), keyed.end(),
-                       [](const auto& a, const auto& b) { return a.first < b.first; });
-      for (int slot = 0; slot < tree.count; ++slot) tree.features[slot] = keyed[slot].second;
-    });
-  }
-
-  /// Threads take whole worlds, unless that would leave more of them idle than sharing out each world does.
   [[nodiscard]] int team_count(const Call& call) const override {
     const int across = std::min(call.count, threads_ > 0 ? threads_ : cores_);
-    return across >= threads_within(call) || call.count > call.max_vertices / kLeastVerticesPerThread ? across
-                                                                                                      : 1;
+    return across >= threads_within(call) || call.count > call.max_vertices / kMinVerticesPerThread ? across
+                                                                                                    : 1;
   }
 
   void step(const Call& call, const StreamOrder& /*order*/) override {
@@ -140,7 +118,7 @@ class CpuBackend final : public Backend {
   static constexpr std::align_val_t kAlignment{64};
 
   [[nodiscard]] int threads_within(const Call& call) const {
-    return threads_ > 0 ? threads_ : std::clamp(call.max_vertices / kLeastVerticesPerThread, 1, cores_);
+    return threads_ > 0 ? threads_ : std::clamp(call.max_vertices / kMinVerticesPerThread, 1, cores_);
   }
 
   void step_world(const scalar::Entry& entry, int workspace, ThreadPool& pool) const {
@@ -149,11 +127,7 @@ class CpuBackend final : public Backend {
       poses_are_good &= scalar::log_target(entry, body);
     scalar::open_step(entry, poses_are_good);
     for (int item = 0; item < scalar::items_to_open(entry); ++item) scalar::open_item(entry, item);
-    if (entry.ledger.runs) {
-      Job job = entry.job;
-      scalar::start_job(job, entry.roster, workspace);
-      set_.run_step(pool, job);
-    }
+    if (entry.ledger.runs) set_.run_step(pool, entry.job, entry.roster.workspace(workspace));
     const int items = scalar::items_to_close(entry);
     for (int item = 0; item < items; ++item) scalar::close_item(entry, item);
   }

@@ -58,6 +58,9 @@ MUSLIN_FN Pack max(Pack a, Pack b) { return Pack(Batch(_mm256_max_ps(a.lanes, b.
 #endif
 MUSLIN_FN Pack sqrt(Pack a) { return Pack(xsimd::sqrt(a.lanes)); }
 
+/// The 16 bytes of any record.
+using Quarter = float[4];
+
 // What xsimd 8 lacks: masks as bits, and moving records in and out of the 16-byte quarters of a register.
 // Record(i) gives the address of the record for lane i; a register takes those of every fourth lane.
 #if defined(__AVX512F__)
@@ -73,11 +76,11 @@ MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   all = _mm512_mask_broadcast_f32x4(all, 0x0F00, _mm_load_ps(record(first + 8)));
   return _mm512_mask_broadcast_f32x4(all, 0xF000, _mm_load_ps(record(first + 12)));
 }
-MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t stride, Batch all) {
-  _mm_store_ps(&to[0].x, _mm512_maskz_extractf32x4_ps(0xF, all, 0));
-  _mm_store_ps(&to[4 * stride].x, _mm512_maskz_extractf32x4_ps(0xF, all, 1));
-  _mm_store_ps(&to[8 * stride].x, _mm512_maskz_extractf32x4_ps(0xF, all, 2));
-  _mm_store_ps(&to[12 * stride].x, _mm512_maskz_extractf32x4_ps(0xF, all, 3));
+MUSLIN_FN void store_quarters(Quarter* to, ptrdiff_t stride, Batch all) {
+  _mm_store_ps(to[0], _mm512_maskz_extractf32x4_ps(0xF, all, 0));
+  _mm_store_ps(to[4 * stride], _mm512_maskz_extractf32x4_ps(0xF, all, 1));
+  _mm_store_ps(to[8 * stride], _mm512_maskz_extractf32x4_ps(0xF, all, 2));
+  _mm_store_ps(to[12 * stride], _mm512_maskz_extractf32x4_ps(0xF, all, 3));
 }
 #elif defined(__AVX2__)
 MUSLIN_FN uint32_t lane_bits(PackMask mask) { return static_cast<uint32_t>(_mm256_movemask_ps(mask.bits)); }
@@ -87,8 +90,8 @@ template <class Record>
 MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   return _mm256_loadu2_m128(record(first + 4), record(first));
 }
-MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t stride, Batch all) {
-  _mm256_storeu2_m128(&to[4 * stride].x, &to[0].x, all);
+MUSLIN_FN void store_quarters(Quarter* to, ptrdiff_t stride, Batch all) {
+  _mm256_storeu2_m128(to[4 * stride], to[0], all);
 }
 #else
 MUSLIN_FN uint32_t lane_bits(PackMask mask) {
@@ -104,7 +107,7 @@ template <class Record>
 MUSLIN_FN Batch load_quarters(const Record& record, int first) {
   return Batch::load_aligned(record(first));
 }
-MUSLIN_FN void store_quarters(Float4* to, ptrdiff_t /*stride*/, Batch all) { all.store_aligned(&to->x); }
+MUSLIN_FN void store_quarters(Quarter* to, ptrdiff_t /*stride*/, Batch all) { all.store_aligned(*to); }
 #endif
 
 MUSLIN_FN bool any(PackMask mask) { return lane_bits(mask) != 0; }
@@ -112,12 +115,24 @@ MUSLIN_FN bool any(PackMask mask) { return lane_bits(mask) != 0; }
 template <>
 struct Lanes<Pack> {
   static constexpr int kWidth = Batch::size;
+  using Floats = float __attribute__((vector_size(sizeof(Batch))));
+  using Integers = int __attribute__((vector_size(sizeof(Batch))));
 
   MUSLIN_FN static Pack load(const float* from) { return Pack(Batch::load_unaligned(from)); }
   MUSLIN_FN static void store(float* to, Pack value) { value.lanes.store_unaligned(to); }
+  MUSLIN_FN static Pack load(const int* from) {
+    Integers values;
+    __builtin_memcpy(&values, from, sizeof values);
+    return Pack(__builtin_bit_cast(Batch, __builtin_convertvector(values, Floats)));
+  }
+  MUSLIN_FN static void store(int* to, Pack value) {
+    const Integers values = __builtin_convertvector(__builtin_bit_cast(Floats, value.lanes), Integers);
+    __builtin_memcpy(to, &values, sizeof values);
+  }
 #if defined(__AVX512F__)
   // Consecutive records go through whole registers, in a quarter of the loads and stores.
-  MUSLIN_FN static Vec4<Pack> load(const Float4* from) {
+  MUSLIN_FN static Vec4<Pack> load_records(const void* records) {
+    const auto* from = static_cast<const Quarter*>(records);
     const __m512i xy = _mm512_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28, 1, 5, 9, 13, 17, 21, 25, 29);
     const __m512i zw = _mm512_setr_epi32(2, 6, 10, 14, 18, 22, 26, 30, 3, 7, 11, 15, 19, 23, 27, 31);
     const auto eight = [from](int first, __m512i parts) {
@@ -127,10 +142,11 @@ struct Lanes<Pack> {
              Pack(low_halves(eight(0, zw), eight(8, zw)))},
             Pack(high_halves(eight(0, zw), eight(8, zw)))};
   }
-  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) {
+  MUSLIN_FN static void store_records(void* records, Vec3<Pack> v, Pack w) {
+    auto* to = static_cast<Quarter*>(records);
     const __m512i low = _mm512_setr_epi32(0, 8, 16, 24, 1, 9, 17, 25, 2, 10, 18, 26, 3, 11, 19, 27);
     const __m512i high = _mm512_setr_epi32(4, 12, 20, 28, 5, 13, 21, 29, 6, 14, 22, 30, 7, 15, 23, 31);
-    const auto eight = [&](Float4* first, Batch xy, Batch zw) {
+    const auto eight = [&](Quarter* first, Batch xy, Batch zw) {
       _mm512_storeu_ps(first, _mm512_permutex2var_ps(xy, low, zw));
       _mm512_storeu_ps(first + 4, _mm512_permutex2var_ps(xy, high, zw));
     };
@@ -138,16 +154,21 @@ struct Lanes<Pack> {
     eight(to + 8, high_halves(v.x.lanes, v.y.lanes), high_halves(v.z.lanes, w.lanes));
   }
 #else
-  MUSLIN_FN static Vec4<Pack> load(const Float4* from) {
-    return load_records([from](int lane) { return &from[lane].x; });
+  MUSLIN_FN static Vec4<Pack> load_records(const void* records) {
+    const auto* from = static_cast<const Quarter*>(records);
+    return load_each([from](int lane) { return from[lane]; });
   }
-  MUSLIN_FN static void store(Float4* to, Vec3<Pack> v, Pack w = 0) { scatter(to, 1, v, w); }
+  MUSLIN_FN static void store_records(void* records, Vec3<Pack> v, Pack w) {
+    scatter_records(records, 1, v, w);
+  }
 #endif
   /// 16-byte loads and a transpose are faster than the gather instructions.
-  MUSLIN_FN static Vec4<Pack> gather(const Float4* records, const int* indices) {
-    return load_records([=](int lane) { return &records[static_cast<uint32_t>(indices[lane])].x; });
+  MUSLIN_FN static Vec4<Pack> gather_records(const void* records, const int* indices) {
+    const auto* from = static_cast<const Quarter*>(records);
+    return load_each([=](int lane) { return from[static_cast<uint32_t>(indices[lane])]; });
   }
-  MUSLIN_FN static void scatter(Float4* to, ptrdiff_t stride, Vec3<Pack> v, Pack w) {
+  MUSLIN_FN static void scatter_records(void* records, ptrdiff_t stride, Vec3<Pack> v, Pack w) {
+    auto* to = static_cast<Quarter*>(records);
     const Vec4<Pack> rows = transpose(v.x.lanes, v.y.lanes, v.z.lanes, w.lanes);
     store_quarters(to, stride, rows.xyz.x.lanes);
     store_quarters(to + stride, stride, rows.xyz.y.lanes);
@@ -165,7 +186,7 @@ struct Lanes<Pack> {
             Pack(zip_high(ac_high, bd_high))};
   }
   template <class Record>
-  MUSLIN_FN static Vec4<Pack> load_records(const Record& record) {
+  MUSLIN_FN static Vec4<Pack> load_each(const Record& record) {
     return transpose(load_quarters(record, 0), load_quarters(record, 1), load_quarters(record, 2),
                      load_quarters(record, 3));
   }

@@ -2,12 +2,13 @@
 #include "kernels/cpu/step_entry.h"
 
 #include "kernels/cpu/pack.h"
-#include "kernels/step.h"
+#include "kernels/solvers/solvers.h"
+#include "kernels/step/program.h"
 
 namespace muslin::MUSLIN_TARGET {
 namespace {
 
-/// See kernels/step.h. Every loop is finished when it returns, so barriers have nothing left to do.
+/// See kernels/step/program.h. Every loop is finished when it returns, so barriers have nothing left to do.
 class CpuExecutor {
  public:
   using Real = Pack;
@@ -21,7 +22,7 @@ class CpuExecutor {
   }
   template <class Body>
   void each_pack(int count, const Body& body) {
-    share_out(pool_, count, &run_range<Lanes<Pack>::kWidth, Body>, &body);
+    share_out(pool_, count, &run_range<kWidth<Pack>, Body>, &body);
   }
   /// Gives each thread the same part of every colour, which is the part that it has in the sweeps.
   template <class Body>
@@ -37,7 +38,7 @@ class CpuExecutor {
   float sum_packs(int count, float* partials, const Term& term) {
     const auto sum_block = [&](int first) {
       float terms[kBlock];
-      for (int k = 0; k < kBlock; k += Lanes<Pack>::kWidth) Lanes<Pack>::store(terms + k, term(first + k));
+      for (int k = 0; k < kBlock; k += kWidth<Pack>) store(terms + k, term(first + k));
       partials[first / kBlock] = fold(terms);
     };
     share_out(pool_, count, &run_range<kBlock, decltype(sum_block)>, &sum_block);
@@ -100,8 +101,8 @@ class CpuExecutor {
     const Body& body;
   };
 
-  /// Takes `begin` and `end` as shares of the count, in each colour and in the bodies' nodes after them. It
-  /// goes patch by patch, so that what neighbours have in common is still in the cache.
+  /// Takes `begin` and `end` as fractions of the count, in each colour and in the bodies' nodes after them.
+  /// It goes patch by patch, so that what neighbours have in common is still in the cache.
   template <class Body>
   static void run_nodes(const void* context, int begin, int end) {
     constexpr int kPatch = 32 * kBlock;
@@ -112,8 +113,8 @@ class CpuExecutor {
         const int first = model.colour_start[colour];
         const long long blocks =
             ((colour < model.colour_count ? model.colour_start[colour + 1] : count) - first) / kBlock;
-        run_range<Lanes<Pack>::kWidth, Body>(&body, first + static_cast<int>(blocks * from / count) * kBlock,
-                                             first + static_cast<int>(blocks * to / count) * kBlock);
+        run_range<kWidth<Pack>, Body>(&body, first + static_cast<int>(blocks * from / count) * kBlock,
+                                      first + static_cast<int>(blocks * to / count) * kBlock);
       }
     }
   }
@@ -125,9 +126,14 @@ class CpuExecutor {
 
 }  // namespace
 
-void run_step(ThreadPool& pool, const Job& job) {
-  CpuExecutor executor(pool, *job.state.control);
-  StepProgram(executor, job).run();
+void run_step(ThreadPool& pool, const Job& job, char* workspace) {
+  with_solver(job.model.method, [&]<class Solver>() {
+    Task task;
+    Solver solver;
+    start_task(job, workspace, task, solver);
+    CpuExecutor executor(pool, task.state.control[0]);
+    StepProgram(executor, task, solver).run();
+  });
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -1,7 +1,7 @@
 // Between the CPU backend and the copies of the step program, one for each instruction set.
 #pragma once
 
-#include "kernels/buffers.h"
+#include "kernels/data/job.h"
 
 namespace muslin {
 
@@ -16,13 +16,13 @@ void share_out(ThreadPool& pool, int count, RangeTask task, const void* context)
 long long steady_nanoseconds();
 
 namespace baseline {
-void run_step(ThreadPool& pool, const Job& job);
+void run_step(ThreadPool& pool, const Job& job, char* workspace);
 }
 namespace avx2 {
-void run_step(ThreadPool& pool, const Job& job);
+void run_step(ThreadPool& pool, const Job& job, char* workspace);
 }
 namespace avx512 {
-void run_step(ThreadPool& pool, const Job& job);
+void run_step(ThreadPool& pool, const Job& job, char* workspace);
 }
 
 }  // namespace muslin

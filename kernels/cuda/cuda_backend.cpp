@@ -105,14 +105,6 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] bool has_graphs() const override { return has_graphs_; }
 
-  void order_tree(const Tree& tree, const Float4* position) override {
-    const Scope scope(device_);
-    start_work();
-    const Owned<uint64_t> keys = scratch<uint64_t>(tree.count);
-    const Owned<int> axes = scratch<int>(tree.count);
-    check(gpu::order_tree(tree, position, keys.get(), axes.get(), stream_), "building a tree");
-  }
-
   [[nodiscard]] int team_count(const Call& call) const override {
     return std::min(call.count, resident_blocks_);
   }

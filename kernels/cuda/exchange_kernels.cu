@@ -2,7 +2,7 @@
 #define MUSLIN_TARGET gpu
 
 #include "kernels/cuda/launch.h"
-#include "kernels/exchange.h"
+#include "kernels/step/exchange.h"
 
 namespace muslin::gpu {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "kernels/call.h"
+#include "kernels/data/call.h"
 
 namespace muslin::gpu {
 
@@ -30,9 +30,5 @@ cudaError_t launch_opening(const Call& call, BlockPost* posts, int post_count, c
 cudaError_t launch_step(const Call& call, int team_size, long long time_limit, BlockPost* posts,
                         cudaStream_t stream);
 cudaError_t launch_closing(const Call& call, cudaStream_t stream);
-
-/// `keys` and `axes` have room for one value for each feature.
-cudaError_t order_tree(const Tree& tree, const Float4* position, uint64_t* keys, int* axes,
-                       cudaStream_t stream);
 
 }  // namespace muslin::gpu

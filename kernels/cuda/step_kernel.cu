@@ -5,8 +5,8 @@
 
 #include "kernels/cuda/launch.h"
 #include "kernels/cuda/team_executor.cuh"
-#include "kernels/step.h"
-#include "kernels/workspace.h"
+#include "kernels/solvers/solvers.h"
+#include "kernels/step/program.h"
 
 namespace muslin::gpu {
 namespace {
@@ -14,10 +14,19 @@ namespace {
 /// Two blocks leave each thread all 255 registers. Left to itself, ptxas makes room for a third by spilling.
 constexpr int kBlocksPerMultiprocessor = 2;
 
+/// Returns false if the launch has run out of time.
+template <class Solver>
+MUSLIN_FN bool run_world(const Job& job, char* workspace, Task& task, Team team, const long long& deadline) {
+  __shared__ Solver solver;
+  if (threadIdx.x == 0) start_task(job, workspace, task, solver);
+  __syncthreads();
+  TeamExecutor executor(task.state.control[0], team, deadline);
+  return StepProgram(executor, task, solver).run();
+}
+
 __global__ void __launch_bounds__(kThreadsPerBlock, kBlocksPerMultiprocessor)
     step_kernel(const __grid_constant__ Call call, int team_size, long long time_limit, BlockPost* posts) {
-  __shared__ Job job;
-  __shared__ bool runs;
+  __shared__ Task task;
   __shared__ long long deadline;
   const int number = static_cast<int>(blockIdx.x) / team_size;
   const Team team = {team_size, static_cast<int>(blockIdx.x) % team_size, posts + number * team_size};
@@ -25,17 +34,16 @@ __global__ void __launch_bounds__(kThreadsPerBlock, kBlocksPerMultiprocessor)
   if (number >= call.roster->workspace_count) return;
   for (int index = number; index < call.count;
        index += ::min(call.team_count, call.roster->workspace_count)) {
+    const Job& job = call.roster->jobs[call.world(index)];
+    if (!call.roster->ledgers[call.world(index)].runs ||
+        job.state.control->progress.outcome != Outcome::kRunning)
+      continue;
     __syncthreads();
-    if (threadIdx.x == 0) {
-      const int world = world_of(call, index);
-      job = call.roster->jobs[world];
-      runs = call.roster->ledgers[world].runs && job.state.control->progress.outcome == Outcome::kRunning;
-      if (runs) start_job(job, *call.roster, number);
-    }
-    __syncthreads();
-    if (!runs) continue;
-    TeamExecutor executor(*job.state.control, team, deadline);
-    if (!StepProgram(executor, job).run()) return;
+    bool has_time = true;
+    with_solver(job.model.method, [&]<class Solver>() {
+      has_time = run_world<Solver>(job, call.roster->workspace(number), task, team, deadline);
+    });
+    if (!has_time) return;
   }
 }
 

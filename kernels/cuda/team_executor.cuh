@@ -1,5 +1,5 @@
-// The executor of kernels/step.h for a cooperative launch. A *team* of blocks works on one world: the whole
-// grid for a world alone, down to one block each for thousands. Loops stride over the team.
+// The executor of kernels/step/program.h for a cooperative launch. A *team* of blocks works on one world: the
+// whole grid for a world alone, down to one block each for thousands. Loops stride over the team.
 #pragma once
 
 #include <cooperative_groups.h>

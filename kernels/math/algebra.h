@@ -5,6 +5,17 @@
 
 namespace muslin::MUSLIN_TARGET {
 
+/// The natural logarithm for x from 1 to 1000, from plain arithmetic so that all backends round alike.
+template <class Real>
+MUSLIN_FN Real log(Real x) {
+  const Real root = sqrt(sqrt(sqrt(x)));
+  const Real t = (root - Real(1)) / (root + Real(1));
+  Real series = Real(0);
+  for (int power = 21; power > 0; power -= 2)
+    series = Real(1) / Real(static_cast<float>(power)) + series * t * t;
+  return Real(16) * t * series;
+}
+
 template <class Real>
 MUSLIN_FN Vec3<Real> operator+(Vec3<Real> a, Vec3<Real> b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
@@ -55,30 +66,23 @@ template <class Real>
 MUSLIN_FN Vec3<Real> zero3() {
   return {Real(0), Real(0), Real(0)};
 }
-/// The record's xyz in every lane.
+/// The same vector in every lane.
 template <class Real>
-MUSLIN_FN Vec3<Real> spread(const Float4& a) {
+MUSLIN_FN Vec3<Real> spread(const Vec3<float>& a) {
   return {Real(a.x), Real(a.y), Real(a.z)};
 }
 
 /// Three consecutive arrays of a block, from `lane` on.
 template <class Real>
 MUSLIN_FN Vec3<Real> load3(const float (*rows)[kBlock], int lane) {
-  using L = Lanes<Real>;
-  return {L::load(rows[0] + lane), L::load(rows[1] + lane), L::load(rows[2] + lane)};
+  return {load<Real>(rows[0] + lane), load<Real>(rows[1] + lane), load<Real>(rows[2] + lane)};
 }
 template <class Real>
 MUSLIN_FN void store3(float (*rows)[kBlock], int lane, Vec3<Real> a) {
-  Lanes<Real>::store(rows[0] + lane, a.x);
-  Lanes<Real>::store(rows[1] + lane, a.y);
-  Lanes<Real>::store(rows[2] + lane, a.z);
+  store(rows[0] + lane, a.x);
+  store(rows[1] + lane, a.y);
+  store(rows[2] + lane, a.z);
 }
-
-template <class Real>
-struct Sym3 {
-  Vec3<Real> diagonal;  ///< xx, yy, zz
-  Vec3<Real> off;       ///< xy, xz, yz
-};
 
 template <class Real>
 MUSLIN_FN Sym3<Real> operator+(Sym3<Real> a, Sym3<Real> b) {
@@ -115,14 +119,6 @@ template <class Real>
 MUSLIN_FN void store6(float (*rows)[kBlock], int lane, Sym3<Real> a) {
   store3(rows, lane, a.diagonal);
   store3(rows + 3, lane, a.off);
-}
-
-MUSLIN_FN Sym3<float> load_symmetric(const SymmetricRecord& record) {
-  return {spread<float>(record.diagonal), spread<float>(record.off)};
-}
-MUSLIN_FN void store_symmetric(SymmetricRecord& record, Sym3<float> value) {
-  Scalar::store(&record.diagonal, value.diagonal);
-  Scalar::store(&record.off, value.off);
 }
 
 template <class Real>
@@ -197,16 +193,16 @@ MUSLIN_FN Sym3<Real> inverse(Sym3<Real> a) {
   return upper_half(Mat3<Real>{x, y, z});
 }
 
-/// A force on one vertex [N], and a positive semi-definite stand-in for minus its derivative [N/m].
+/// A force on one vertex [N], and the vertex's own block of the Hessian, made positive semi-definite [N/m].
 template <class Real>
 struct VertexTerm {
   Vec3<Real> force;
-  Sym3<Real> stiffness;
+  Sym3<Real> hessian;
 };
 
 template <class Real>
 MUSLIN_FN VertexTerm<Real> operator+(VertexTerm<Real> a, VertexTerm<Real> b) {
-  return {a.force + b.force, a.stiffness + b.stiffness};
+  return {a.force + b.force, a.hessian + b.hessian};
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -36,29 +36,26 @@ MUSLIN_FN Real sine_of_turns(Real turns) {
   return angle - angle * s * (Real(1.0F / 6) - s * series);
 }
 
-/// A unit quaternion; w is its scalar part.
-using Quaternion4 = Vec4<float>;
+MUSLIN_FN Rotation inverse(const Rotation& q) { return {-q.xyz, q.w}; }
 
-MUSLIN_FN Quaternion4 inverse(const Quaternion4& q) { return {-q.xyz, q.w}; }
-
-/// Turns by `second`, then by `first`.
-MUSLIN_FN Quaternion4 operator*(const Quaternion4& first, const Quaternion4& second) {
+/// Rotates by `second`, then by `first`.
+MUSLIN_FN Rotation operator*(const Rotation& first, const Rotation& second) {
   return {second.xyz * first.w + first.xyz * second.w + cross(first.xyz, second.xyz),
           first.w * second.w - dot(first.xyz, second.xyz)};
 }
 
-MUSLIN_FN Quaternion4 normalised(const Quaternion4& q) {
+MUSLIN_FN Rotation normalised(const Rotation& q) {
   const float scale = 1 / sqrt(norm_squared(q.xyz) + q.w * q.w);
   return {q.xyz * scale, q.w * scale};
 }
 
-MUSLIN_FN Vec3<float> rotate(const Quaternion4& q, Vec3<float> point) {
+MUSLIN_FN Vec3<float> rotate(const Rotation& q, Vec3<float> point) {
   const Vec3<float> twice = cross(q.xyz, point) * 2.0F;
   return point + twice * q.w + cross(q.xyz, twice);
 }
 
 /// About a unit axis by twice `half_angle`, which is at most pi/2.
-MUSLIN_FN Quaternion4 turn_about(Vec3<float> axis, float half_angle) {
+MUSLIN_FN Rotation rotation_about(Vec3<float> axis, float half_angle) {
   const float s = half_angle * half_angle;
   const float sine = 1 - s / 6 * (1 - s / 20 * (1 - s / 42 * (1 - s / 72 * (1 - s / 110))));
   const float cosine = 1 - s / 2 * (1 - s / 12 * (1 - s / 30 * (1 - s / 56 * (1 - s / 90 * (1 - s / 132)))));
@@ -66,12 +63,12 @@ MUSLIN_FN Quaternion4 turn_about(Vec3<float> axis, float half_angle) {
 }
 
 /// About the vector by its length, or by half a turn if that is less.
-MUSLIN_FN Quaternion4 turn_by(Vec3<float> rotation) {
-  return turn_about(rotation * (1 / norm(rotation)), min(norm(rotation), kPi) / 2);
+MUSLIN_FN Rotation rotation_by(Vec3<float> vector) {
+  return rotation_about(vector * (1 / norm(vector)), min(norm(vector), kPi) / 2);
 }
 
 /// The shorter way round.
-MUSLIN_FN Vec3<float> rotation_vector(const Quaternion4& q) {
+MUSLIN_FN Vec3<float> rotation_vector(const Rotation& q) {
   const float sine = norm(q.xyz);
   return q.xyz * (atan2(sine, abs(q.w)) / sine * (q.w < 0 ? -2.0F : 2.0F));
 }

@@ -5,36 +5,18 @@
 // no inline function outside it, so that the linker cannot hand AVX code to a processor without AVX.
 #pragma once
 
-#include "kernels/buffers.h"
+#include "kernels/math/records.h"
 
 #ifndef MUSLIN_TARGET
 #define MUSLIN_TARGET scalar
-#endif
-
-#ifdef __CUDACC__
-#define MUSLIN_FN __device__ __forceinline__
-#define MUSLIN_COLD __device__ __noinline__ inline
-#else
-#define MUSLIN_FN __attribute__((always_inline)) inline
-#define MUSLIN_COLD __attribute__((noinline)) inline
 #endif
 
 namespace muslin::MUSLIN_TARGET {
 
 /// Keeps a divisor away from zero. Far below any square of a length or an area in SI units.
 inline constexpr float kTiny = 1e-36F;
-
-template <class Real>
-struct Vec3 {
-  Real x, y, z;
-};
-
-/// The lanes' view of Float4 records.
-template <class Real>
-struct Vec4 {
-  Vec3<Real> xyz;
-  Real w;
-};
+/// Stands for infinity, and is still finite in a sum.
+inline constexpr float kFar = 1e30F;
 
 MUSLIN_FN float select(bool condition, float a, float b) { return condition ? a : b; }
 MUSLIN_FN double select(bool condition, double a, double b) { return condition ? a : b; }
@@ -82,38 +64,39 @@ MUSLIN_FN int whole_blocks(int count) { return (count + kBlock - 1) / kBlock * k
 /// Has a CPU fetch the members from `first` up to `end`, not of `element` but of one further on in its array.
 /// By itself it does not foresee a walk over parts of large structs. Past the array's end, nothing happens.
 template <int kAhead = 1, class Element>
-MUSLIN_FN void fetch_ahead([[maybe_unused]] const Element& element, [[maybe_unused]] const void* first,
-                           [[maybe_unused]] const void* end) {
+MUSLIN_FN void prefetch([[maybe_unused]] const Element& element, [[maybe_unused]] const void* first,
+                        [[maybe_unused]] const void* end) {
 #ifndef __CUDACC__
   for (const char* at = static_cast<const char*>(first); at < end; at += 64)
     __builtin_prefetch(at + kAhead * sizeof element);
 #endif
 }
 
-/// A sum of multiples of records, which the CPU keeps in one register.
+/// A sum of multiples of records, lane by lane, which the CPU keeps in one register.
 class RecordSum {
  public:
+  template <class Record>
+  MUSLIN_FN void add(const Record& from, float scale) {
+    const auto record = __builtin_bit_cast(Four, from);
 #ifdef __CUDACC__
-  MUSLIN_FN void add(const Float4& from, float scale) {
-    const Float4 record = from;
     sum_ = {sum_.x + record.x * scale, sum_.y + record.y * scale, sum_.z + record.z * scale,
             sum_.w + record.w * scale};
-  }
 #else
-  MUSLIN_FN void add(const Float4& from, float scale) { sum_ += __builtin_bit_cast(Four, from) * scale; }
+    sum_ += record * scale;
 #endif
-  [[nodiscard]] MUSLIN_FN Float4 total() const { return __builtin_bit_cast(Float4, sum_); }
+  }
+  [[nodiscard]] MUSLIN_FN Vec4<float> total() const { return __builtin_bit_cast(Vec4<float>, sum_); }
 
  private:
 #ifdef __CUDACC__
-  using Four = Float4;
+  using Four = float4;
 #else
   using Four = float __attribute__((vector_size(16)));
 #endif
   Four sum_{};
 };
 
-/// Loads and stores of kWidth consecutive elements.
+/// How a lane type moves through memory. Kernels use the functions below it.
 template <class Real>
 struct Lanes;
 
@@ -121,19 +104,79 @@ template <>
 struct Lanes<float> {
   static constexpr int kWidth = 1;
   MUSLIN_FN static float load(const float* from) { return *from; }
+  MUSLIN_FN static float load(const int* from) { return static_cast<float>(*from); }
   MUSLIN_FN static void store(float* to, float value) { *to = value; }
-  MUSLIN_FN static Vec4<float> load(const Float4* from) {
-    const Float4 record = *from;
-    return {{record.x, record.y, record.z}, record.w};
-  }
-  MUSLIN_FN static void store(Float4* to, Vec3<float> v, float w = 0) { *to = {v.x, v.y, v.z, w}; }
-  /// To records that are `stride` apart.
-  MUSLIN_FN static void scatter(Float4* to, int /*stride*/, Vec3<float> v, float w) { store(to, v, w); }
-  MUSLIN_FN static Vec4<float> gather(const Float4* records, const int* indices) {
-    return load(records + *indices);
-  }
+  MUSLIN_FN static void store(int* to, float value) { *to = static_cast<int>(value); }
 };
 
-using Scalar = Lanes<float>;
+template <class Real>
+inline constexpr int kWidth = Lanes<Real>::kWidth;
+
+template <class Record, class = void>
+inline constexpr bool kStartsWithVector = false;
+template <class Record>
+inline constexpr bool kStartsWithVector<Record, decltype(void(Record{Vec3<float>{}, 0.0F}))> = true;
+
+template <template <class> class Record, class Real>
+MUSLIN_FN Record<Real> named(const Vec4<Real>& lanes) {
+  if constexpr (kStartsWithVector<Record<float>>) {
+    return {lanes.xyz, lanes.w};
+  } else {
+    return {lanes.xyz.x, lanes.xyz.y, lanes.xyz.z, lanes.w};
+  }
+}
+
+/// These move kWidth consecutive elements. Integers, which must be under 2^24, are converted.
+template <class Real, class Number>
+MUSLIN_FN auto load(const Number* from) -> decltype(Lanes<Real>::load(from)) {
+  return Lanes<Real>::load(from);
+}
+template <class Real>
+MUSLIN_FN void store(float* to, Real value) {
+  Lanes<Real>::store(to, value);
+}
+template <class Real>
+MUSLIN_FN void store(int* to, Real value) {
+  Lanes<Real>::store(to, value);
+}
+
+template <class Real, template <class> class Record>
+MUSLIN_FN Record<Real> load(const Record<float>* from) {
+  if constexpr (kWidth<Real> == 1) {
+    return *from;
+  } else {
+    return named<Record>(Lanes<Real>::load_records(from));
+  }
+}
+template <class Real, template <class> class Record>
+MUSLIN_FN Record<Real> gather(const Record<float>* records, const int* indices) {
+  if constexpr (kWidth<Real> == 1) {
+    return records[*indices];
+  } else {
+    return named<Record>(Lanes<Real>::gather_records(records, indices));
+  }
+}
+
+/// To records that are `kStride` apart.
+template <int kStride = 1, class Real, template <class> class Record>
+MUSLIN_FN void store(Record<float>* to, const Vec3<Real>& vector, const Real& number) {
+  if constexpr (kWidth<Real> == 1) {
+    *to = {vector, number};
+  } else if constexpr (kStride == 1) {
+    Lanes<Real>::store_records(to, vector, number);
+  } else {
+    Lanes<Real>::scatter_records(to, kStride, vector, number);
+  }
+}
+template <class Real>
+MUSLIN_FN void store(Float3* to, const Vec3<Real>& vector) {
+  store(to, vector, Real(0));
+}
+
+/// Calls visit(lane) for each bit that is set.
+template <class Visit>
+MUSLIN_FN void for_each_lane(uint32_t bits, const Visit& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(lowest_bit(bits));
+}
 
 }  // namespace muslin::MUSLIN_TARGET

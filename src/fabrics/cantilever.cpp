@@ -1,9 +1,9 @@
 #include <iomanip>
 #include <utility>
 
-#include "src/fabric.h"
 #include "src/fabrics/elastica.h"
 #include "src/fabrics/specimen.h"
+#include "src/scene/fabric.h"
 
 namespace muslin::fabrics {
 namespace {

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "src/fabric.h"
 #include "src/fabrics/elastica.h"
 #include "src/geometry/error.h"
+#include "src/scene/fabric.h"
 
 namespace muslin::fabrics {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "src/measure/shell.h"
-#include "src/start_check.h"
+#include "src/scene/start_check.h"
 #include "src/tangles/solids.h"
 
 namespace muslin::measure {

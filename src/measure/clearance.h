@@ -2,7 +2,7 @@
 #pragma once
 
 #include "src/geometry/mesh.h"
-#include "src/shape.h"
+#include "src/scene/shape.h"
 #include "src/tangles/tangles.h"
 
 namespace muslin::measure {

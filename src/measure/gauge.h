@@ -6,7 +6,7 @@
 
 #include "src/measure/folds.h"
 #include "src/measure/shell.h"
-#include "src/rest_shape.h"
+#include "src/scene/rest_shape.h"
 
 namespace muslin::measure {
 

@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "src/schedule.h"
+#include "src/runtime/solvers.h"
 
 namespace muslin {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "kernels/workspace.h"
+#include "kernels/host.h"
 
 namespace muslin {
 namespace {
@@ -10,17 +10,6 @@ namespace {
 /// A long journal takes about this many bytes, within these numbers of steps. The manual states them.
 constexpr size_t kLongJournalSize = size_t{16} << 20U;
 constexpr size_t kMaxJournalLength = 4096;
-
-/// Allocates the arrays that carve(carver) takes.
-template <class Carve>
-Allocation allocate_arrays(Backend& backend, const Carve& carve) {
-  scalar::Carver measure(nullptr);
-  carve(measure);
-  Allocation memory = allocate(backend, measure.size());
-  scalar::Carver carver(memory.get());
-  carve(carver);
-  return memory;
-}
 
 }  // namespace
 
@@ -31,11 +20,11 @@ HostRoster::HostRoster(Backend& backend, size_t world_count) : backend_(backend)
 bool HostRoster::reserve(int body_count, bool long_journal) {
   const size_t worlds = jobs_.size();
   if (!fixed_) {
-    fixed_ = allocate_arrays(backend_, [&](scalar::Carver& carver) {
-      carver.take(on_backend_, 1);
-      carver.take(roster_.jobs, worlds);
-      carver.take(roster_.ledgers, worlds);
-      carver.take(make_ups_, worlds);
+    fixed_ = allocate_arrays(backend_, [&](Arena& arena) {
+      arena.take(on_backend_, 1);
+      arena.take(roster_.jobs, worlds);
+      arena.take(roster_.ledgers, worlds);
+      arena.take(make_ups_, worlds);
     });
   }
   reserve_summaries(0);
@@ -50,10 +39,10 @@ bool HostRoster::reserve(int body_count, bool long_journal) {
     return false;
 
   host_targets_.grow(backend_, slots * poses * sizeof(WorldPose), true);
-  journal_ = allocate_arrays(backend_, [&](scalar::Carver& carver) {
-    carver.take(grown.targets, poses);
-    carver.take(grown.journal_seconds, grown.journal_length * worlds);
-    carver.take(grown.journal_targets, grown.journal_length * poses);
+  journal_ = allocate_arrays(backend_, [&](Arena& arena) {
+    arena.take(grown.targets, poses);
+    arena.take(grown.journal_seconds, grown.journal_length * worlds);
+    arena.take(grown.journal_targets, grown.journal_length * poses);
   });
   roster_ = grown;
   is_uploaded_ = false;
@@ -72,10 +61,9 @@ void HostRoster::reserve_summaries(size_t size) {
 }
 
 void HostRoster::set_job(size_t world, const Job& job) {
-  if (job.state.control != nullptr) {
+  if (job.exists()) {
     reserve_summaries(job.state.summary_size);
-    Job measured = job;
-    roster_.workspace_size = std::max(roster_.workspace_size, scalar::lend_workspace(measured, nullptr));
+    roster_.workspace_size = std::max(roster_.workspace_size, host::workspace_size(job));
     roster_.workspace_count = static_cast<int>(workspaces_.size() / roster_.workspace_size);
   }
   jobs_[world] = job;
@@ -118,7 +106,7 @@ void HostRoster::reserve_workspaces(int team_count) {
 bool HostRoster::upload() {
   if (is_uploaded_ || !fixed_) return false;
   if (changed_jobs_.count > 0) {
-    backend_.upload(const_cast<Job*>(roster_.jobs) + changed_jobs_.first, &jobs_[changed_jobs_.first],
+    backend_.upload(roster_.jobs + changed_jobs_.first, &jobs_[changed_jobs_.first],
                     changed_jobs_.count * sizeof(Job));
   }
   backend_.upload(on_backend_, &roster_, sizeof roster_);

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "src/device_memory.h"
+#include "src/runtime/device_memory.h"
 
 namespace muslin {
 

@@ -1,11 +1,13 @@
 #include "src/snapshot/archive.h"
 
+#include <utility>
+
 namespace muslin::snapshot {
 namespace {
 
 /// The first byte is no text, and a transfer that rewrites line ends changes the last.
 constexpr std::string_view kMagic = "\x89MUSLIN\n";
-constexpr uint32_t kFormat = 1;
+constexpr uint32_t kFormat = 2;
 constexpr size_t kChecksumSize = 4;
 
 /// CRC-32, as in zlib and PNG.
@@ -50,8 +52,8 @@ uint64_t check_header(std::string_view start) {
   if (start.size() < kHeaderSize) refuse("the snapshot is cut short");
   start.remove_prefix(kMagic.size());
   const auto format = take_number<uint32_t>(start);
-  if (format != kFormat) {
-    refuse("the snapshot has format ", format, ", and this version of Muslin reads format ", kFormat,
+  if (format < 1 || format > kFormat) {
+    refuse("the snapshot has format ", format, ", and this version of Muslin reads formats 1 to ", kFormat,
            ": it is damaged or comes from a later version");
   }
   return take_number<uint64_t>(start);
@@ -81,6 +83,8 @@ std::string Writer::finish() && {
 }
 
 Reader::Reader(std::string_view bytes) : size_(bytes.size()) {
+  std::string_view header = bytes.substr(kMagic.size());
+  format_ = take_number<uint32_t>(header);
   for (bytes = bytes.substr(kHeaderSize, size_ - kHeaderSize - kChecksumSize); !bytes.empty();) {
     const std::string_view name = take_bytes(bytes, take_number<uint32_t>(bytes));
     if (!unread_.emplace(name, take_bytes(bytes, take_number<uint64_t>(bytes))).second)
@@ -98,6 +102,14 @@ size_t Reader::count(std::string_view name) {
   const auto number = get<uint64_t>(name);
   if (number > size_ / 4) complain(name, "is too large");
   return number;
+}
+
+void Reader::rename(const std::function<std::string(const std::string&)>& new_name) {
+  for (const auto& [old_name, bytes] : std::exchange(unread_, {})) {
+    const std::string name = new_name(old_name);
+    if (!name.empty() && !unread_.emplace(name, bytes).second)
+      refuse("the snapshot is damaged: it has an array twice");
+  }
 }
 
 void Reader::finish() const {

@@ -4,6 +4,7 @@
 // Writer and Reader have the same calls, so that one function can describe both directions.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 #include <functional>
@@ -11,7 +12,7 @@
 #include <span>
 #include <string>
 
-#include "src/records.h"
+#include "src/geometry/checks.h"
 
 namespace muslin::snapshot {
 
@@ -32,13 +33,17 @@ void check_container(std::string_view bytes);
 /// Names are paths such as "cloth/0/positions".
 class Names {
  public:
-  /// Calls `body` with "group/index/" before all names.
+  /// Calls `body` with "group/" before all names.
   template <class Body>
-  void within(std::string_view group, size_t index, const Body& body) {
+  void within(std::string_view group, const Body& body) {
     const size_t length = prefix_.size();
-    prefix_.append(group).append("/").append(std::to_string(index)).append("/");
+    prefix_.append(group).append("/");
     body();
     prefix_.resize(length);
+  }
+  template <class Body>
+  void within(std::string_view group, size_t index, const Body& body) {
+    within(std::string(group) + "/" + std::to_string(index), body);
   }
 
  protected:
@@ -72,6 +77,14 @@ class Writer : public Names {
   template <class Item>
   void length(std::string_view name, const std::vector<Item>& items) {
     value<uint64_t>(name, items.size());
+  }
+
+  /// Vectors of three floats, each followed by a zero.
+  template <class Vector>
+  void padded(std::string_view name, const Vector* vectors, size_t count = 1) {
+    std::vector<std::array<float, 4>> values(count);
+    for (size_t k = 0; k < count; ++k) std::memcpy(values[k].data(), &vectors[k], 3 * sizeof(float));
+    list(name, values);
   }
 
   /// Arrays that a snapshot may lack are always written.
@@ -124,9 +137,19 @@ class Reader : public Names {
   void length(std::string_view name, std::vector<Item>& items) {
     items.resize(count(name));
   }
+  template <class Vector>
+  void padded(std::string_view name, Vector* vectors, size_t count = 1) {
+    std::vector<std::array<float, 4>> values(count);
+    fill(name, take(name), values.data(), count);
+    for (size_t k = 0; k < count; ++k) vectors[k] = {values[k][0], values[k][1], values[k][2]};
+  }
   [[nodiscard]] bool has(std::string_view name) const { return unread_.contains(path(name)); }
   /// Of things that each take up some of the bytes.
   size_t count(std::string_view name);
+
+  [[nodiscard]] uint32_t format() const { return format_; }
+  /// Gives each unread array the name that new_name(its whole name) returns, or drops it if that is empty.
+  void rename(const std::function<std::string(const std::string&)>& new_name);
 
   /// Throws if there are arrays that were not read.
   void finish() const;
@@ -136,16 +159,16 @@ class Reader : public Names {
   static bool is_sane(const T& value) {
     if constexpr (std::is_floating_point_v<T>) {
       return std::abs(value) <= T(2e30) || static_cast<double>(value) == MUSLIN_DERIVED;
-    } else if constexpr (std::is_same_v<T, Float4>) {
-      return is_sane(std::array{value.x, value.y, value.z, value.w});
     } else if constexpr (std::is_same_v<T, bool>) {
       return *reinterpret_cast<const unsigned char*>(&value) <= 1;
     } else if constexpr (std::is_base_of_v<Eigen::MatrixBase<T>, T>) {
       return (value.array().abs() <= 1e12).all();
     } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
       return true;
-    } else {
-      return std::all_of(std::begin(value), std::end(value), [](const auto& part) { return is_sane(part); });
+    } else if constexpr (std::ranges::range<T>) {
+      return std::ranges::all_of(value, [](const auto& part) { return is_sane(part); });
+    } else {  // one of the kernels' records
+      return is_sane(std::bit_cast<std::array<float, sizeof(T) / sizeof(float)>>(value));
     }
   }
 
@@ -162,7 +185,8 @@ class Reader : public Names {
   [[noreturn]] void complain(std::string_view name, const char* trouble) const;
 
   size_t size_;
-  std::map<std::string_view, std::string_view> unread_;
+  uint32_t format_;
+  std::map<std::string, std::string_view> unread_;
 };
 
 }  // namespace muslin::snapshot

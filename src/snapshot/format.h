@@ -2,8 +2,8 @@
 // a caller's. A later version may add arrays, but has to go on reading these.
 #pragma once
 
+#include "src/runtime/instance.h"
 #include "src/snapshot/archive.h"
-#include "src/world_image.h"
 
 namespace muslin::snapshot {
 
@@ -12,6 +12,11 @@ std::string write_world(const WorldImage& image);
 WorldImage read_world(std::string_view bytes);
 
 void write_scene(Writer& archive, const Scene& scene);
-Scene read_scene(Reader& archive, uint32_t last_id);
+Scene read_scene(Reader& archive);
+
+/// The physical fields and friction, then the caches. Caches of another version are dropped. `has_frame` says
+/// whether the world was laid out.
+void write_lasting(Writer& archive, const Scene& scene, const LastingState& lasting);
+LastingState read_lasting(Reader& archive, const Scene& scene, bool has_frame);
 
 }  // namespace muslin::snapshot

@@ -1,4 +1,4 @@
-#include "src/cloth_mesh.h"
+#include "src/scene/cloth_mesh.h"
 #include "src/snapshot/format.h"
 
 namespace muslin::snapshot {
@@ -87,7 +87,7 @@ void shape_state(Archive& archive, SomeShape& shape) {
     archive.column("points", shape.points, std::identity());
     archive.list("target_points", shape.target_points);
   }
-  archive.list("lags", shape.lags);
+  archive.list("lags", shape.tracking_errors);
   archive.value("wrench", shape.wrench);
 }
 
@@ -99,28 +99,20 @@ void body_state(Archive& archive, SomeBody& body) {
     archive.value(std::string(name) + "/orientation_xyzw", pose->orientation.coeffs());
   }
   archive.value("velocity", body.velocity);
-  archive.value("spin", body.spin);
+  archive.value("spin", body.angular_velocity);
   archive.value("wrench", body.wrench);
   archive.value("teleported", body.teleported);
   if (!body.dynamics) return;
   archive.value("least_mass", body.dynamics->least_mass);
   archive.value("least_inertia", body.dynamics->least_inertia);
-  auto& rigid = body.dynamics->kept;
   for (const int k : {0, 1}) {
+    auto& drive = body.dynamics->drive[k];
     archive.within("drive", k, [&] {
-      archive.value("stiffness", rigid.drive[k].stiffness);
-      archive.value("damping", rigid.drive[k].damping);
-      archive.value("limit", rigid.drive[k].limit);
+      archive.padded("stiffness", &drive.stiffness);
+      archive.padded("damping", &drive.damping);
+      archive.padded("limit", &drive.limit);
     });
   }
-  archive.value("rigid/coupling", rigid.coupling);
-  archive.value("rigid/position", rigid.position);
-  archive.value("rigid/remainder", rigid.remainder);
-  archive.value("rigid/orientation", rigid.orientation);
-  archive.value("rigid/velocity", rigid.velocity);
-  archive.value("rigid/spin", rigid.spin);
-  archive.value("rigid/impulse", rigid.impulse);
-  archive.value("rigid/advanced", rigid.advanced);
 }
 
 template <class Archive, class Def>
@@ -147,12 +139,12 @@ template <class Archive, class SomeGripper>
 void gripper_state(Archive& archive, SomeGripper& gripper) {
   archive.value("state", gripper.state);
   archive.value("wrench", gripper.wrench);
-  archive.value("grip/stiffness", gripper.grip.stiffness);
-  archive.value("grip/max_force", gripper.grip.max_force);
-  archive.value("grip/interval", gripper.grip.interval);
-  archive.value("grip/wait", gripper.grip.wait);
-  archive.value("grip/intervals_left", gripper.grip.intervals_left);
-  archive.value("grip/pull", gripper.grip.pull);
+  archive.value("grip/stiffness", gripper.hold.stiffness);
+  archive.value("grip/max_force", gripper.hold.max_force);
+  archive.value("grip/interval", gripper.hold.interval);
+  archive.value("grip/wait", gripper.hold.wait);
+  archive.value("grip/intervals_left", gripper.hold.intervals_left);
+  archive.padded("grip/pull", &gripper.hold.pull);
   archive.length("spared_count", gripper.spared);
   archive.column("spared_cloths", gripper.spared, &ClothVertex::cloth);
   archive.column("spared_vertices", gripper.spared, &ClothVertex::vertex);
@@ -228,9 +220,11 @@ void write_gripper(Writer& archive, const Gripper& gripper) {
 
 class SceneReader {
  public:
-  SceneReader(Reader& archive, uint32_t last_id) : archive_(archive), last_id_(last_id) {}
+  explicit SceneReader(Reader& archive) : archive_(archive) {}
 
   Scene read() && {
+    archive_.value("last_id", scene_.last_id);
+    require_range("last_id", scene_.last_id, 0, 4e9);
     environment_fields(archive_, scene_.environment);
     check_environment(scene_.environment);
     read_all("body", 0, [&](uint32_t id) { read_body(id); });
@@ -250,7 +244,7 @@ class SceneReader {
     for (size_t index = 0; index < count; ++index) {
       archive_.within(kind, index, [&] {
         const auto id = archive_.get<uint32_t>("id");
-        if (id <= previous || id > last_id_ || !ids_.insert(id).second)
+        if (id <= previous || id > scene_.last_id || !ids_.insert(id).second)
           reject("a ", kind, " has the id ", id);
         read(previous = id);
       });
@@ -272,7 +266,7 @@ class SceneReader {
     def.triangles = reinterpret_cast<const uint32_t*>(triangles.data());
     Shape& shape = body.shapes.emplace_back(id, def);
     shape_state(archive_, shape);
-    for (const std::vector<Vector3>* list : {&shape.target_points, &shape.lags}) {
+    for (const std::vector<Vector3>* list : {&shape.target_points, &shape.tracking_errors}) {
       if (!list->empty() && list->size() != shape.points.size())
         reject("shape ", id, " has lists of different lengths");
     }
@@ -298,8 +292,8 @@ class SceneReader {
     Gripper& gripper = scene_.grippers.emplace_back(id, def);
     gripper_state(archive_, gripper);
     require_range("a gripper's state", gripper.state, MUSLIN_GRIPPER_OPEN, MUSLIN_GRIPPER_SLIPPED);
-    require_range("a gripper's stiffness", gripper.grip.stiffness, 0, 2 * kLargestValue);
-    require_range("a gripper's intervals", gripper.grip.intervals_left, 0, kMostIntervals);
+    require_range("a gripper's stiffness", gripper.hold.stiffness, 0, 2 * kLargestValue);
+    require_range("a gripper's intervals", gripper.hold.intervals_left, 0, kMostIntervals);
   }
 
   void read_cloth(uint32_t id) {
@@ -333,7 +327,7 @@ class SceneReader {
     for (const Gripper& gripper : scene_.grippers) {
       pads += gripper.def.pad != 0 ? 1 : 0;
       for (const ClothVertex& place : gripper.spared)
-        require_range("a spared cloth's id", place.cloth, 1, last_id_);
+        require_range("a spared cloth's id", place.cloth, 1, scene_.last_id);
       for (const Cloth& cloth : scene_.cloths) {
         for (const auto& [id, vertex] : gripper.spared) {
           if (id == cloth.id && (vertex >= cloth.material.size() || cloth.material[vertex].mass == 0))
@@ -341,11 +335,10 @@ class SceneReader {
         }
       }
     }
-    require_range("the number of pads", pads, 0, kMostPads);
+    require_range("the number of pads", pads, 0, kMaxPads);
   }
 
   Reader& archive_;
-  uint32_t last_id_;
   std::set<uint32_t> ids_;
   Scene scene_;
 };
@@ -353,6 +346,7 @@ class SceneReader {
 }  // namespace
 
 void write_scene(Writer& archive, const Scene& scene) {
+  archive.value("last_id", scene.last_id);
   environment_fields(archive, scene.environment);
   write_all<Body>(archive, "body", std::span(scene.bodies).subspan(1), write_body);
   write_all<Gripper>(archive, "gripper", scene.grippers, write_gripper);
@@ -363,6 +357,6 @@ void write_scene(Writer& archive, const Scene& scene) {
   archive.list("ignored", ignored);
 }
 
-Scene read_scene(Reader& archive, uint32_t last_id) { return SceneReader(archive, last_id).read(); }
+Scene read_scene(Reader& archive) { return SceneReader(archive).read(); }
 
 }  // namespace muslin::snapshot

@@ -43,100 +43,13 @@ void totals_fields(Archive& archive, Totals& totals) {
   archive.value("totals/bending_spring_count", totals.bending_spring_count);
 }
 
-template <class Archive, class Pairs>
-void pair_fields(Archive& archive, const std::string& group, Pairs& pairs) {
-  archive.length(group + "/count", pairs);
-  for (const auto& [name, member] :
-       {std::pair("/query_", &PairMemory::query), {"/target_", &PairMemory::target}}) {
-    const auto side = member;
-    archive.column(
-        group + name + "sets", pairs, [&](auto& pair) -> auto& { return (pair.*side).set; });
-    archive.column(
-        group + name + "owners", pairs, [&](auto& pair) -> auto& { return (pair.*side).owner; });
-    archive.column(
-        group + name + "indices", pairs, [&](auto& pair) -> auto& { return (pair.*side).index; });
-  }
-  archive.column(group + "/forces", pairs, &PairMemory::force);
-  archive.column(group + "/sticks", pairs, &PairMemory::sticks);
-  archive.column(group + "/stops", pairs, &PairMemory::stop);
-}
-
 template <class Archive, class Record>
 void record_fields(Archive& archive, Record& record) {
-  settings_fields(archive, record.settings_);
-  totals_fields(archive, record.totals_);
-  archive.value("last_id", record.last_id_);
-  archive.value("stale", record.stale_);
-  archive.value("search_due", record.search_due_);
-  archive.value("repeated_warnings", record.repeated_warnings_);
-  pair_fields(archive, "friction", record.friction_);
-}
-
-template <class Archive, class SomeSchedule>
-void schedule_fields(Archive& archive, SomeSchedule& schedule) {
-  archive.value("schedule/method", schedule.method);
-  archive.value("schedule/substep", schedule.substep);
-  archive.value("schedule/iterations", schedule.iterations);
-  archive.value("schedule/linear_iterations", schedule.linear_iterations);
-  archive.value("schedule/tolerance", schedule.tolerance);
-  archive.value("schedule/coarse_levels", schedule.coarse_levels);
-  archive.value("schedule/cushion_time", schedule.cushion_time);
-  archive.value("schedule/stop_time", schedule.stop_time);
-  archive.value("schedule/recovery", schedule.recovery);
-  archive.value("schedule/converges", schedule.converges);
-}
-
-template <class Archive, class Memory>
-void memory_fields(Archive& archive, Memory& memory) {
-  schedule_fields(archive, memory.schedule);
-  archive.value("origin", memory.origin);
-  archive.value("clock", memory.clock);
-  archive.value("epoch", memory.epoch);
-  archive.column("shape_shifts", memory.shifts, std::identity());
-  archive.column("stitch_times", memory.stitch_times, std::identity());
-  archive.column("nodes/positions", memory.nodes, &NodeMemory::position);
-  archive.column("nodes/remainders", memory.nodes, &NodeMemory::remainder);
-  archive.column("nodes/velocities", memory.nodes, &NodeMemory::velocity);
-  archive.column("nodes/accelerations", memory.nodes, &NodeMemory::acceleration);
-  archive.column("nodes/aims", memory.nodes, &NodeMemory::aim);
-  archive.column("nodes/searched_at", memory.nodes, &NodeMemory::searched_at);
-  archive.column("nodes/travels", memory.nodes, &NodeMemory::travel);
-  archive.column("nodes/starts", memory.nodes, &NodeMemory::start);
-  archive.column("nodes/pressed", memory.nodes, &NodeMemory::pressed);
-  pair_fields(archive, "pairs", memory.pairs);
-  archive.value("pairs/valid", memory.list_valid);
-  archive.value("pairs/horizon", memory.horizon);
-  archive.value("pairs/age", memory.age);
-  if (archive.has("pairs/leeway_share")) archive.value("pairs/leeway_share", memory.leeway_share);
-  if (!archive.has("sleep/calm")) return;
-  archive.value("sleep/calm", memory.calm);
-  archive.column("sleep/rested_at", memory.nodes, &NodeMemory::rested_at);
-  archive.list("sleep/loads", memory.loads);
-  archive.value("sleep/pin_lag", memory.pin_lag);
-}
-
-bool has_memory(const WorldRecord& record) {
-  return !record.scene_.cloths.empty() && record.stale_ < Stale::kLayout;
-}
-
-SolverMemory read_memory(Reader& archive, const Scene& scene) {
-  SolverMemory memory;
-  size_t nodes = scene.vertex_count();
-  for (const Cloth& cloth : scene.cloths)
-    memory.stitch_times.resize(memory.stitch_times.size() + cloth.rest->stitches.size());
-  for (const Body& body : scene.bodies) {
-    for (const Shape& shape : body.shapes) nodes += shape.points.size();
-    memory.shifts.resize(memory.shifts.size() + body.shapes.size());
-  }
-  memory.nodes.resize(nodes);
-  memory_fields(archive, memory);
-  check_schedule(memory.schedule);
-  const size_t loads =
-      memory.calm < kTimeToSleep ? 0 : scene.bodies.size() + memory.shifts.size() + scene.grippers.size();
-  if (memory.loads.size() != loads) reject("it has ", memory.loads.size(), " loads for ", loads, " things");
-  require_range("the share of leeway", memory.leeway_share, kLeastLeewayShare, 1);
-  require_range("the squared pin lag", memory.pin_lag, 0, kLargestValue);
-  return memory;
+  settings_fields(archive, record.settings);
+  totals_fields(archive, record.diagnostics.totals);
+  archive.value("stale", record.stale);
+  archive.value("search_due", record.broad_phase_is_due);
+  archive.value("repeated_warnings", record.diagnostics.repeated_warnings);
 }
 
 /// A time before the start stands for never.
@@ -146,28 +59,26 @@ WorldImage read_image(Reader& archive) {
   WorldImage image;
   WorldRecord& record = image.record;
   record_fields(archive, record);
-  check_settings(record.settings_);
-  require_range("last_id", record.last_id_, 0, 4e9);
-  require_range("stale", static_cast<int>(record.stale_), 0, static_cast<int>(Stale::kStart));
-  record.scene_ = read_scene(archive, record.last_id_);
+  check_settings(record.settings);
+  require_range("stale", static_cast<int>(record.stale), 0, static_cast<int>(Stale::kStart));
+  record.scene = read_scene(archive);
 
   const std::vector<double> last_seen = archive.get_list<double>("warnings_last_seen");
   require_range("the number of topics", static_cast<double>(last_seen.size()), 0, kTopicCount);
   for (size_t topic = 0; topic < last_seen.size(); ++topic) {
-    if (last_seen[topic] != kNever) record.last_seen_[topic] = last_seen[topic];
+    if (last_seen[topic] != kNever) record.diagnostics.last_seen[topic] = last_seen[topic];
   }
   std::string warning;
   for (const char letter : archive.get_list<char>("warnings")) {
     if (letter == '\0') {
-      record.warnings_.push_back(std::exchange(warning, {}));
+      record.diagnostics.warnings.push_back(std::exchange(warning, {}));
     } else {
       warning += letter;
     }
   }
-  if (has_memory(record)) {
-    image.memory = read_memory(archive, record.scene_);
-    image.memory->schedule.adopt(record.settings_);
-  }
+  const bool has_cloth = !record.scene.cloths.empty();
+  image.lasting = read_lasting(archive, record.scene, has_cloth && record.stale < Stale::kLayout);
+  if (has_cloth && !image.lasting.caches) record.stale = std::max(record.stale, Stale::kLayout);
   archive.finish();
   return image;
 }
@@ -178,16 +89,17 @@ std::string write_world(const WorldImage& image) {
   const WorldRecord& record = image.record;
   Writer archive;
   record_fields(archive, record);
-  write_scene(archive, record.scene_);
+  write_scene(archive, record.scene);
   std::vector<double> last_seen;
   last_seen.reserve(kTopicCount);
-  for (const std::optional<double>& time : record.last_seen_) last_seen.push_back(time.value_or(kNever));
+  for (const std::optional<double>& time : record.diagnostics.last_seen)
+    last_seen.push_back(time.value_or(kNever));
   archive.list("warnings_last_seen", last_seen);
   std::vector<char> warnings;
-  for (const std::string& warning : record.warnings_)
+  for (const std::string& warning : record.diagnostics.warnings)
     warnings.insert(warnings.end(), warning.c_str(), warning.c_str() + warning.size() + 1);
   archive.list("warnings", warnings);
-  if (has_memory(record)) memory_fields(archive, image.memory.value());
+  write_lasting(archive, record.scene, image.lasting);
   return std::move(archive).finish();
 }
 

@@ -7,7 +7,7 @@ add_executable(
   solver_tests
   changes_test.cpp contact_test.cpp determinism_test.cpp dynamics_test.cpp fabric_test.cpp garment_test.cpp
   gripper_test.cpp hanger_test.cpp input_test.cpp kernel_forces_test.cpp kernel_geometry_test.cpp
-  layers_test.cpp motion_test.cpp shapes_test.cpp solvers_test.cpp throw_test.cpp trouble_test.cpp
+  layers_test.cpp motion_test.cpp shapes_test.cpp solvers_test.cpp terms_test.cpp throw_test.cpp trouble_test.cpp
   world_test.cpp)
 target_link_libraries(solver_tests PRIVATE solver_support muslin::muslin)
 
@@ -30,9 +30,19 @@ endif()
 add_executable(memory_tests memory_test.cpp)
 target_link_libraries(memory_tests PRIVATE solver_support muslin::static)
 
+# The code that depends on the table of fields, compiled again with the table in creases/. The rest comes from the
+# static library.
+file(GLOB field_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/runtime/*.cpp ${PROJECT_SOURCE_DIR}/src/snapshot/*.cpp)
+list(FILTER field_sources EXCLUDE REGEX "(backend_choice|roster|stepper|step_driver|world|file)\\.cpp$")
+add_executable(fields_tests creases/fields_test.cpp ${field_sources} ${PROJECT_SOURCE_DIR}/kernels/cpu/host.cpp
+                            ${PROJECT_SOURCE_DIR}/kernels/cpu/thread_pool.cpp)
+target_include_directories(fields_tests BEFORE PRIVATE creases)
+target_link_libraries(fields_tests PRIVATE muslin::static Eigen3::Eigen GTest::gtest_main)
+target_include_directories(fields_tests PRIVATE ${PROJECT_SOURCE_DIR})
+
 # A test's name starts with its tier; see support/suite.h. Discovery cannot pass on a list of labels, so a
 # script sets them afterwards.
-foreach(program solver worlds memory ${cuda_programs})
+foreach(program solver worlds memory fields ${cuda_programs})
   gtest_discover_tests(${program}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
                        TEST_LIST ${program}_test_names)
 endforeach()

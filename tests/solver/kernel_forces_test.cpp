@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <array>
 
-#include "kernels/physics/air.h"
-#include "kernels/physics/contact_law.h"
-#include "kernels/physics/hinge.h"
-#include "kernels/physics/membrane.h"
-#include "kernels/physics/stitch.h"
+#include "kernels/data/tunables.h"
+#include "kernels/terms/air.h"
+#include "kernels/terms/bending.h"
+#include "kernels/terms/contact.h"
+#include "kernels/terms/membrane.h"
+#include "kernels/terms/stitch.h"
 #include "tests/solver/support/kernel_values.h"
 
 namespace muslin::test {
@@ -24,8 +25,8 @@ Vector gradient(const Function& f, Vector at, double step) {
 }
 
 /// Sylvester's criterion, after a shift that is no more than rounding.
-bool is_positive_semidefinite(const scalar::Sym3<double>& matrix) {
-  const auto m = plus_identity(matrix, 1e-6 * norm(plain(matrix.diagonal)) + 1e-30);
+bool is_positive_semidefinite(const Sym3<double>& matrix) {
+  const auto m = scalar::plus_identity(matrix, 1e-6 * norm(plain(matrix.diagonal)) + 1e-30);
   const Vector determinant_rows = cross(plain(m * lane(kX)), plain(m * lane(kY)));
   return m.diagonal.x > 0 && determinant_rows.z > 0 && dot(determinant_rows, plain(m * lane(kZ))) > 0;
 }
@@ -33,9 +34,9 @@ bool is_positive_semidefinite(const scalar::Sym3<double>& matrix) {
 TEST(Algebra, SolveInvertsAnIllConditionedBlock) {
   Random random;
   for (int trial = 0; trial < kTrials; ++trial) {
-    const auto matrix = plus_identity(outer(lane(random.direction()), 1e6), 1.0);
+    const auto matrix = scalar::plus_identity(scalar::outer(lane(random.direction()), 1e6), 1.0);
     const Vector x = random.direction();
-    EXPECT_LT(distance(plain(solve(matrix, matrix * lane(x))), x), 1e-8);  // 1e6 times some ulps
+    EXPECT_LT(distance(plain(scalar::solve(matrix, matrix * lane(x))), x), 1e-8);  // 1e6 times some ulps
   }
 }
 
@@ -67,12 +68,12 @@ double membrane_energy(Vector e) {
 
 /// For vertex 0 of a triangle that went from `before` to `x`.
 scalar::VertexTerm<double> membrane(const Triangle& x, const Triangle& before, double damping = 0) {
-  const auto spoke = [&](int k) {
-    return scalar::Spoke<double>{lane(x[k] - x[0]), lane(x[k] - x[0] - (before[k] - before[0]))};
+  const auto edge = [&](int k) {
+    return scalar::Edge<double>{lane(x[k] - x[0]), lane(x[k] - x[0] - (before[k] - before[0]))};
   };
   scalar::Membrane<double> fabric = kFabric;
   fabric.damping = damping;
-  return membrane_term(spoke(1), spoke(2), kCorner, fabric);
+  return membrane_term(edge(1), edge(2), kCorner, fabric);
 }
 
 Triangle shaken(Triangle x, Random& random, double reach) {
@@ -89,19 +90,19 @@ TEST(Membrane, ForceIsMinusTheEnergyGradient) {
   }
 }
 
-TEST(Membrane, StiffnessIsPositiveSemidefiniteHoweverItIsCrushed) {
+TEST(Membrane, HessianIsPositiveSemidefiniteHoweverItIsCrushed) {
   Random random;
   for (int trial = 0; trial < kTrials; ++trial) {
     const Triangle x = shaken(kPattern, random, 0.02);
-    EXPECT_TRUE(is_positive_semidefinite(membrane(x, shaken(x, random, 1e-3), trial % 3).stiffness));
+    EXPECT_TRUE(is_positive_semidefinite(membrane(x, shaken(x, random, 1e-3), trial % 3).hessian));
   }
 }
 
-TEST(Membrane, UnderTensionTheStiffnessOutOfThePlaneIsExact) {
+TEST(Membrane, UnderTensionTheHessianOutOfThePlaneIsExact) {
   Triangle x = kPattern;
   for (Vector& point : x) point = {1.1 * point.x, 1.2 * point.y, 0};
   const auto force = [&](Vector p) { return membrane({p, x[1], x[2]}, x).force.z; };
-  EXPECT_NEAR(membrane(x, x).stiffness.diagonal.z, -gradient(force, x[0], 1e-8).z, 1e-6);  // of 10 N/m
+  EXPECT_NEAR(membrane(x, x).hessian.diagonal.z, -gradient(force, x[0], 1e-8).z, 1e-6);  // of 10 N/m
 }
 
 TEST(Membrane, DampingIsTheGradientOfTheEnergyOfTheStrainsChange) {
@@ -133,10 +134,11 @@ TEST(Membrane, ALargeRigidTurnIsNotDamped) {
 TEST(Membrane, PaddingContributesNothing) {
   const auto term = membrane_term<false, double>({}, {}, {}, kFabric);
   EXPECT_EQ(plain(term.force), Vector{});
-  EXPECT_EQ(plain(term.stiffness.diagonal), Vector{});
+  EXPECT_EQ(plain(term.hessian.diagonal), Vector{});
 }
 
-constexpr scalar::StrainLimit<double> kLimit = {.start = 0.1, .band = 0.2, .stiffness = 500};
+constexpr scalar::StrainLimit<double> kLimit = {
+    .start = 0.1, .band = 0.2, .stiffness = 500, .steepest = 0.9F};
 
 /// The integral of the limit's tension: s / (1 - s) up to s = 0.9, and its tangent from there.
 double limit_energy(double strain) {
@@ -151,8 +153,8 @@ double limit_energy(double strain) {
 scalar::CornerRow<double> limited_row(const Triangle& x) {
   scalar::Membrane<double> fabric = kFabric;
   fabric.limit = kLimit;
-  return scalar::membrane_row<true, double>({lane(x[1] - x[0]), {}}, {lane(x[2] - x[0]), {}}, kCorner,
-                                            fabric);
+  return scalar::projected_membrane_hessian<true, double>({lane(x[1] - x[0]), {}}, {lane(x[2] - x[0]), {}},
+                                                          kCorner, fabric);
 }
 
 TEST(StrainLimit, ForceIsMinusTheEnergyGradientBelowInAndPastTheBand) {
@@ -185,7 +187,7 @@ TEST(MembraneRow, UnderTensionItIsMinusTheSlopeOfTheForce) {
       };
       return (force_at(1e-9) - force_at(-1e-9)) * (1 / 2e-9);
     };
-    // The row counts a thread's tension over its length as stiffness along the thread too, where the true
+    // The row counts a yarn's tension over its length as stiffness along the yarn too, where the true
     // slope has none. That errs on the stiff side, by less than the strain.
     const double strain = std::max(scale.x, scale.y) - 1;
     const Vector normal = turn(kZ, axis, 2);
@@ -220,7 +222,7 @@ TEST(MembraneRow, TheCornersOwnBlockIsPositiveSemidefiniteHoweverItIsCrushed) {
 }
 
 TEST(MembraneRow, PaddingContributesNothingInSinglePrecision) {
-  const auto row = scalar::membrane_row<false, float>({}, {}, {}, {4000, 9000, 0, 50, 0});
+  const auto row = scalar::projected_membrane_hessian<false, float>({}, {}, {}, {4000, 9000, 0, 50, 0});
   EXPECT_EQ(plain(row.force), Vector{});
   EXPECT_EQ(plain(upper_half(row.with_first + row.with_second).diagonal), Vector{});
 }
@@ -232,15 +234,14 @@ TEST(Stitch, ForceIsMinusTheGradientOfAThreadThatOnlyPulls) {
   Random random;
   for (int trial = 0; trial < kTrials; ++trial) {
     const Vector other = random.within(0.02);
-    const double time_left = random.between(-0.03, 0.06);  // closed, taut and slack
+    const scalar::Stitch<double> stitch = {kStiffness,
+                                           std::max(random.between(-0.015, 0.03), 0.0)};  // also slack
     const auto energy = [&](Vector p) {
-      return kStiffness / 2 * std::pow(std::max(distance(p, other) - 0.5 * std::max(time_left, 0.0), 0.0), 2);
+      return kStiffness / 2 * std::pow(std::max(distance(p, other) - stitch.length, 0.0), 2);
     };
-    EXPECT_LT(
-        norm(plain(scalar::stitch_force(lane(other), kStiffness, time_left)) + gradient(energy, {}, 1e-8)),
-        1e-7);
+    EXPECT_LT(norm(plain(stitch.force(lane(other))) + gradient(energy, {}, 1e-8)), 1e-7);
   }
-  EXPECT_EQ(plain(scalar::stitch_force(lane(Vector{}), kStiffness, 0.0)), Vector{});
+  EXPECT_EQ(plain(scalar::Stitch<double>{kStiffness, 0}.force({})), Vector{});
 }
 
 // ---- Hinge ----
@@ -266,15 +267,15 @@ Hinge random_hinge(Random& random) {
   return x;
 }
 
-scalar::Dihedral<double> dihedral(const Hinge& x, double least_normal_squared = 1e-20) {
+scalar::Dihedral<double> dihedral(const Hinge& x, double min_normal_squared = 1e-20) {
   return scalar::dihedral<double>({lane(x[1] - x[0]), lane(x[2] - x[0]), lane(x[3] - x[0])},
-                                  least_normal_squared);
+                                  min_normal_squared);
 }
 
 double moment(const Hinge& x, const Hinge& before, double rest, double stiffness, double damping) {
   const auto change = [&](int k) { return lane(x[k] - x[0] - (before[k] - before[0])); };
-  return scalar::hinge_moment<double>(dihedral(x), {change(1), change(2), change(3)}, rest, stiffness,
-                                      damping);
+  return scalar::Hinge<double>{rest, stiffness, damping}.moment(dihedral(x),
+                                                                {change(1), change(2), change(3)});
 }
 
 TEST(Hinge, ForcesAreMinusTheEnergyGradient) {
@@ -316,10 +317,10 @@ TEST(Hinge, DampsFoldingButNotASpin) {
 }
 
 TEST(Hinge, ACrushedTriangleGetsABoundedForce) {
-  constexpr double kLeastNormal = 1e-4;
+  constexpr double kMinNormal = 1e-4;
   for (const double height : {1e-2, 1e-4, 1e-8, 0.0}) {
     const Hinge x = {{{}, kX * 0.02, {0.01, height, 0}, {0.01, -0.01, 0.002}}};
-    EXPECT_LE(norm(plain(dihedral(x, kLeastNormal * kLeastNormal).gradient[1])), 0.02 / kLeastNormal);
+    EXPECT_LE(norm(plain(dihedral(x, kMinNormal * kMinNormal).gradient[1])), 0.02 / kMinNormal);
   }
 }
 
@@ -332,7 +333,9 @@ TEST(Drag, IsMinusTheGradientOfItsDissipationAndTheStiffnessIsItsSlope) {
   for (int trial = 0; trial < kTrials; ++trial) {
     const Vector normal = random.direction();
     const Vector velocity = random.within(3);
-    const auto term = [&](Vector v) { return drag_term(lane(normal * kArea), lane(v), kDrag, kRate); };
+    const auto term = [&](Vector v) {
+      return scalar::NormalDrag<double>{lane(normal * kArea), {}, kDrag, kRate}.term(lane(v * (1 / kRate)));
+    };
     const auto dissipation = [&](Vector v) {
       return kDrag * kArea * std::pow(std::abs(dot(normal, v)), 3) / 3;
     };
@@ -340,44 +343,41 @@ TEST(Drag, IsMinusTheGradientOfItsDissipationAndTheStiffnessIsItsSlope) {
 
     const Vector probe = random.direction();
     const auto force = [&](Vector move) { return dot(plain(term(velocity + move * kRate).force), probe); };
-    EXPECT_LT(norm(plain(term(velocity).stiffness * lane(probe)) + gradient(force, {}, 1e-9)), 1e-7);
-    EXPECT_TRUE(is_positive_semidefinite(term(velocity).stiffness));
+    EXPECT_LT(norm(plain(term(velocity).hessian * lane(probe)) + gradient(force, {}, 1e-9)), 1e-7);
+    EXPECT_TRUE(is_positive_semidefinite(term(velocity).hessian));
   }
 }
 
 // ---- Contact ----
 
-constexpr double kSeparation = 0.002;
+constexpr double kContactDistance = 0.002;
 constexpr double kPairFriction = 0.4;
 constexpr float kContactTime = 1.0F / 1024;
 
-using Memory = scalar::ContactMemory<double>;
+using History = scalar::ContactHistory<double>;
 
 /// A pair whose normal is +Z.
-scalar::Response<double> respond(double gap, Vector shift, const Memory& memory = {}) {
-  const scalar::Contact<double> contact{lane(kZ), gap, kSeparation, 1, kPairFriction, memory};
-  ContactTimes times{};
-  times.substep = times.cushion = times.stop = kContactTime;
-  times.recovery = 0.05F;
-  return scalar::respond(contact, lane(shift), times);
+scalar::Response<double> respond(double gap, Vector shift, const History& history = {}) {
+  const scalar::Contact<double> contact{lane(kZ), gap, kContactDistance, 1, kPairFriction, history};
+  return scalar::respond(contact, lane(shift), {kContactTime, kContactTime, kContactTime, 0.05F, kMinGap});
 }
 
-TEST(ContactLaw, AtRestTheCushionIsMinusTheSlopeOfASpringsEnergy) {
+TEST(ContactLaw, AtRestThePenaltyIsMinusTheSlopeOfASpringsEnergy) {
   const auto energy = [](Vector p) {
-    return std::pow(std::max(kSeparation - p.z, 0.0) / kContactTime, 2) / 2;
+    return std::pow(std::max(kContactDistance - p.z, 0.0) / kContactTime, 2) / 2;
   };
-  for (const double share : {0.85, 0.999, 1.001, 3.0}) {
-    const double expected = -gradient(energy, kZ * (share * kSeparation), 1e-9).z;
-    EXPECT_NEAR(respond(share * kSeparation, {}).force.normal, expected, 1e-6 * expected)
-        << "gap / r " << share;
+  for (const double fraction : {0.85, 0.999, 1.001, 3.0}) {
+    const double expected = -gradient(energy, kZ * (fraction * kContactDistance), 1e-9).z;
+    EXPECT_NEAR(respond(fraction * kContactDistance, {}).force.normal, expected, 1e-6 * expected)
+        << "gap / r " << fraction;
   }
 }
 
 TEST(ContactLaw, TheStiffnessIsTheSlopeOfTheForceAndNothingPulls) {
   Random random;
   for (int trial = 0; trial < kTrials; ++trial) {
-    const double gap = kSeparation * random.between(-0.5, 1.5);
-    const Vector shift = random.within(kSeparation);
+    const double gap = kContactDistance * random.between(-0.5, 1.5);
+    const Vector shift = random.within(kContactDistance);
     const double load = trial % 2 == 0 ? 0 : random.between(0, 1e4);
     const auto at = [&](Vector s) { return respond(gap, s, {lane(kX), load, load}); };
     const double slope = -gradient([&](Vector s) { return at(s).force.normal; }, shift, 1e-10).z;
@@ -390,45 +390,45 @@ TEST(ContactLaw, TheStiffnessIsTheSlopeOfTheForceAndNothingPulls) {
 TEST(ContactLaw, ALonePairComesToRestUnderAnyLoadWithItsGapOpen) {
   constexpr double kInertia = 1 / (double{kContactTime} * kContactTime);
   for (const double load : {10.0, 1e3, 2e4}) {
-    double gap = kSeparation;
+    double gap = kContactDistance;
     double move = 0;
-    Memory memory{};
+    History history{};
     for (int substep = 0; substep < 1000; ++substep) {
       // Implicit Euler for a unit mass, by bisection.
       double low = -1;
       double high = 1;
       while (high - low > 1e-14) {
         const double next = (low + high) / 2;
-        (kInertia * (next - move) + load > respond(gap, kZ * next, memory).force.normal ? high : low) = next;
+        (kInertia * (next - move) + load > respond(gap, kZ * next, history).force.normal ? high : low) = next;
       }
       move = low;
-      memory = respond(gap, kZ * move, memory).force;
+      history = respond(gap, kZ * move, history).force;
       gap += move;
     }
-    EXPECT_NEAR(memory.normal, load, 1e-4 * load);
-    EXPECT_GT(gap, kSeparation / 4) << "load " << load;
+    EXPECT_NEAR(history.normal, load, 1e-4 * load);
+    EXPECT_GT(gap, kContactDistance / 4) << "load " << load;
   }
 }
 
 TEST(ContactLaw, StickingFrictionKeepsItsForceWithoutSlip) {
   const Vector rub{2, -1, 0};
-  const Memory memory{lane(rub), 10, 0};
-  const scalar::Response<double> still = respond(0.9 * kSeparation, {}, memory);
+  const History history{lane(rub), 10, 0};
+  const scalar::Response<double> still = respond(0.9 * kContactDistance, {}, history);
   EXPECT_EQ(plain(still.force.tangential), rub);
   EXPECT_EQ(still.sticks, 1);
   const Vector slip = kX * 1e-7;
-  const Vector pushed = plain(respond(0.9 * kSeparation, slip, memory).force.tangential);
+  const Vector pushed = plain(respond(0.9 * kContactDistance, slip, history).force.tangential);
   EXPECT_LT(distance(pushed, rub - slip * still.tangential_stiffness), 1e-12);
   EXPECT_LT(pushed.x, rub.x);
 }
 
 TEST(ContactLaw, SlidingFrictionLiesOnTheConeAndEndsWithTheContact) {
   const Vector along{0.6, -0.8, 0};
-  const Memory memory{lane(Vector{}), 10, 0};
-  const scalar::Response<double> sliding = respond(0.9 * kSeparation, along * 1e-3, memory);
-  EXPECT_LT(distance(plain(sliding.force.tangential), along * (-kPairFriction * memory.normal)), 1e-12);
+  const History history{lane(Vector{}), 10, 0};
+  const scalar::Response<double> sliding = respond(0.9 * kContactDistance, along * 1e-3, history);
+  EXPECT_LT(distance(plain(sliding.force.tangential), along * (-kPairFriction * history.normal)), 1e-12);
   EXPECT_EQ(sliding.sticks, 0);
-  EXPECT_EQ(plain(respond(1.1 * kSeparation, along * 1e-3, memory).force.tangential), Vector{});
+  EXPECT_EQ(plain(respond(1.1 * kContactDistance, along * 1e-3, history).force.tangential), Vector{});
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <array>
 
+#include "kernels/collision/ccd.h"
 #include "kernels/math/angles.h"
-#include "kernels/physics/collision.h"
 #include "tests/solver/support/kernel_values.h"
 
 namespace muslin::test {
@@ -32,9 +32,10 @@ TEST(Angles, RotationsAgreeWithRodriguesUpToAHalfTurn) {
     const auto half = static_cast<float>(kPi / 2 * i / 200);
     const Vector expected = turn(point, axis, 2 * half);
     // A dozen roundings of values up to 2.
-    EXPECT_LT(distance(plain(scalar::rotate(scalar::turn_about(lane<float>(axis), half), lane<float>(point))),
-                       expected),
-              1e-6);
+    EXPECT_LT(
+        distance(plain(scalar::rotate(scalar::rotation_about(lane<float>(axis), half), lane<float>(point))),
+                 expected),
+        1e-6);
     const auto vector = lane<float>(axis * std::sin(half));
     EXPECT_LT(distance(plain(scalar::rotate({vector, std::cos(half)}, lane<float>(point))), expected), 1e-6);
   }
@@ -60,9 +61,9 @@ double least_of(const Function& f) {
 }
 
 double searched_distance(const Nodes& x, PairKind kind) {
-  const auto mix = [](Vector a, Vector b, double share) { return a + (b - a) * share; };
+  const auto mix = [](Vector a, Vector b, double fraction) { return a + (b - a) * fraction; };
   return least_of([&](double s) {
-    const bool edges = kind == PairKind::kEdgeEdge;
+    const bool edges = kind == kEdgeEdge;
     const Vector point = edges ? mix(x[0], x[1], s) : x[0];
     const Vector from = edges ? x[2] : mix(x[1], x[2], s);
     const Vector to = edges ? x[3] : mix(x[1], x[3], s);
@@ -86,7 +87,7 @@ void expect_closest_in(const Nodes& x, PairKind kind, double expected, double to
   const scalar::Closest<Real> found = closest<Real>(x, kind);
   const std::array<double, 4> w = {found.weights.xyz.x, found.weights.xyz.y, found.weights.xyz.z,
                                    found.weights.w};
-  const size_t on_first = kind == PairKind::kEdgeEdge ? 2 : 1;
+  const size_t on_first = kind == kEdgeEdge ? 2 : 1;
   Vector apart;
   Vector sums;
   for (size_t k = 0; k < 4; ++k) {
@@ -115,8 +116,8 @@ Nodes random_nodes(Random& random, double reach) {
 TEST(Closest, AgreesWithSearchInGeneralPosition) {
   Random random;
   for (int trial = 0; trial < 300; ++trial) {
-    expect_closest(random_nodes(random, 0.02), PairKind::kPointTriangle, random);
-    expect_closest(random_nodes(random, 0.02), PairKind::kEdgeEdge, random);
+    expect_closest(random_nodes(random, 0.02), kPointTriangle, random);
+    expect_closest(random_nodes(random, 0.02), kEdgeEdge, random);
   }
 }
 
@@ -127,7 +128,7 @@ void expect_closest_over_obtuse_triangles(double height) {
   for (int trial = 0; trial < 300; ++trial) {
     const Vector point{random.between(-0.01, 0.05), random.between(-2, 2) * height, 0.001};
     const Vector tip{random.between(0.01, 0.04), height, 0};
-    expect_closest({point, {}, kX * 0.02, tip}, PairKind::kPointTriangle, random);
+    expect_closest({point, {}, kX * 0.02, tip}, kPointTriangle, random);
   }
 }
 
@@ -146,7 +147,7 @@ TEST(Closest, CopesWithParallelAndNearlyParallelEdges) {
     for (int trial = 0; trial < 100; ++trial) {
       const Vector start{random.between(-0.03, 0.03), -0.01 * angle, 0.001};
       const Vector along = turn(kX * 0.02, random.direction(), angle);
-      expect_closest({start, start + along, {}, kX * 0.02}, PairKind::kEdgeEdge, random);
+      expect_closest({start, start + along, {}, kX * 0.02}, kEdgeEdge, random);
     }
   }
 }
@@ -155,10 +156,10 @@ TEST(Closest, SolidsHaveASign) {
   const auto below = [](double x, PairKind kind, double depth) {
     return closest<double>({{{x, 0.2, -0.1}, {}, kX, kY}}, kind, depth);
   };
-  EXPECT_DOUBLE_EQ(below(0.2, PairKind::kPointTriangle, 0.5).distance, -0.1);
-  EXPECT_EQ(plain(below(0.2, PairKind::kPointTriangle, 0.5).normal), kZ);
-  EXPECT_DOUBLE_EQ(below(0.2, PairKind::kPointTriangle, 0.05).distance, 0.1);
-  EXPECT_DOUBLE_EQ(below(50, PairKind::kPointPlane, 0).distance, -0.1);
+  EXPECT_DOUBLE_EQ(below(0.2, kPointTriangle, 0.5).distance, -0.1);
+  EXPECT_EQ(plain(below(0.2, kPointTriangle, 0.5).normal), kZ);
+  EXPECT_DOUBLE_EQ(below(0.2, kPointTriangle, 0.05).distance, 0.1);
+  EXPECT_DOUBLE_EQ(below(50, kPointPlane, 0).distance, -0.1);
 }
 
 /// The tests above vouch for `closest`.
@@ -173,36 +174,37 @@ double least_sampled_distance(const Nodes& start, const Nodes& moves, PairKind k
   return least;
 }
 
-constexpr float kLeast = 1e-3F;
+constexpr float kMinDistance = 1e-3F;
 
 bool too_close(const Nodes& start, const Nodes& moves, PairKind kind) {
-  return scalar::find_approach(quad<float>(start), quad<float>(moves), static_cast<float>(kind), 0, kLeast,
-                               kLeast / 4)
+  return scalar::ccd(quad<float>(start), quad<float>(moves), static_cast<float>(kind), 0, kMinDistance,
+                     kMinDistance / 4)
       .too_close;
 }
 
-TEST(Approach, MissesNoCloseCallAndRaisesNoAlarmAtADistance) {
+TEST(Ccd, MissesNoCloseCallAndRaisesNoAlarmAtADistance) {
   Random random;
-  for (const PairKind kind : {PairKind::kPointTriangle, PairKind::kEdgeEdge, PairKind::kPointPlane}) {
+  for (const PairKind kind : {kPointTriangle, kEdgeEdge, kPointPlane}) {
     int close_calls = 0;
     for (int trial = 0; trial < 500; ++trial) {
       const Nodes start = random_nodes(random, 0.02);
       Nodes moves = random_nodes(random, 0.02);
-      if (kind == PairKind::kPointPlane) moves = {moves[0], moves[1], moves[1], moves[1]};
-      if (closest<double>(start, kind).distance < 2 * kLeast) continue;
+      if (kind == kPointPlane) moves = {moves[0], moves[1], moves[1], moves[1]};
+      if (closest<double>(start, kind).distance < 2 * kMinDistance) continue;
       const double least = least_sampled_distance(start, moves, kind);
-      if (least > 0.999 * kLeast && least < 2 * kLeast) continue;  // either answer will do
-      close_calls += least < kLeast ? 1 : 0;
-      EXPECT_EQ(too_close(start, moves, kind), least < kLeast) << "trial " << trial << ", least " << least;
+      if (least > 0.999 * kMinDistance && least < 2 * kMinDistance) continue;  // either answer will do
+      close_calls += least < kMinDistance ? 1 : 0;
+      EXPECT_EQ(too_close(start, moves, kind), least < kMinDistance)
+          << "trial " << trial << ", least " << least;
     }
     EXPECT_GT(close_calls, 10);
   }
 }
 
-TEST(Approach, CommonMotionAndSlidingAreFree) {
-  const Nodes start = {{{0.1, 0.1, 1.1 * kLeast}, {}, kX, kY}};
+TEST(Ccd, CommonMotionAndSlidingAreFree) {
+  const Nodes start = {{{0.1, 0.1, 1.1 * kMinDistance}, {}, kX, kY}};
   const Vector fall = kZ * -1;
-  EXPECT_FALSE(too_close(start, {fall + kX * 0.5, fall, fall, fall}, PairKind::kPointTriangle));
+  EXPECT_FALSE(too_close(start, {fall + kX * 0.5, fall, fall, fall}, kPointTriangle));
 }
 
 }  // namespace

@@ -93,7 +93,6 @@ class WatchedBackend : public Backend {
     real_->download(to, from, size);
   }
   void copy(void* to, const void* from, size_t size) override { real_->copy(to, from, size); }
-  void order_tree(const Tree& tree, const Float4* position) override { real_->order_tree(tree, position); }
   [[nodiscard]] int team_count(const Call& call) const override { return real_->team_count(call); }
   void step(const Call& call, const StreamOrder& order) override {
     ++counts.steps;
@@ -113,9 +112,10 @@ class WatchedBackend : public Backend {
 /// Copies of a world on a watched backend.
 struct Watched {
   explicit Watched(const World& model, size_t count = 1)
-      : backend(std::make_shared<WatchedBackend>(capi::settled(model.handle()).settings().backend)),
-        stepper(backend, capi::settled(model.handle()).settings(), count) {
-    for (size_t k = 0; k < count; ++k) stepper.world(k).restore(capi::settled(model.handle()).image());
+      : backend(std::make_shared<WatchedBackend>(capi::settled(model.handle()).instance.settings.backend)),
+        stepper(backend, capi::settled(model.handle()).instance.settings, count) {
+    for (size_t k = 0; k < count; ++k)
+      stepper.world(k).restore(capi::settled(model.handle()).instance.image());
   }
 
   std::shared_ptr<WatchedBackend> backend;
@@ -140,8 +140,8 @@ TEST_P(Overflow, GivesTheSameBitsAsWithRoomToSpare) {
   Watched roomy(model);
   Watched cramped(model);
   Watched enqueued(model);
-  roomy.stepper.world(0).prepare(0.005);
-  roomy.stepper.world(0).expect_pairs(10'000);
+  roomy.stepper.world(0).instance.prepare(0.005);
+  roomy.stepper.world(0).instance.reserve_pairs(20'000);
   for (int step = 0; step < kSteps; ++step) {
     for (Watched* one : {&roomy, &cramped}) check(muslin_world_step(&one->first, 0.005));
     EXPECT_EQ(bits_of(&cramped.first), bits_of(&roomy.first));
@@ -159,10 +159,10 @@ TEST_P(Overflow, ListsThePairsOfAFloorsNodesInOrder) {
   model.add_cloth(sheet(0.5, 0.5, 0.02).moved(kZ * 0.001));
   Watched watched(model);
   check(muslin_world_step(&watched.first, 1e-4));
-  const Job& job = watched.stepper.world(0).plan_job();
+  const Job& job = watched.stepper.world(0).instance.plan_job();
   const std::vector<int> starts =
-      download(*watched.backend, job.state.incidence_start, job.model.node_count + 1);
-  std::vector<int> entries = download(*watched.backend, job.state.incidences, starts.back());
+      download(*watched.backend, job.contacts.incidence_start + 0, job.model.node_count + 1);
+  std::vector<int> entries = download(*watched.backend, job.contacts.incidences + 0, starts.back());
   EXPECT_GT(starts[job.model.vertex_count + 1] - starts[job.model.vertex_count], 4 * 128);  // two merges
   for (int node = 0; node < job.model.node_count; ++node)
     ASSERT_TRUE(std::is_sorted(entries.begin() + starts[node], entries.begin() + starts[node + 1])) << node;
@@ -188,7 +188,7 @@ Usage usage_of_stack(const muslin_world_def& def, double side) {
   Watched watched(stack(def, side));
   check(muslin_world_step(&watched.first, 0.01));
   const muslin::World& world = watched.stepper.world(0);
-  return {static_cast<double>(world.contacts().size()), static_cast<double>(world.info().pair_count),
+  return {static_cast<double>(world.instance.contacts().size()), static_cast<double>(world.info().pair_count),
           watched.backend->bytes()};
 }
 
@@ -196,7 +196,7 @@ TEST_P(Memory, GrowsInStepWithTheContacts) {
   const Usage small = usage_of_stack(def(), 0.2);
   const Usage large = usage_of_stack(def(), 0.8);
   const double growth = large.contacts / small.contacts;
-  EXPECT_NEAR(growth, 16, 4);  // rims are a fifth of the small one
+  EXPECT_NEAR(growth, 16, 4);  // the boundary is a fifth of the small one
   EXPECT_NEAR(large.pairs / small.pairs, growth, 0.2 * growth);
   EXPECT_NEAR(large.bytes / small.bytes, growth, 0.2 * growth);
 }
@@ -211,13 +211,39 @@ TEST_P(Memory, OfAFurtherWorldOfAThousandVerticesAndItsOwnFabricIsUnder2MB) {
     for (size_t k = 0; k < count; ++k) {
       const Fabric fabric(plain_fabric(100 + static_cast<double>(k)));
       for (const uint32_t cloth : ids_of(model.handle(), MUSLIN_KIND_CLOTH))
-        watched.stepper.world(k).set_fabric(cloth, fabric);
+        watched.stepper.world(k).editor.set_fabric(cloth, fabric);
     }
     watched.stepper.step(watched.stepper.all(), 0.005);
     return watched.backend->bytes();
   };
   constexpr double kOnTheHost = 0.2e6;  // 160 bytes a vertex, and some
   EXPECT_LT((bytes_for(5) - bytes_for(1)) / 4 + kOnTheHost, 2e6);
+}
+
+TEST_P(Memory, AndWaitsForResetsWithNewFabricsDoNotGrowWithTheNumberOfWorlds) {
+  constexpr size_t kWorlds = 64;
+  for (const bool has_stepped : {false, true}) {
+    const World source = stack(def(), 0.06);
+    if (has_stepped) check(muslin_world_step(source.handle(), 0.002));
+    const auto cost_of = [&](size_t count) {
+      Watched watched(source, kWorlds);
+      Stepper& stepper = watched.stepper;
+      muslin::World model(stepper.world(0).instance.settings, stepper.pool());
+      model.restore(capi::settled(source.handle()).instance.image());
+      model.instance.save();
+      stepper.step(stepper.all(), 0.002);
+      watched.backend->counts = {};
+      for (size_t k = 0; k < count; ++k) {
+        stepper.world(k).copy_from(model);
+        stepper.world(k).editor.set_fabric(model.scene().cloths[0].id,
+                                           Fabric(plain_fabric(101 + static_cast<double>(k))));
+      }
+      stepper.step(stepper.all(), 0.002);
+      const WatchedBackend::Counts& counts = watched.backend->counts;
+      return std::array{counts.allocations, counts.downloads, counts.steps};
+    };
+    EXPECT_EQ(cost_of(kWorlds), cost_of(1)) << has_stepped;
+  }
 }
 
 TEST_P(Memory, IsLeftAloneByStepsThatAreEnqueued) {

@@ -6,13 +6,17 @@
 
 namespace muslin::test {
 
+using scalar::operator+;
+using scalar::operator-;
+using scalar::operator*;
+
 template <class Real = double>
-scalar::Vec3<Real> lane(Vector v) {
+Vec3<Real> lane(Vector v) {
   return {static_cast<Real>(v.x), static_cast<Real>(v.y), static_cast<Real>(v.z)};
 }
 
 template <class Real>
-Vector plain(scalar::Vec3<Real> v) {
+Vector plain(Vec3<Real> v) {
   return {v.x, v.y, v.z};
 }
 

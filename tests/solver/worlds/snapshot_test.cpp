@@ -149,12 +149,12 @@ TEST_F(SnapshotFile, IsRefusedIfMissingForeignOrLater) {
   EXPECT_EQ(load(), MUSLIN_FILE_ERROR);
   std::string later = bytes_of(snapshot_of(shop.world.handle()));
   const std::string cut = later.substr(0, later.size() / 2);
-  later[8] = 2;
+  later[8] = 3;
   for (const auto& [bytes, cause] :
        {std::pair<std::string, const char*>{"v 0 0 0\n", "not a Muslin snapshot"},
         {"", "not a Muslin snapshot"},
         {cut, "cut short"},
-        {later, "has format 2"}}) {
+        {later, "has format 3"}}) {
     std::ofstream(path, std::ios::binary) << bytes;
     EXPECT_EQ(load(), MUSLIN_INVALID_SNAPSHOT);
     EXPECT_TRUE(mentions(muslin_last_error(), cause) && mentions(muslin_last_error(), "state.snapshot"))
@@ -186,8 +186,8 @@ void mend_checksum(std::string& bytes) {
 TEST_F(SnapshotFile, ThatMakesNoWorldLeavesTheWorldAlone) {
   const std::string sound = bytes_of(snapshot_of(shop.world.handle()));
   for (const std::string name :
-       {"cloth/0/triangles", "cloth/0/held_bodies", "body/1/id", "gripper/0/spared_cloths", "nodes/positions",
-        "schedule/method", "pairs/count"}) {
+       {"cloth/0/triangles", "cloth/0/held_bodies", "body/1/id", "gripper/0/spared_cloths",
+        "cache/fields/position", "schedule/method", "pairs/count"}) {
     std::string forged = sound;
     forged.replace(forged.find(name) + name.size() + 8, 4, "\xFF\xFF\xFF\x7F");
     mend_checksum(forged);
@@ -199,12 +199,40 @@ TEST_F(SnapshotFile, ThatMakesNoWorldLeavesTheWorldAlone) {
   }
 }
 
-/// The file is a snapshot of the workshop after five steps. It must open in every later version.
-TEST(StoredSnapshot, OpensWholeAndRunsOn) {
-  const fs::path stored = fs::path(MUSLIN_SOURCE_DIR) / "tests/released/0.2.0/workshop.snapshot";
+/// A restored workshop goes on from its fifth step much as one that never stopped.
+void expect_to_run_on(const World& restored, const Workshop& shop) {
+  for (const World* world : {&restored, &shop.world}) shop.play(world->handle(), 5, kSnapshotSteps);
+  const std::vector<float> now = positions_of(restored.handle());
+  const std::vector<float> expected = positions_of(shop.world.handle());
+  ASSERT_EQ(now.size(), expected.size());
+  for (size_t k = 0; k < now.size(); ++k)
+    EXPECT_NEAR(now[k], expected[k], kThickness / 2);  // solvers may change
+}
+
+TEST_F(SnapshotFile, WithCachesOfAnotherVersionGoesOnFromItsPhysicalState) {
+  shop.play(shop.world.handle(), 3, 5);
+  std::string forged = bytes_of(snapshot_of(shop.world.handle()));
+  const std::string version = "cache/version";
+  ++forged[forged.find(version) + version.size() + 8];
+  forged[forged.find("cache/fields/travel") + 13] = 'x';  // an array that this version does not know
+  mend_checksum(forged);
+  muslin_status status = MUSLIN_OK;
+  const World restored(world_def(MUSLIN_BACKEND_CPU));
+  check(muslin_world_restore(restored.handle(), from_bytes(forged, status).get()));
+  EXPECT_EQ(positions_of(restored.handle()), positions_of(shop.world.handle()));
+  expect_to_run_on(restored, shop);
+}
+
+/// Each file is a snapshot of the workshop after five steps, in one format. It must open in every later
+/// version.
+class StoredSnapshot : public ::testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Quick, StoredSnapshot, ::testing::Values("0.2.0", "0.3.0"));
+
+TEST_P(StoredSnapshot, OpensWholeAndRunsOn) {
+  const fs::path stored = fs::path(MUSLIN_SOURCE_DIR) / "tests/released" / GetParam() / "workshop.snapshot";
   const Workshop shop(world_def(MUSLIN_BACKEND_CPU, MUSLIN_SOLVER_VBD));
   shop.play(shop.world.handle(), 0, 5);
-  if (getenv("MUSLIN_STORE"))
+  if (getenv("MUSLIN_STORE") != nullptr && !fs::exists(stored))
     check(muslin_snapshot_save(snapshot_of(shop.world.handle()).get(), stored.c_str()));
   muslin_snapshot* snapshot = nullptr;
   check(muslin_snapshot_load(stored.c_str(), &snapshot));
@@ -218,13 +246,7 @@ TEST(StoredSnapshot, OpensWholeAndRunsOn) {
   EXPECT_GT((Gripper{restored.handle(), shop.rigid}.info().held_count), 0U);
   EXPECT_TRUE(std::ranges::any_of(restored.contacts(),
                                   [](const muslin_contact& contact) { return contact.sticks != 0; }));
-
-  for (const World* world : {&restored, &shop.world}) shop.play(world->handle(), 5, kSnapshotSteps);
-  const std::vector<float> now = positions_of(restored.handle());
-  const std::vector<float> expected = positions_of(shop.world.handle());
-  ASSERT_EQ(now.size(), expected.size());
-  for (size_t k = 0; k < now.size(); ++k)
-    EXPECT_NEAR(now[k], expected[k], kThickness / 2);  // solvers may change
+  expect_to_run_on(restored, shop);
 }
 
 }  // namespace

@@ -1,0 +1,83 @@
+// The state of bodies and grippers.
+#pragma once
+
+#include "kernels/math/records.h"
+
+namespace muslin {
+
+/// As muslin_pose, in the world's coordinates.
+struct WorldPose {
+  double position[3], orientation[4];
+};
+
+/// Where a body is told to be when the last two finished steps end, and the step after them. The index is
+/// Progress::steps modulo 3.
+struct TargetHistory {
+  WorldPose after_step[3];
+};
+
+/// A body's path through one step or, if it has mass, through the present substep.
+struct alignas(16) BodyMotion {
+  Vec3<float> start, travel;
+  Vec3<float> axis;  ///< Of its rotation, in world axes.
+  float half_angle;
+  bool spans_substep;
+  Rotation orientation;  ///< At the start.
+};
+
+/// Force, then torque, as means over a step. In fixed point, sums do not depend on their order.
+struct FixedWrench {
+  long long value[6];
+};
+inline constexpr double kFixedUnit = 1.0 / 4294967296.0;
+
+/// Along, or about, the three axes of the commanded pose.
+struct DriveAxes {
+  Vec3<float> stiffness, damping, limit;
+};
+inline constexpr float kNoDriveLimit = 1e30F;
+
+/// What a body with mass carries from one substep to the next. Pairs of vectors are linear, then angular
+/// about the centre of mass.
+struct RigidState {
+  Vec3<float> position, remainder;  ///< Of the centre of mass, when the substep starts.
+  Rotation orientation;
+  Vec3<float> velocity, angular_velocity;
+  /// The stiffness of its contacts over its inertia in one substep. They soften to keep it under
+  /// kMaxCoupling.
+  float coupling;
+  Vec3<float> impulse[2];   ///< From the cloth, for this substep.
+  Vec3<float> advanced[2];  ///< The impulse that it has had ahead of time.
+};
+
+/// A body that cloth pushes back.
+struct RigidBody : RigidState {
+  int body;
+  int first_shape, end_shape;  ///< As owners.
+  float mass, gravity_scale;
+  Vec3<float> centre;  ///< In its own frame, like the two tensors.
+  Sym3<float> inertia, inverse_inertia;
+  DriveAxes drive[2];
+  BodyMotion command;
+
+  Rotation next_orientation;
+  Vec3<float> next_velocity, next_angular_velocity;
+  long long coupling_sum;                ///< This substep's, in units of kFixedUnit.
+  FixedWrench seen_held, seen_touching;  ///< The parts of its wrenches that have become impulses.
+};
+
+enum class GripEnd : int { kHolds, kOpened, kSlipped };
+
+/// A gripper in one step.
+struct Grip {
+  float stiffness;  ///< For each vertex [N/m]; 0 is rigid.
+  float max_force;  ///< 0 is no limit.
+  float interval;   ///< While it softens [s].
+  float wait;       ///< Until the present interval ends [s].
+  int intervals_left;
+  Vec3<float> pull;  ///< Smoothed [N].
+  GripEnd end;
+  FixedWrench wrench, seen;
+};
+
+}  // namespace muslin

@@ -1,0 +1,82 @@
+// How the step program keeps its place, and tells the host what happened.
+#pragma once
+
+#include "kernels/data/tunables.h"
+#include "kernels/math/records.h"
+
+namespace muslin {
+
+enum Stage : int { kMotion, kBroadPhase, kBending, kContact, kAssembly, kSolve, kFailSafe, kStageCount };
+
+/// A launch that runs out of time leaves the step kRunning.
+enum class Outcome : int { kDone, kRunning, kPairsFull, kBlownUp, kTorn };
+
+/// What the step program does next: start the step, solve a substep, or correct what that solve left too
+/// close.
+enum class Phase : int { kStart, kSolve, kCorrect };
+
+/// Where the step program stands. It stops early when it needs the host, and can go on from there.
+struct Progress {
+  Outcome outcome;
+  Phase phase;
+  int substep;  ///< Substeps finished in this step.
+  int round;    ///< Of Phase::kCorrect.
+  int pair_count;
+  int pairs_needed;
+  bool pairs_are_valid;
+  float horizon;          ///< The time for which the last broad phase looked ahead [s].
+  float age;              ///< The time since that broad phase [s].
+  float margin_fraction;  ///< The fraction of their full margin that it gave the nodes.
+  uint32_t tick;          ///< Counts the phases that can raise a signal.
+  int last_iterations;    ///< In the last substep.
+  float residual;         ///< Of the last substep [m/s^2].
+  float calm;             ///< How long the cloth has lain still [s]. See step/sleep.h.
+  long long steps, broad_phases, iterations, linear_iterations;  ///< Finished since the world was laid out.
+
+  [[nodiscard]] MUSLIN_FN bool is_asleep() const { return calm >= kTimeToSleep; }
+};
+
+enum Signal : int {
+  kLeftMargin,
+  kBlownUp,
+  kTooClose,
+  kNoRoom,
+  kOverstretched,
+  kOutOfBounds,
+  kStirred,
+  kBodyMoves,
+  kOutOfTime,
+  kSignalCount
+};
+
+/// What the fail-safe had to resort to, then what a solver's own corrections left undone.
+enum Trouble : int { kPinYielded, kSqueezed, kStopped, kOverCap, kCrowded, kTroubleCount };
+
+inline constexpr int kGustCount = 8;
+
+/// The length of a step, and the world's clock when it ends.
+struct StepTiming {
+  double seconds, end_time;
+  long long end_substep;  ///< Substeps since the world was made.
+  int substeps;
+  float substep, velocity_kept;  ///< As in Command.
+};
+
+struct Control {
+  Progress progress;
+  /// Of the last step that was finished and of the one after it, by Progress::steps modulo 2.
+  StepTiming timings[2];
+  double clock;                       ///< From when the world was laid out to the end of this step [s].
+  float time;                         ///< The same, to its start.
+  uint32_t signals[2][kSignalCount];  ///< The tick that last raised each, for even and odd ticks.
+  uint32_t staged;                    ///< The candidates that the present broad phase has found so far.
+  uint32_t fastest;  ///< Bits of the greatest squared (displacement / margin) in a broad phase.
+  /// One more than a vertex where each has happened since the host looked, or 0.
+  uint32_t troubles[kTroubleCount];
+  uint32_t tracking_error;       ///< Bits of the greatest squared tracking error of a held vertex.
+  uint32_t is_disturbed;         ///< Whether a gripper has changed its hold in this step.
+  float gust_phase[kGustCount];  ///< At the start of this step [turns].
+  long long stage_nanoseconds[kStageCount];
+};
+
+}  // namespace muslin

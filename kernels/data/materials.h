@@ -1,0 +1,62 @@
+// What follows from a world's fabrics and its solver. A new fabric replaces this and nothing else.
+#pragma once
+
+#include "kernels/data/topology.h"
+
+namespace muslin {
+
+/// How a node meets others.
+MUSLIN_RECORD(Surface) {
+  Real radius;          ///< Of the sphere or capsule around a body's node [m].
+  Real half_thickness;  ///< Of cloth [m].
+  Real friction;
+  Real margin;  ///< How far the node may leave the path that the broad phase assumed [m].
+};
+
+/// What the elements around a vertex add up to.
+MUSLIN_RECORD(LumpedMaterial) {
+  Real mass;               ///< [kg]
+  Real membrane, bending;  ///< Stiffness over that mass [1/s^2].
+  Real damping;            ///< [s]
+};
+
+/// See terms/membrane.h [N/m].
+MUSLIN_RECORD(Moduli) { Real weft, warp, coupling, shear; };
+
+/// A fabric's StrainLimit, and its damping time [s].
+MUSLIN_RECORD(LimitAndDamping) { Real start, band, stiffness, damping; };
+
+/// One stitch for each of a block's vertices; padding has no stiffness.
+struct alignas(64) StitchRow {
+  int partner[kBlock];
+  float stiffness[kBlock];  ///< [N/m]
+  float closed_at[kBlock];  ///< When it has drawn its ends together, on Control::time's clock [s].
+};
+
+/// The solvers are numbered as in muslin_solver, less one. Only kernels/solvers/solvers.h looks at this.
+enum class Method : int { kVbd, kProjective, kSprings, kPositionVerlet };
+
+struct Materials {
+  Method method;
+  const void* solver_constants;  ///< Of the type that the solver declares, if it has any.
+  float mass;                    ///< Of all cloth [kg].
+  bool limits_strain;            ///< Some fabric does.
+  bool is_general;               ///< That, or fabrics meet in a cloth. If not, Topology::fabric_of is enough.
+  const Moduli<float>* moduli;   ///< For each fabric, like the next.
+  const LimitAndDamping<float>* limits;
+  const LumpedMaterial<float>* lumped;  ///< For each vertex.
+  const float* hinge_stiffness;         ///< [N m]
+  const float* hinge_damping;           ///< [s]
+  RowTable<StitchRow> stitches;
+  /// For each ring row: the squared stretch at which a yarn of its triangle breaks. Null if nothing tears.
+  const ValueRow* breaking_stretch;
+
+  const Surface<float>* surfaces;  ///< For each node.
+  /// For each primitive: the most that its nodes' radius and half thickness add up to [m].
+  const float* reach;
+  /// If cloth meets cloth point to point: each vertex's radius [m], and the vertices that it never meets.
+  const float* point_radius;
+  RowTable<IndexRow> point_exclusions;
+};
+
+}  // namespace muslin

@@ -1,0 +1,127 @@
+// What is constant while a world keeps its meshes and shapes, whatever its fabrics are.
+#pragma once
+
+#include "kernels/math/records.h"
+
+namespace muslin {
+
+/// One neighbour for each of a block's vertices, and the triangle that it closes with the neighbour of the
+/// row before. Walking the rows walks each vertex's one-ring, so that a neighbour is read once.
+struct alignas(64) RingRow {
+  int neighbour[kBlock];
+  float area[kBlock];  ///< In the pattern [m^2]; 0 where the row closes no triangle.
+  /// The weft (u) and warp (v) directions are these multiples of the edges to the two neighbours [1/m].
+  float u_previous[kBlock], u_current[kBlock], v_previous[kBlock], v_current[kBlock];
+};
+
+/// Two triangles that share the edge from node 0 to node 1.
+struct alignas(64) HingeBlock {
+  int node[4][kBlock];
+  float rest_angle[kBlock];
+  float min_normal_squared[kBlock];  ///< Bounds the forces of a crushed triangle [m^4].
+};
+
+/// One index for each of a block's vertices.
+struct alignas(64) IndexRow {
+  int index[kBlock];
+};
+
+struct alignas(64) ValueRow {
+  float value[kBlock];
+};
+
+/// A list for each vertex, as rows for each block of them.
+template <class Row>
+struct RowTable {
+  const int* start;  ///< The first row of each block, and the end. Null if there are no rows at all.
+  const Row* rows;
+
+  [[nodiscard]] MUSLIN_FN int begin(int vertex) const { return start[vertex / kBlock]; }
+  [[nodiscard]] MUSLIN_FN int end(int vertex) const { return start[vertex / kBlock + 1]; }
+};
+
+/// A point, an edge or a triangle. Points and edges repeat their last node.
+struct alignas(16) Primitive {
+  int node[3];
+  float depth;  ///< How far a solid reaches behind this face [m]; 0 for a surface with two sides.
+  int key[3];   ///< Primitives that share a key are neighbours and never touch. Stitched nodes share one.
+  int owner;    ///< Its shape or cloth. Bodies are numbered first, then shapes, then cloths.
+  /// Of PairSearch::stiffness: a mesh that is finer than the cloth must not be harder than a coarse one.
+  float stiffness_fraction;
+  int index;  ///< Among its owner's primitives of this set.
+  int unused[2];
+};
+
+enum PrimitiveSet : int {
+  kClothPoints,
+  kClothEdges,
+  kClothTriangles,
+  kBodyPoints,
+  kBodyEdges,
+  kBodyTriangles,
+  kPlanes,
+  kPrimitiveSetCount
+};
+
+inline constexpr int kMaxBvhLevels = 7;
+
+/// A bounding volume hierarchy: a set of primitives in the order of the leaves of a complete kBlock-ary tree.
+struct WideBvh {
+  const Primitive* primitives;
+  int count;
+  int levels;                          ///< Level 0 holds the primitives' own boxes; the last is the root.
+  int level_start[kMaxBvhLevels + 1];  ///< Indices into BroadPhaseWorkspace::boxes.
+  int first_reach;                     ///< Index into Materials::reach.
+};
+
+enum PairKind : int { kPointTriangle, kEdgeEdge, kPointPlane };
+
+/// One part of the broad phase: every primitive of `queries` looks for its partners in `targets`.
+struct PairSearch {
+  PrimitiveSet queries, targets;
+  PairKind kind;
+  int first_query;  ///< Where its queries start among those of all searches.
+  float stiffness;  ///< Of one such pair, per unit mass and times the penalty's time squared.
+};
+
+inline constexpr int kMaxPairSearches = 6;
+inline constexpr int kMaxPads = 32;
+
+struct Topology {
+  int vertex_count;  ///< Each colour is padded to whole blocks.
+  int node_count;    ///< Padded to whole blocks.
+  int hinge_count;   ///< Padded to whole blocks.
+  int colour_count;
+  int ring_row_count;
+  int box_count;
+  int body_count;    ///< Of which 0 is the world itself.
+  int wrench_count;  ///< Bodies and shapes.
+  int owner_count;
+  int rigid_body_count;
+  int grip_count;
+  int search_count;
+  int query_count;
+  const int* colour_start;  ///< The first vertex of each colour, and the end.
+  RowTable<RingRow> rings;
+  const IndexRow* ring_fabrics;  ///< For each ring row. The fabrics of all cloths are numbered in order.
+  const int* fabric_of;          ///< For each vertex: the first fabric of its cloth.
+  const HingeBlock* hinges;
+  RowTable<IndexRow> vertex_hinges;  ///< Indices into ElementWorkspace::hinge_forces.
+  const Float3* rest_position;       ///< For each vertex, like the next.
+  const Float3* rest_normal;
+  const uint8_t* ignored;    ///< By owner and owner; null if nothing is.
+  const uint32_t* pads;      ///< For each owner: a bit for each gripper whose pad it is. Null without pads.
+  const int* rigid_body_of;  ///< For each body: an index into State::rigid_bodies, or -1.
+  WideBvh bvhs[kPrimitiveSetCount];
+  PairSearch searches[kMaxPairSearches];
+
+  // For handing results to the caller.
+  double origin[3];
+  const int* shape_start;  ///< For each body, its first shape as an owner; and the end.
+  int given_count;         ///< The caller's vertices, of all cloths.
+  /// The node of each. One that no triangle uses has -1 - its place in `idle_points`.
+  const int* given_nodes;
+  const Float3* idle_points;  ///< In the world's coordinates.
+};
+
+}  // namespace muslin

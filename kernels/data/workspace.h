@@ -1,0 +1,126 @@
+// The arrays that a step needs only while it runs. They are most of a world's size, so a batch has a
+// workspace for each thread or team of blocks, not for each world. A solver adds arrays of its own.
+#pragma once
+
+#include "kernels/data/arena.h"
+#include "kernels/data/job.h"
+
+namespace muslin {
+
+/// Bounds now and at the broad phase's horizon.
+struct alignas(64) BoxBlock {
+  float low[2][3][kBlock], high[2][3][kBlock];
+};
+
+/// Threads stage their candidates in any order. The rank among its query's candidates fixes each one's place.
+struct Candidate {
+  int search, query, rank, partner;
+  float contact_distance;
+};
+
+struct BroadPhaseWorkspace {
+  Array<BoxBlock> boxes;
+  Array<int> query_start;       ///< As in ContactCache, of the list that is being made.
+  Array<PairHistory> history;   ///< Of the list before.
+  Array<int> scratch;           ///< Eight for each pair. It is free between broad phases.
+  Array<Candidate> candidates;  ///< In the memory of `scratch`.
+};
+
+/// A direction from a pair's second side to its first, and the gap along it [m].
+MUSLIN_RECORD(Axis) {
+  Vec3<Real> normal;
+  Real gap;
+};
+
+/// What a block of pairs has in one substep.
+struct alignas(64) PairWork {
+  /// Where the substep starts. The gap may be a lower bound, where it is wide.
+  Axis<float> separating_axis[kBlock];
+  float clearance[kBlock];  ///< The gap between two planes across that axis that keep the sides apart [m].
+
+  // Of its force; all but the first are set only in packs with an active pair. The solver scales the
+  // stiffnesses.
+  float normal_stiffness[kBlock];  ///< 0 unless the pair is active.
+  Axis<float> axis[kBlock];
+  Vec4<float> weights[kBlock];  ///< Closest points: positive on the first side, negative on the second.
+  float tangential_stiffness[kBlock];
+  float stiffness_fraction[kBlock];  ///< Of PairBlock::stiffness, that is in use.
+
+  // Only in packs with a body.
+  Float3 force[kBlock];  ///< On the first side [N].
+  Float3 arm[kBlock];    ///< From the body's origin.
+};
+
+MUSLIN_RECORD(PairForce) {
+  Vec3<Real> xyz;  ///< On the first side [N].
+  Real normal;     ///< Its part along the normal.
+};
+
+/// Half of a symmetric matrix, and a number that the solver wants with it.
+MUSLIN_RECORD(HessianHalf) {
+  Vec3<Real> xyz;
+  Real extra;
+};
+
+/// All that a vertex needs of an active pair, in one cache line.
+struct alignas(64) PairTerm {
+  Vec4<float> weights;
+  PairForce<float> force;
+  HessianHalf<float> diagonal, off;
+};
+
+/// The impulses with which a round of corrections parts a block of pairs.
+struct alignas(64) PushBlock {
+  int is_active[kBlock];
+  int impact_zone[kBlock];  ///< The body that could take the pair's cloth along.
+  Vec4<float> weights[kBlock];
+  Float3 push[kBlock];  ///< [kg m]
+};
+
+struct PairWorkspace {
+  Array<PairWork> blocks;
+  Array<PairTerm> terms;
+  Array<int> acting_slots;  ///< For each pair: bit k is set if its force acts on its node k.
+  Array<PushBlock> pushes;  ///< In the memory of `terms`, which is free after the solve.
+};
+
+/// A VertexTerm for each of a block's vertices.
+struct alignas(64) VertexBlock {
+  float force[3][kBlock];
+  float hessian[6][kBlock];
+};
+
+struct ElementWorkspace {
+  Array<Float3> hinge_forces;    ///< Four runs of hinge_count, one for each node of a hinge, then a zero.
+  Array<Float3> air_flow;        ///< For each vertex: the air's velocity relative to it.
+  Array<VertexBlock> air_terms;  ///< The air's force at those flows, and its resistance [N s/m].
+};
+
+/// A job with a workspace.
+struct Task : Job {
+  BroadPhaseWorkspace broad_phase;
+  PairWorkspace pair_work;
+  ElementWorkspace elements;
+  float* partial_sums;  ///< Two for each block of vertices.
+
+  MUSLIN_FN void carve(Arena& arena) {
+    const size_t blocks = model.vertex_count / kBlock;
+    const size_t pairs = contacts.capacity;
+    arena.take(partial_sums, 2 * blocks);
+    arena.take(elements.hinge_forces, 4 * static_cast<size_t>(model.hinge_count) + 1);
+    arena.take(elements.air_flow, model.command.air.on_triangles ? model.vertex_count : 0);
+    arena.take(elements.air_terms, model.command.air.on_triangles ? blocks : 0);
+    arena.take(broad_phase.boxes, model.box_count);
+    arena.take(broad_phase.query_start, model.query_count + 1);
+    arena.take(broad_phase.history, pairs);
+    arena.take(broad_phase.scratch, 8 * pairs);
+    arena.take(pair_work.blocks, pairs / kBlock);
+    arena.take(pair_work.terms, pairs);
+    arena.take(pair_work.acting_slots, pairs);
+    static_assert(sizeof(Candidate) <= 8 * sizeof(int) && sizeof(PushBlock) <= kBlock * sizeof(PairTerm));
+    broad_phase.candidates.data = reinterpret_cast<Candidate*>(broad_phase.scratch.data);
+    pair_work.pushes.data = reinterpret_cast<PushBlock*>(pair_work.terms.data);
+  }
+};
+
+}  // namespace muslin

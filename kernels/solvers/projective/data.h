@@ -1,0 +1,67 @@
+// What projective dynamics works with.
+#pragma once
+
+#include "kernels/data/topology.h"
+
+namespace muslin {
+
+/// A patch on coarse level l is 4^l blocks of vertices.
+inline constexpr int kMaxCoarseLevels = 4;
+
+/// For each of a block's vertices, an entry of the constant matrix that no triangle accounts for [N/m].
+struct alignas(64) FarRow {
+  int neighbour[kBlock];
+  float value[kBlock];
+};
+
+/// For each level: the fraction of a vertex's neighbours that are in other patches.
+struct alignas(16) BoundaryFractions {
+  float of_level[kMaxCoarseLevels];
+};
+
+/// Materials::solver_constants. The constant part of the matrix, bending and stitches, is the same for x, y
+/// and z.
+struct ProjectiveConstants {
+  const float* own;             ///< For each vertex.
+  const ValueRow* along_rings;  ///< For each ring row.
+  RowTable<FarRow> far;
+  const BoundaryFractions* boundary;  ///< For each vertex.
+  int levels;
+};
+
+struct alignas(64) MatrixRow {
+  float entry[3][3][kBlock];
+};
+
+struct alignas(64) SystemBlock {
+  float elastic[6][kBlock];  ///< Diagonal blocks: of the fabric,
+  float ambient[6][kBlock];  ///< of inertia and air,
+  float contact[6][kBlock];  ///< of the pairs,
+  float inverse[6][kBlock];  ///< and the inverse of their sum.
+  float force[3][kBlock];    ///< Unbalanced, on pinned vertices too.
+  float residual[3][kBlock], direction[3][kBlock];
+  /// The matrix times the direction, and times the preconditioned residual.
+  float direction_product[3][kBlock], product[3][kBlock];
+  int active_pairs[kBlock];
+};
+
+struct ActivePair {
+  uint32_t pair;
+  float weight;
+};
+
+struct LinearSystem {
+  ProjectiveConstants constants;
+  int level_start[kMaxCoarseLevels + 1];  ///< Among the patches.
+
+  Array<MatrixRow> matrix;  ///< For each ring row: the block that couples a vertex to that neighbour.
+  Array<SystemBlock> blocks;
+  Array<ActivePair> active_pairs;     ///< Of each vertex, from its ContactCache::incidence_start on.
+  Array<Float3> pair_products;        ///< For each pair: its Hessian times the preconditioned residual.
+  Array<Float3> preconditioned;       ///< For each node: the preconditioned residual.
+  Array<Sym3<float>> block_hessians;  ///< For each level and block.
+  Array<Sym3<float>> patch_hessians;
+  Array<Float3> block_residuals, patch_corrections;
+};
+
+}  // namespace muslin

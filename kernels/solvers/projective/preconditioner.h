@@ -1,0 +1,106 @@
+// An additive multilevel preconditioner. Besides each vertex's own block, every patch of 16, 64, ... nearby
+// vertices is moved as one against the stiffness of its boundary and its mass. That reaches the long waves of
+// a stiff weave, and is the same few phases on both backends, with nothing to factorise.
+#pragma once
+
+#include "kernels/data/workspace.h"
+#include "kernels/math/algebra.h"
+#include "kernels/solvers/projective/data.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// A patch's level, and its run of blocks.
+struct Patch {
+  int level = 0;
+  int begin, end;
+
+  MUSLIN_FN Patch(const LinearSystem& system, int patch) {
+    while (patch >= system.level_start[level + 1]) ++level;
+    begin = (patch - system.level_start[level]) << (2 * level);
+    end = begin + (1 << (2 * level));
+    if (end > system.level_start[1]) end = system.level_start[1];
+  }
+};
+
+/// What one block adds to the Hessian of its patch on each level. A pinned vertex is all boundary.
+MUSLIN_FN void sum_block_hessians(const State& state, LinearSystem& system, int block) {
+  const SystemBlock& own = system.blocks[block];
+  Sym3<float> common{};
+  Sym3<float> boundaries[kMaxCoarseLevels] = {};
+  for (int lane = 0; lane < kBlock; ++lane) {
+    const int vertex = block * kBlock + lane;
+    common = common + load6<float>(own.ambient, lane) + load6<float>(own.contact, lane);
+    const BoundaryFractions fractions =
+        state.mobility[vertex] > 0 ? system.constants.boundary[vertex] : BoundaryFractions{{1, 1, 1, 1}};
+    const Sym3<float> elastic = load6<float>(own.elastic, lane);
+    for (int level = 0; level < kMaxCoarseLevels; ++level)
+      boundaries[level] = boundaries[level] + elastic * fractions.of_level[level];
+  }
+  for (int level = 0; level < kMaxCoarseLevels; ++level)
+    system.block_hessians[level * system.level_start[1] + block] = common + boundaries[level];
+}
+
+MUSLIN_FN void sum_patch_hessian(LinearSystem& system, int index) {
+  const Patch patch(system, index);
+  Sym3<float> sum{};
+  for (int block = patch.begin; block < patch.end; ++block)
+    sum = sum + system.block_hessians[patch.level * system.level_start[1] + block];
+  system.patch_hessians[index] = sum;
+}
+
+MUSLIN_FN void restrict_block(LinearSystem& system, int block) {
+  Vec3<float> sum = zero3<float>();
+  for (int lane = 0; lane < kBlock; ++lane) sum = sum + load3<float>(system.blocks[block].residual, lane);
+  store(system.block_residuals + block, sum);
+}
+
+MUSLIN_FN void correct_patch(LinearSystem& system, int index) {
+  const Patch patch(system, index);
+  Vec3<float> sum = zero3<float>();
+  for (int block = patch.begin; block < patch.end; ++block) sum = sum + system.block_residuals[block].xyz;
+  store(system.patch_corrections + index, solve(system.patch_hessians[index], sum));
+}
+
+/// Stores the preconditioned residual, and returns its dot product with the residual.
+template <class Real>
+MUSLIN_FN Real precondition_vertex(const State& state, LinearSystem& system, int vertex) {
+  const int block = vertex / kBlock;
+  const Vec3<Real> residual = load3<Real>(system.blocks[block].residual, vertex % kBlock);
+  Vec3<Real> result = load6<Real>(system.blocks[block].inverse, vertex % kBlock) * residual;
+  for (int level = 0; level < system.constants.levels; ++level)
+    result = result +
+             spread<Real>(system.patch_corrections[system.level_start[level] + (block >> (2 * level))].xyz);
+  result = result * load<Real>(state.mobility + vertex);
+  store(system.preconditioned + vertex, result);
+  return dot(residual, result);
+}
+
+/// Starts a new phase, and ends it.
+template <class Executor>
+MUSLIN_FN void build_preconditioner(Executor& executor, const State& state, LinearSystem& system) {
+  if (system.constants.levels == 0) return;
+  executor.each(system.level_start[1], [&](int block) { sum_block_hessians(state, system, block); });
+  executor.barrier();
+  executor.each(system.level_start[system.constants.levels],
+                [&](int patch) { sum_patch_hessian(system, patch); });
+  executor.barrier();
+}
+
+/// May follow, in the same phase, a loop over packs of vertices that wrote their own residuals: each pack
+/// stays with its thread. Returns residual . preconditioned residual.
+template <class Executor>
+MUSLIN_FN float precondition(Executor& executor, const Task& task, LinearSystem& system) {
+  if (system.constants.levels > 0) {
+    executor.barrier();
+    executor.each(system.level_start[1], [&](int block) { restrict_block(system, block); });
+    executor.barrier();
+    executor.each(system.level_start[system.constants.levels],
+                  [&](int patch) { correct_patch(system, patch); });
+    executor.barrier();
+  }
+  return executor.sum_packs(task.model.vertex_count, task.partial_sums, [&](int vertex) {
+    return precondition_vertex<typename Executor::Real>(task.state, system, vertex);
+  });
+}
+
+}  // namespace muslin::MUSLIN_TARGET

@@ -1,0 +1,176 @@
+// The global system of projective dynamics: building it at the present displacements, and multiplying by it.
+#pragma once
+
+#include "kernels/assembly/forces.h"
+#include "kernels/solvers/projective/data.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// Pairs enter the matrix whole [N/m]. See CoupledPair.
+struct FullCoupling {
+  template <class Real>
+  MUSLIN_FN static Real scale(const CoupledPair<Real>& pair) {
+    return pair.mass;
+  }
+
+  /// A triangle or an edge that tilts on a round body has to lift its load. The first extra bounds the
+  /// stiffness [N/m] that one of its vertices feels from that.
+  template <class Real>
+  MUSLIN_FN static Extras<Real> extras(const CoupledPair<Real>& pair, Real /*along*/, Real /*across*/) {
+    const Vec3<Real>* at = pair.x.xyz.at;
+    const Vec3<Real> edge = select(pair.x.numbers.xyz.x > Real(0), at[1] - at[0], at[3] - at[2]);
+    return {Real(2) * pair.normal_force * pair.radius / (norm_squared(edge) + Real(kTiny)), Real(0)};
+  }
+
+  /// Also lists each vertex's active pairs for the products to come. The first extra is their rolling
+  /// stiffness.
+  template <class Real>
+  MUSLIN_FN static ContactSum<Real> sum(const ContactCache& contacts, const PairWorkspace& work,
+                                        LinearSystem& system, int first) {
+    int* counts = system.blocks[first / kBlock].active_pairs;
+    store(counts + first % kBlock, Real(0));
+    return sum_contacts<Real>(contacts, first, [&](int vertex) {
+      RecordSum force;
+      RecordSum diagonal;
+      RecordSum off;
+      float rolling = 0;
+      int count = 0;
+      ActivePair* listed = system.active_pairs + contacts.incidence_start[vertex];
+      for_each_pair_term(contacts, work, vertex, [&](const PairTerm& term, float weight, uint32_t pair) {
+        force.add(term.force, weight);
+        diagonal.add(term.diagonal, weight * weight);
+        off.add(term.off, weight * weight);
+        rolling += abs(weight) < 1 ? term.diagonal.extra : 0;
+        listed[count++] = {pair, weight};
+      });
+      counts[vertex % kBlock] = count;
+      return ContactRecords{force.total(), {diagonal.total().xyz, rolling}, off.total()};
+    });
+  }
+};
+
+/// The local step: writes a vertex's rows of the matrix, and returns its triangles' term.
+template <bool kGeneral, class Real>
+MUSLIN_FN VertexTerm<Real> project_triangles(const Model& model, const State& state, LinearSystem& system,
+                                             int vertex, const Centre<Real>& centre) {
+  const int lane = vertex % kBlock;
+  const auto write = [&](int row, const Mat3<Real>& membrane) {
+    const Mat3<Real> block =
+        plus_identity(membrane, load<Real>(system.constants.along_rings[row].value + lane));
+    store3(system.matrix[row].entry[0], lane, block.x);
+    store3(system.matrix[row].entry[1], lane, block.y);
+    store3(system.matrix[row].entry[2], lane, block.z);
+  };
+  VertexTerm<Real> sum{};
+  Mat3<Real> pending{};  // a neighbour's block comes from the triangles on both sides of it
+  walk_ring<kGeneral>(model, state, vertex, centre, [&](int row, const auto&... triangle) {
+    const CornerRow<Real> corner = projected_membrane_hessian<kGeneral>(triangle...);
+    write(row - 1, pending + corner.with_first);
+    pending = corner.with_second;
+    sum = sum + VertexTerm<Real>{corner.force, upper_half(corner.with_first + corner.with_second) * Real(-1)};
+  });
+  write(model.rings.end(vertex) - 1, pending);
+  return sum;
+}
+
+/// Unless it `renews` the fabric's part of the matrix, that stays as it was, and only the force is new.
+template <class Real>
+MUSLIN_FN VertexTerm<Real> elastic_term(const Model& model, const State& state, LinearSystem& system,
+                                        int vertex, const Centre<Real>& centre, bool renews) {
+  auto& kept = system.blocks[vertex / kBlock].elastic;
+  if (!renews)
+    return {membrane_force<false>(model, state, vertex, centre), load6<Real>(kept, vertex % kBlock)};
+  const VertexTerm<Real> membrane = model.is_general
+                                        ? project_triangles<true>(model, state, system, vertex, centre)
+                                        : project_triangles<false>(model, state, system, vertex, centre);
+  const Sym3<Real> hessian = plus_identity(membrane.hessian, load<Real>(system.constants.own + vertex));
+  store6(kept, vertex % kBlock, hessian);
+  return {membrane.force, hessian};
+}
+
+template <class Real>
+MUSLIN_FN void build_system(const Task& task, LinearSystem& system, int vertex, int substep, bool renews) {
+  const Model& model = task.model;
+  const State& state = task.state;
+  const Centre<Real> centre(state, vertex);
+  const Real mass = load<Real>(model.lumped + vertex).mass;
+  const VertexTerm<Real> elastic = elastic_term(model, state, system, vertex, centre, renews);
+  const ContactSum<Real> contacts = FullCoupling::sum<Real>(task.contacts, task.pair_work, system, vertex);
+  // Rolling enters the diagonal alone, in the directions in which the contacts are stiff.
+  const Sym3<Real> pressed = contacts.term.hessian;
+  const Real hardest = max(pressed.diagonal.x, max(pressed.diagonal.y, pressed.diagonal.z));
+  VertexTerm<Real> ambient = ambient_term(model, state, task.elements, vertex, mass, centre.displacement);
+  ambient.hessian = ambient.hessian + pressed * (contacts.extras.first / (hardest + Real(kTiny)));
+  const Vec3<Real> all_but_stitches = elastic.force +
+                                      sum_hinges<Real>(model, task.elements.hinge_forces, vertex) +
+                                      ambient.force + contacts.term.force;
+  // The stitches' Hessian is part of the constant matrix.
+  const Vec3<Real> force = with_stitches(model, state, vertex, substep, centre, {all_but_stitches, {}}).force;
+
+  SystemBlock& out = system.blocks[vertex / kBlock];
+  const int lane = vertex % kBlock;
+  store6(out.ambient, lane, ambient.hessian);
+  store6(out.contact, lane, pressed);
+  store6(out.inverse, lane, inverse(elastic.hessian + ambient.hessian + pressed));
+  store3(out.force, lane, force);
+  store3(out.residual, lane, force * load<Real>(state.mobility + vertex));
+}
+
+/// Each pair's whole Hessian times the preconditioned residual. Its diagonal blocks alone would drag layers
+/// that move together.
+template <class Real>
+MUSLIN_FN void multiply_pairs(const PairBlock& block, const PairWork& work, LinearSystem& system, int pair) {
+  const int lane = pair % kBlock;
+  if (lane == 0) {
+    prefetch<4>(block, block.node, block.partner);
+    prefetch<4>(work, work.normal_stiffness, work.stiffness_fraction);
+  }
+  const Real along = load<Real>(work.normal_stiffness + lane);
+  if (!any(along > Real(0))) return;
+  const Vec3<Real> shift = combine(load<Real>(work.weights + lane),
+                                   gather_nodes<Real>(system.preconditioned.data, block.node, lane).xyz);
+  const Vec3<Real> normal = load<Real>(work.axis + lane).normal;
+  const Real across = load<Real>(work.tangential_stiffness + lane);
+  store(system.pair_products + pair, shift * across + normal * ((along - across) * dot(normal, shift)));
+}
+
+template <class Real>
+MUSLIN_FN Vec3<Real> sum_pair_products(const ContactCache& contacts, const LinearSystem& system, int vertex) {
+  const int* counts = system.blocks[vertex / kBlock].active_pairs + vertex % kBlock;
+  if (!any(load<Real>(counts) > Real(0))) return zero3<Real>();
+  Vec4<float> products[kWidth<Real>];
+  for (int k = 0; k < kWidth<Real>; ++k) {
+    const ActivePair* listed = system.active_pairs + contacts.incidence_start[vertex + k];
+    RecordSum sum;
+    for (int n = 0; n < counts[k]; ++n) sum.add(system.pair_products[listed[n].pair], listed[n].weight);
+    products[k] = sum.total();
+  }
+  return load<Real>(products).xyz;
+}
+
+/// Stores the matrix times the preconditioned residual, and returns their dot product.
+template <class Real>
+MUSLIN_FN Real multiply(const Job& job, LinearSystem& system, int vertex) {
+  SystemBlock& own = system.blocks[vertex / kBlock];
+  const int lane = vertex % kBlock;
+  const Float3* all = system.preconditioned.data;
+  const Vec3<Real> preconditioned = load<Real>(all + vertex).xyz;
+  Vec3<Real> product = (load6<Real>(own.elastic, lane) + load6<Real>(own.ambient, lane)) * preconditioned +
+                       sum_pair_products<Real>(job.contacts, system, vertex);
+  const RowTable<RingRow> rings = job.model.rings;
+  for (int row = rings.begin(vertex); row < rings.end(vertex); ++row) {
+    const auto& entry = system.matrix[row].entry;
+    const Mat3<Real> block = {load3<Real>(entry[0], lane), load3<Real>(entry[1], lane),
+                              load3<Real>(entry[2], lane)};
+    product = product + block * gather<Real>(all, rings.rows[row].neighbour + lane).xyz;
+  }
+  const RowTable<FarRow> far = system.constants.far;
+  for (int row = far.begin(vertex); row < far.end(vertex); ++row)
+    product = product +
+              gather<Real>(all, far.rows[row].neighbour + lane).xyz * load<Real>(far.rows[row].value + lane);
+  product = product * load<Real>(job.state.mobility + vertex);
+  store3(own.product, lane, product);
+  return dot(preconditioned, product);
+}
+
+}  // namespace muslin::MUSLIN_TARGET

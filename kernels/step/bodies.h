@@ -1,0 +1,81 @@
+// Lets cloth push back the bodies that have mass. Cloth and body take turns in every substep, and the body
+// gets exactly the impulse that the cloth got, so momentum is kept. Two measures keep contact stable for any
+// mass (src/compile/held_cloth.h does so for cloth that it holds):
+//
+// - Its contacts together are never stiffer than a substep can resolve: see RigidState::coupling.
+// - It gets their force a little ahead of time. That damps it on them, and since what is advanced is paid
+//   back, it costs no momentum.
+#pragma once
+
+#include "kernels/assembly/contact.h"
+#include "kernels/step/rigid_body.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// The inertia that a drive adds in one substep along or about any axis. One with a limit may add none.
+MUSLIN_FN float min_drive_inertia(const DriveAxes& drive, float h) {
+  if (min(drive.limit.x, min(drive.limit.y, drive.limit.z)) < kNoDriveLimit) return 0;
+  const Vec3<float> added = (drive.stiffness * h + drive.damping) * h;
+  return min(added.x, min(added.y, added.z));
+}
+
+/// Hands a pair's wrench to its body now if that has mass, and adds the pair to the body's coupling.
+MUSLIN_FN void couple_pair(const Model& model, State& state, ContactCache& contacts, int pair) {
+  const PairBlock& block = contacts.pairs[pair / kBlock];
+  const int lane = pair % kBlock;
+  const int index = model.rigid_body_of[block.body[lane]];
+  if (index < 0) return;
+  flush_pair_wrench(state, contacts, pair);
+  if (!(block.force[lane].normal > 0)) return;
+
+  RigidBody& body = state.rigid_bodies[index];
+  const AtNodes<float> x = gather_nodes<float>(state.position.data, block.node, lane);
+  const Vec4<float> weights = closest(x.xyz, load<float>(block.kind + lane), block.depth[lane]).weights;
+  const float stiffness =
+      block.stiffness[lane] * hardest_response(contact_law(model.command)) / inverse_mass(weights, x.numbers);
+  const Vec3<float> arm = rotate(inverse(body.orientation), point_on_cloth(x, weights) - body.position);
+  const Sym3<float> ease = body.inverse_inertia;
+  const float h = model.command.substep;
+  const float rotating = min(norm_squared(arm) * dot(ease.diagonal, {1, 1, 1}) - dot(arm, ease * arm),
+                             norm_squared(arm) / (min_drive_inertia(body.drive[1], h) + kTiny));
+  const float sliding = 1 / (body.mass + min_drive_inertia(body.drive[0], h));
+  atomic_add(body.coupling_sum, to_fixed(stiffness * h * h * (sliding + rotating)));
+}
+
+/// Turns what the substep added to the body's wrenches into its impulse for the next.
+MUSLIN_FN void collect_impulse(const Command& command, const State& state, RigidBody& body) {
+  const float h = command.substep;
+  body.coupling = max(from_fixed(body.coupling_sum), body.coupling * max(1 - h / kCouplingDecayTime, 0.0F));
+  body.coupling_sum = 0;
+  const float advance = min(kAdvance / sqrt(min(body.coupling, kMaxCoupling) + kTiny), kMaxAdvance);
+
+  FixedWrench touching{};
+  for (int shape = body.first_shape; shape < body.end_shape; ++shape) {
+    for (int k = 0; k < 6; ++k) touching.value[k] += state.wrenches[shape].value[k];
+  }
+  const float seconds = h * static_cast<float>(command.substeps);  // wrenches are means over the step
+  const Vec3<float> arm = body.position - state.motions[body.body].start;
+  const auto take = [&](const FixedWrench& total, FixedWrench& seen) {
+    const Wrench added = take_new_wrench(total, seen);
+    return Wrench{{added.part[0] * seconds, (added.part[1] - cross(arm, added.part[0])) * seconds}};
+  };
+  const Wrench held = take(state.wrenches[body.body], body.seen_held);
+  const Wrench touched = take(touching, body.seen_touching);
+
+  commit_rigid_motion(body, h);
+  for (int k = 0; k < 2; ++k) {
+    const Vec3<float> advanced = touched.part[k] * advance;
+    body.impulse[k] = held.part[k] + touched.part[k] + (advanced - body.advanced[k]);
+    body.advanced[k] = advanced;
+  }
+}
+
+/// Ends the substep before `substep`, if there was one, and starts that one, if there is one.
+MUSLIN_COLD void move_rigid_body(const Command& command, State& state, int index, int substep) {
+  RigidBody& body = state.rigid_bodies[index];
+  if (substep > 0) collect_impulse(command, state, body);
+  if (substep == command.substeps) return;
+  state.motions[body.body] = plan_rigid_motion(body, command, fraction_of_step(command, substep));
+}
+
+}  // namespace muslin::MUSLIN_TARGET

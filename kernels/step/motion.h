@@ -1,0 +1,90 @@
+// The two ends of a substep: the predictor of each node's displacement, and moving the node there.
+//
+// Like all stages over packs, these take the index of the first of kWidth<Real> elements.
+#pragma once
+
+#include "kernels/data/wrenches.h"
+#include "kernels/math/angles.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// Where a node's anchor is when this substep ends.
+MUSLIN_FN Vec3<float> anchor_target(const Command& command, const State& state, int node, int substep) {
+  const Anchor anchor = state.anchors[node];
+  const BodyMotion& motion = state.motions[anchor.body];
+  const float of_step = fraction_of_step(command, substep);
+  const float fraction = motion.spans_substep ? 1 : of_step;
+  const Vec3<float> local =
+      command.shapes_deform ? anchor.xyz + state.anchor_travel[node].xyz * of_step : anchor.xyz;
+  Vec3<float> rotated = rotate(motion.orientation, local);
+  if (motion.half_angle != 0)
+    rotated = rotate(rotation_about(motion.axis, motion.half_angle * fraction), rotated);
+  return motion.start + motion.travel * fraction + rotated;
+}
+
+/// Moves a node that a body carries as its anchor moves. One that had to yield catches up once it has room.
+MUSLIN_FN void follow_body(const Model& model, State& state, int node, int substep) {
+  if (state.anchors[node].body == kFree) return;
+  const Vec3<float> target = anchor_target(model.command, state, node, substep);
+  const Vec3<float> position = state.position[node].xyz;
+  const Vec3<float> error = state.kinematic_target[node].xyz - position;
+  const float margin = model.surfaces[node].margin;
+  Vec3<float> u = target - position;
+  if (norm_squared(error) > kNegligibleTrackingError * kNegligibleTrackingError * margin * margin) {
+    const float length = norm(error);
+    const float return_of_anchor = max(dot(error - u, error) / length, 0.0F);
+    const float approach = (kCatchUpSpeed + length / kCatchUpTime) * model.command.substep;
+    const float made_up = state.is_pressed[node] != 0
+                              ? 0
+                              : min(min(kMaxCatchUp * margin, return_of_anchor + approach) / length, 1.0F);
+    u = u - error * (1 - made_up);
+    if (node < model.vertex_count && substep == model.command.substeps - 1)
+      atomic_max(state.control->tracking_error, bits_of(norm_squared(error)));
+  }
+  state.is_pressed[node] = 0;
+  store(state.kinematic_target + node, target);
+  store(state.displacement + node, u);
+}
+
+/// The predictor has each vertex keep its acceleration. Sweeps that stop early then leave no false inertia
+/// and no false weight, only a slight delay in the forces. Where that delay would be unstable (see
+/// data/convergence.h), it repeats only a fraction, and of the rest as much of gravity as the vertex showed,
+/// unless contacts support it: in a pile, repeating every dip would keep it ringing.
+template <class Real>
+MUSLIN_FN void predict(const Model& model, State& state, int node, int substep) {
+  const Real h = model.command.substep;
+  const Vec3<Real> gravity = spread<Real>(model.command.gravity);
+  const Acceleration<Real> before = load<Real>(state.acceleration + node);
+  const Velocity<Real> velocity = load<Real>(state.velocity + node);
+  const Real falling = saturate(dot(before.xyz, gravity) / (norm_squared(gravity) + Real(kTiny))) *
+                       (Real(1) - velocity.support);
+  const Vec3<Real> acceleration =
+      before.xyz * before.weight + gravity * (falling * (Real(1) - before.weight));
+  const Real mobility = load<Real>(state.mobility + node);
+  store(state.displacement + node, (velocity.xyz + acceleration * h) * (h * mobility));
+  for_each_lane(lane_bits(mobility == Real(0)),
+                [&](int lane) { follow_body(model, state, node + lane, substep); });
+  store(state.predictor + node, load<Real>(state.displacement + node).xyz,
+        load<Real>(state.predictor + node).mass);
+}
+
+/// Takes velocity from the displacement, not from positions, and carries their rounding error forward:
+/// gravity's part of a short substep is about one ulp of a position.
+template <class Real, class Solver>
+MUSLIN_FN void commit(const Model& model, State& state, const Solver& solver, int node) {
+  const Real rate = 1.0F / model.command.substep;
+  const Vec3<Real> u = load<Real>(state.displacement + node).xyz;
+  const Vec3<Real> velocity = solver.final_velocity(model, state, node, u * rate);
+  const Velocity<Real> before = load<Real>(state.velocity + node);
+  store(state.acceleration + node, (velocity - before.xyz) * rate,
+        load<Real>(state.acceleration + node).weight);
+  store(state.velocity + node, velocity, before.support);
+
+  const PointMass<Real> position = load<Real>(state.position + node);
+  const Vec3<Real> owed = u + load<Real>(state.remainder + node).xyz;
+  const Vec3<Real> next = position.xyz + owed;
+  store(state.remainder + node, (owed - (next - position.xyz)) * load<Real>(state.mobility + node));
+  store(state.position + node, next, position.inverse_mass);
+}
+
+}  // namespace muslin::MUSLIN_TARGET

@@ -1,0 +1,255 @@
+// One step of one world, decisions included, written once for both backends and all solvers. On CUDA every
+// thread of a team of resident blocks runs this program; on the CPU one thread runs it and shares the loops
+// out.
+//
+// An Executor has a lane type `Real`, and
+//   each(n, f), each_pack(n, f)  calls f(i) for each element, or the first of each pack, in any order;
+//   each_node_pack(model, first, end, f)
+//                                the same for all vertices, all nodes or those of bodies;
+//   sum_packs(n, partials, f)    adds up f(i) over packs (see kSumStrands), and ends a phase;
+//   barrier()                    separates phases: loops in one phase must not depend on each other;
+//   leads()                      is true on exactly one thread;
+//   exclusive_scan(v, n)         turns n counts into n + 1 starts, returns the last, and ends a phase;
+//   sort_by_key(n, keys, key_of, starts, order, scratch)
+//                                lists 0..n-1 by key, stably, leaving out keys >= keys, and ends a phase;
+//   lap(stage)                   books the time since the last lap;
+//   is_out_of_time()             is true on the leading thread once the program should pause, if kPauses.
+//
+// A Solver holds its own workspace, and has
+//   carve(arena, task), read_constants(model), clear_workspace(executor, model)
+//                                to set that up;
+//   solve(executor, task, progress)
+//                                to find the displacements, and their residual or else kFar;
+//   correct(executor, task, progress, is_after_solve)
+//                                to keep pairs apart, which is true if the substep can stand;
+//   final_velocity(model, state, node, mean), attachment_stretch(state, vertex)
+//                                for what it has found besides the displacements.
+#pragma once
+
+#include "kernels/assembly/wind.h"
+#include "kernels/collision/broad_phase.h"
+#include "kernels/step/bodies.h"
+#include "kernels/step/grips.h"
+#include "kernels/step/sleep.h"
+#include "kernels/step/tearing.h"
+
+namespace muslin::MUSLIN_TARGET {
+
+/// Returns the bytes that a job's workspace takes. `workspace` may be null.
+template <class Solver>
+MUSLIN_FN size_t carve_workspace(const Job& job, char* workspace, Task& task, Solver& solver) {
+  static_cast<Job&>(task) = job;
+  Arena arena(workspace);
+  task.carve(arena);
+  solver.carve(arena, task);
+  return arena.size();
+}
+
+/// Sets up the task and the solver for the step that has been opened: see exchange.h.
+template <class Solver>
+MUSLIN_FN void start_task(const Job& job, char* workspace, Task& task, Solver& solver) {
+  carve_workspace(job, workspace, task, solver);
+  solver.read_constants(job.model);
+  const StepTiming& timing = job.state.control->timings[(job.state.control->progress.steps + 1) & 1];
+  task.model.command.substeps = timing.substeps;
+  task.model.command.substep = timing.substep;
+  task.model.command.velocity_kept = timing.velocity_kept;
+}
+
+template <class Executor, class Solver>
+class StepProgram {
+ public:
+  MUSLIN_FN StepProgram(Executor& executor, Task& task, Solver& solver)
+      : executor_(executor),
+        task_(task),
+        model_(task.model),
+        command_(task.model.command),
+        state_(task.state),
+        solver_(solver),
+        progress_(task.state.control->progress) {}
+
+  /// Returns false if the launch has run out of time. If that leaves the step running, the program goes on
+  /// with it when it is run again.
+  MUSLIN_FN bool run() {
+    if (progress_.phase == Phase::kStart) {
+      start();
+    } else {
+      resume();
+    }
+    while (progress_.outcome == Outcome::kRunning && progress_.substep < command_.substeps) {
+      advance();
+      if (should_pause(executor_, state_, progress_)) break;
+    }
+    const bool has_time = !should_pause(executor_, state_, progress_);
+    if (progress_.outcome == Outcome::kRunning && progress_.substep == command_.substeps) {
+      if (command_.may_sleep && !is_asleep()) watch_calm(executor_, model_, state_, progress_);
+      progress_.outcome = Outcome::kDone;
+      ++progress_.steps;
+    }
+    executor_.barrier();
+    if (executor_.leads()) state_.control->progress = progress_;
+    return has_time;
+  }
+
+ private:
+  using Real = typename Executor::Real;
+
+  [[nodiscard]] MUSLIN_FN bool is_asleep() const { return progress_.is_asleep(); }
+  [[nodiscard]] MUSLIN_FN int first_awake() const { return is_asleep() ? model_.vertex_count : 0; }
+
+  MUSLIN_FN void start() {
+    progress_.substep = 0;
+    progress_.phase = Phase::kSolve;
+    if (is_asleep()) {
+      progress_.last_iterations = 0;
+      progress_.residual = 0;
+      const Stir stir = find_stir(executor_, model_, state_, next_signals(state_, progress_));
+      if (stir == Stir::kCloth) wake(executor_, model_, state_, progress_);
+      if (stir == Stir::kNothing) {
+        progress_.substep = command_.substeps;
+        return;
+      }
+    }
+    executor_.each_pack(whole_blocks(progress_.pair_count),
+                        [&task = task_](int pair) { clear_pair_wrench<Real>(task.contacts, pair); });
+    clear_workspace();
+    move_holders(false);
+    move_nodes(false, first_awake(), model_.node_count);
+  }
+
+  MUSLIN_FN void resume() {
+    clear_workspace();
+    if (!command_.grips_work || progress_.phase != Phase::kSolve || is_asleep() ||
+        progress_.substep == command_.substeps)
+      return;
+    // After a tear, the grasps are as the host last knew them.
+    executor_.each_pack(model_.node_count, [&](int node) {
+      place_attachments<Real>(command_, state_, node, progress_.substep);
+    });
+    executor_.barrier();
+  }
+
+  /// The few parts of it that are read before they are written.
+  MUSLIN_FN void clear_workspace() {
+    solver_.clear_workspace(executor_, model_);
+    if (executor_.leads()) task_.elements.hinge_forces[ptrdiff_t{4} * model_.hinge_count] = {};
+    executor_.barrier();
+  }
+
+  /// Takes the substep to its end, or as far as a broad phase that it turns out to need.
+  MUSLIN_FN void advance() {
+    if (!progress_.pairs_are_valid) {
+      const bool fits = run_broad_phase(executor_, task_, progress_);
+      executor_.lap(kBroadPhase);
+      if (!fits) {
+        progress_.outcome = Outcome::kPairsFull;
+        return;
+      }
+    }
+    const bool wakes = is_asleep() && is_approached(executor_, task_, next_signals(state_, progress_));
+    if (wakes) {
+      wake(executor_, model_, state_, progress_);
+    } else {
+      if (!is_asleep() && !solve_and_correct()) return;
+      progress_.age += command_.substep;
+      if (list_is_too_long(model_, progress_)) progress_.pairs_are_valid = false;
+      progress_.phase = Phase::kSolve;
+      ++progress_.substep;
+      if (!is_asleep()) move_holders(true);
+    }
+    // Cloth that wakes joins a substep that the bodies have already started.
+    move_nodes(!wakes, first_awake(), wakes ? model_.vertex_count : model_.node_count);
+    if (model_.breaking_stretch != nullptr && !wakes && !is_asleep() &&
+        tear_check_is_due(command_, progress_.substep))
+      check_yarns();
+  }
+
+  /// True if the substep can stand.
+  MUSLIN_FN bool solve_and_correct() {
+    const bool solves = progress_.phase == Phase::kSolve;
+    if (solves) {
+      if (command_.air.on_triangles)
+        evaluate_air(executor_, model_, state_, task_.elements, progress_.substep);
+      solver_.solve(executor_, task_, progress_);
+      progress_.iterations += progress_.last_iterations;
+      if (!(progress_.residual < kFar)) {  // a solve that has met a NaN may leave the predictor standing
+        progress_.outcome = Outcome::kBlownUp;
+        return false;
+      }
+      progress_.phase = Phase::kCorrect;
+      progress_.round = 0;
+    }
+    return solver_.correct(executor_, task_, progress_, solves);
+  }
+
+  MUSLIN_FN void flush_pair_wrenches() {
+    executor_.each(progress_.pair_count,
+                   [&task = task_](int pair) { flush_pair_wrench(task.state, task.contacts, pair); });
+  }
+
+  MUSLIN_FN void check_yarns() {
+    const Signals signals = timed_signals(executor_, state_, progress_);
+    executor_.each_pack(model_.vertex_count, [&](int vertex) {
+      if (is_overstretched<Real>(model_, state_, vertex)) signals.raise(kOverstretched);
+    });
+    executor_.barrier();
+    if (signals.raised(kOverstretched)) {
+      flush_pair_wrenches();
+      progress_.outcome = Outcome::kTorn;
+    }
+    executor_.lap(kMotion);
+  }
+
+  /// Lets bodies with mass and grippers answer to the wrenches of the substep before.
+  MUSLIN_FN void move_holders(bool after_substep) {
+    const int substep = progress_.substep;
+    const bool grips = after_substep && command_.grips_work;
+    if (!grips && model_.rigid_body_count == 0) return;
+    if (after_substep) {
+      executor_.each_pack(grips ? model_.vertex_count : 0, [&](int vertex) {
+        pull_grippers<Real, Solver>(model_, state_, vertex, substep - 1);
+      });
+      executor_.each(model_.rigid_body_count > 0 ? progress_.pair_count : 0,
+                     [&](int pair) { couple_pair(model_, state_, task_.contacts, pair); });
+      executor_.barrier();
+    }
+    executor_.each(model_.rigid_body_count,
+                   [&](int body) { move_rigid_body(command_, state_, body, substep); });
+    executor_.each(grips ? model_.grip_count : 0, [&](int grip) {
+      if (update_grip(command_, state_.grips[grip]) && command_.may_sleep)
+        atomic_store(state_.control->is_disturbed, 1);
+    });
+    executor_.barrier();
+  }
+
+  /// Ends the substep before, if there was one, and starts the next, if there is one, for these nodes.
+  MUSLIN_FN void move_nodes(bool after_substep, int first, int end) {
+    const Model& model = model_;
+    State& state = state_;
+    const int substep = progress_.substep;
+    const bool more = substep < command_.substeps;
+    const float covered = horizon_covered(command_, progress_);
+    const Signals signals = timed_signals(executor_, state, progress_);
+    executor_.each_node_pack(model, first, end, [&](int node) {
+      if (after_substep) commit<Real>(model, state, solver_, node);
+      if (!more) return;
+      if (model.command.grips_work) place_attachments<Real>(model.command, state, node, substep);
+      predict<Real>(model, state, node, substep);
+      if (any(has_left_margin<Real>(state, node, covered, kMarginForPredictor))) signals.raise(kLeftMargin);
+    });
+    if (after_substep && first == 0 && (!more || substep % kSubstepsPerFlush == 0)) flush_pair_wrenches();
+    executor_.barrier();
+    if (signals.raised(kLeftMargin)) progress_.pairs_are_valid = false;
+    executor_.lap(kMotion);
+  }
+
+  Executor& executor_;
+  Task& task_;
+  const Model& model_;
+  const Command& command_;
+  State& state_;
+  Solver& solver_;
+  Progress progress_;  ///< The same on every thread.
+};
+
+}  // namespace muslin::MUSLIN_TARGET

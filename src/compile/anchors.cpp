@@ -1,0 +1,71 @@
+#include "src/compile/anchors.h"
+
+#include "src/compile/records.h"
+
+namespace muslin {
+
+AnchorArrays::AnchorArrays(const Scene& scene, const Numbering& numbering, const OwnerArrays& owners,
+                           const Vector3& origin, const ShapeShifts& shifts)
+    : anchors(owners.node_count, {{}, kFree}),
+      kinematic_target(owners.node_count),
+      mobility(owners.node_count) {
+  const auto fix = [&](int node, size_t body, const Vector3& anchor) {
+    kinematic_target[node] = float3(scene.bodies[body].pose.to_world(anchor) - origin);
+    // Body 0 stands at the kernels' origin.
+    anchors[node] = {body == 0 ? kinematic_target[node].xyz : narrow(anchor), static_cast<int>(body)};
+  };
+  for (size_t cloth = 0; cloth < scene.cloths.size(); ++cloth) {
+    numbering.for_each_node(cloth, [&](size_t vertex, int node) {
+      const std::optional<Pin>& pin = scene.cloths[cloth].pins[vertex];
+      if (pin) fix(node, scene.holder_index(pin->body), pin->anchor);
+      mobility[node] = pin && scene.is_rigid(*pin) ? 0 : 1;
+    });
+  }
+  auto nodes = owners.shape_nodes.begin();
+  for (size_t body = 0; body < scene.bodies.size(); ++body) {
+    for (const Shape& shape : scene.bodies[body].shapes) {
+      const Vector3& shift = shifts.at(shape.id);
+      for (size_t k = 0; k < shape.points.size(); ++k) fix((*nodes)[k], body, shape.points[k] + shift);
+      for (size_t k = 0; k < shape.target_points.size(); ++k) {
+        const Float3 travel = float3(shape.target_points[k] - shape.points[k]);
+        if (widen(travel.xyz).isZero(0)) continue;
+        anchor_travel.resize(owners.node_count);
+        anchor_travel[(*nodes)[k]] = travel;
+      }
+      ++nodes;
+    }
+  }
+  if (!scene.grippers.empty()) add_grasps(scene, numbering);
+}
+
+void AnchorArrays::add_grasps(const Scene& scene, const Numbering& numbering) {
+  grip_of.assign(anchors.size(), -1);
+  spared.resize(anchors.size());
+  for (size_t index = 0; index < scene.cloths.size(); ++index) {
+    const Cloth& cloth = scene.cloths[index];
+    numbering.for_each_node(index, [&](size_t vertex, int node) {
+      const std::optional<Pin>& pin = cloth.pins[vertex];
+      if (pin && pin->gripper != 0) grip_of[node] = static_cast<int>(scene.gripper_index(pin->gripper));
+    });
+    scene.for_each_pad([&](const Gripper& gripper, uint32_t bit) {
+      for (const ClothVertex& place : gripper.spared) {
+        if (place.cloth == cloth.id) spared[numbering.node_of[index][place.vertex]] |= bit;
+      }
+    });
+  }
+}
+
+std::vector<GivenWind<float>> given_wind(const Scene& scene, const Numbering& numbering) {
+  std::vector<GivenWind<float>> given;
+  for (size_t index = 0; index < scene.cloths.size(); ++index) {
+    const Cloth& cloth = scene.cloths[index];
+    if (cloth.wind.empty()) continue;
+    given.resize(numbering.vertex_count());
+    numbering.for_each_node(index, [&](size_t vertex, int node) {
+      given[node] = {narrow(cloth.wind[vertex]), 1};
+    });
+  }
+  return given;
+}
+
+}  // namespace muslin

@@ -1,0 +1,94 @@
+#include "src/compile/holders.h"
+
+#include "src/compile/records.h"
+
+namespace muslin {
+namespace {
+
+static_assert(Drive::kNoLimit == kNoDriveLimit);
+
+/// Of the box that stands in for a body without shapes, and the least for any other [m].
+constexpr double kSideWithoutShapes = 0.05;
+constexpr double kMinSide = 0.001;
+
+Eigen::Matrix3d box_inertia(const Body& body) {
+  Bounds box;
+  for (const Shape& shape : body.shapes) {
+    if (shape.type != MUSLIN_SHAPE_PLANE) box.extend(shape.bounds());
+  }
+  const Vector3 sides =
+      box.isEmpty() ? Vector3::Constant(kSideWithoutShapes) : Vector3(box.sizes().cwiseMax(kMinSide));
+  const Vector3 squares = sides.cwiseAbs2();
+  return ((squares.sum() - squares.array()) * body.dynamics->mass / 12).matrix().asDiagonal();
+}
+
+Sym3<float> symmetric(const Eigen::Matrix3d& tensor) {
+  return {narrow(tensor.diagonal()), narrow({tensor(0, 1), tensor(0, 2), tensor(1, 2)})};
+}
+
+Vec3<float> vec3(const Eigen::Vector3f& v) { return {v.x(), v.y(), v.z()}; }
+
+}  // namespace
+
+void place_rigid_body(RigidState& state, const Body& body, const Vector3& origin) {
+  const Vector3 centre = body.pose.to_world(body.dynamics->centre) - origin;
+  state.position = narrow(centre);
+  state.remainder = narrow(centre - widen(state.position));
+  state.orientation = {narrow(body.pose.orientation.vec()), static_cast<float>(body.pose.orientation.w())};
+  state.velocity = narrow(body.velocity);
+  state.angular_velocity = narrow(body.angular_velocity);
+}
+
+RigidBody rigid_body_of(const Body& body, const RigidState& state) {
+  const Dynamics& dynamics = *body.dynamics;
+  Eigen::Matrix3d inertia = dynamics.inertia ? *dynamics.inertia : box_inertia(body);
+  const double shortfall = (inertia.inverse() * dynamics.least_inertia).trace();
+  if (shortfall > 1) inertia += (1 - 1 / shortfall) * dynamics.least_inertia;
+  const double mass = std::max(dynamics.mass, dynamics.least_mass);
+  RigidBody rigid{};
+  static_cast<RigidState&>(rigid) = state;
+  rigid.mass = static_cast<float>(mass);
+  rigid.gravity_scale = static_cast<float>(dynamics.gravity_scale * dynamics.mass / mass);
+  rigid.centre = narrow(dynamics.centre);
+  rigid.inertia = symmetric(inertia);
+  rigid.inverse_inertia = symmetric(inertia.inverse());
+  for (const int k : {0, 1}) {
+    const Drive& drive = dynamics.drive[k];
+    rigid.drive[k] = {vec3(drive.stiffness), vec3(drive.damping), vec3(drive.limit)};
+  }
+  return rigid;
+}
+
+void adopt(Body& body, const RigidState& state, const Vector3& origin) {
+  const auto& [axis, w] = state.orientation;
+  body.pose.orientation = Quaternion(w, axis.x, axis.y, axis.z).normalized();
+  body.pose.position =
+      origin + widen(state.position) + widen(state.remainder) - body.pose.orientation * body.dynamics->centre;
+  body.velocity = widen(state.velocity);
+  body.angular_velocity = widen(state.angular_velocity);
+}
+
+Grip grip_of(const Gripper& gripper) {
+  if (!gripper.holds()) return {};
+  const Hold& hold = gripper.hold;
+  return {hold.stiffness,
+          hold.max_force,
+          hold.interval,
+          hold.wait,
+          hold.intervals_left,
+          vec3(hold.pull),
+          GripEnd::kHolds,
+          {},
+          {}};
+}
+
+bool adopt(Gripper& gripper, const Grip& grip) {
+  if (!gripper.holds()) return false;
+  gripper.hold = {grip.stiffness, grip.max_force,      grip.interval,
+                  grip.wait,      grip.intervals_left, {grip.pull.x, grip.pull.y, grip.pull.z}};
+  if (grip.end == GripEnd::kHolds) return false;
+  gripper.state = grip.end == GripEnd::kSlipped ? MUSLIN_GRIPPER_SLIPPED : MUSLIN_GRIPPER_OPEN;
+  return true;
+}
+
+}  // namespace muslin

@@ -1,0 +1,40 @@
+// The arrays of Materials that all solvers have.
+#pragma once
+
+#include "kernels/data/materials.h"
+#include "src/compile/meshes.h"
+#include "src/compile/primitives.h"
+
+namespace muslin {
+
+/// What the elements need.
+struct FabricArrays {
+  /// `stitch_times` has StitchRow::closed_at for the stitches of one cloth after another.
+  FabricArrays(const std::vector<Cloth>& cloths, const RestMeshArrays& meshes,
+               const std::vector<float>& stitch_times, bool is_membrane);
+
+  void pack(Packer& packer, Materials& materials) const;
+
+  double mass = 0;
+  bool limits_strain = false, is_general = false;
+  std::vector<Moduli<float>> moduli;
+  std::vector<LimitAndDamping<float>> limits;
+  std::vector<LumpedMaterial<float>> lumped;
+  std::vector<float> hinge_stiffness, hinge_damping;
+  Rows<StitchRow> stitches;
+  std::vector<ValueRow> breaking_stretch;
+};
+
+/// What contact needs.
+struct SurfaceArrays {
+  /// `radii` is Materials::point_radius, and may be empty.
+  SurfaceArrays(const Scene& scene, const Numbering& numbering, const PrimitiveArrays& primitives,
+                std::vector<float> radii);
+
+  void pack(Packer& packer, Materials& materials) const;
+
+  std::vector<Surface<float>> surfaces;
+  std::vector<float> reach, point_radius;
+};
+
+}  // namespace muslin

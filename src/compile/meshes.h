@@ -1,0 +1,22 @@
+// The part of Topology that follows from the cloths' rest shapes alone.
+#pragma once
+
+#include "src/compile/hinges.h"
+#include "src/compile/rings.h"
+
+namespace muslin {
+
+struct RestMeshArrays {
+  RestMeshArrays(const std::vector<Cloth>& cloths, bool is_coloured);
+
+  void pack(Packer& packer, Topology& topology) const;
+
+  Numbering numbering;
+  Rings rings;
+  Hinges hinges;
+  std::vector<int> fabric_of;
+  std::vector<IndexRow> ring_fabrics;
+  std::vector<Float3> rest_position, rest_normal;
+};
+
+}  // namespace muslin

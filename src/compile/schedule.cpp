@@ -1,0 +1,199 @@
+#include "src/compile/schedule.h"
+
+#include <algorithm>
+
+#include "kernels/data/convergence.h"
+#include "kernels/solvers/projective/data.h"
+
+namespace muslin {
+namespace {
+
+/// This fraction of a cloth's vertices set the schedule. The rest, such as slivers, are stable but sluggish.
+constexpr double kFractionOfVertices = 0.9;
+
+/// Leaves room below kMostErrorCarried for the stiffness of contacts.
+constexpr double kErrorWanted = 0.3;
+/// Under VBD. From 0.7 on, piled layers sink into each other by over a tenth of their thickness. At 0.5,
+/// cloth chatters on a plane and no longer slides as it should.
+constexpr double kPenaltyTimeInSubsteps = 0.61;
+constexpr int kMostChosenSweeps = 8;
+constexpr int kMostSweepsForFixedSubstep = 1000;
+
+/// Implicit Euler's own damping grows with the substep; at this one a swing loses 2.5% a period [s].
+constexpr double kMaxPdSubstep = 1.0 / 600;
+/// Stiffness over inertia beyond which the matrix's float entries swamp the mass.
+constexpr double kMostPdStiffness = 2e4;
+constexpr double kPdContactTime = 1.0 / 2400;
+constexpr double kPdTolerance = 0.5;
+/// A patch helps if its boundary is this much stiffer than its inertia. Each level halves that ratio.
+constexpr double kStiffnessForPatches = 200;
+
+/// A body with mass should be able to feel contact this stiff [N/m], if substeps of this length allow it [s].
+constexpr double kBodyStiffness = 5e4;
+constexpr double kSubstepForLightBodies = 1.0 / 3600;
+
+/// See ContactLaw::baumgarte. A body with mass would ring on a multiplier that closes gaps faster than it is
+/// damped. So would the tight folds of a pile under VBD.
+constexpr double kBaumgarte = 0.05;
+constexpr double kSlowBaumgarte = 0.004;
+
+// Costs of a substep's parts, in VBD sweeps, as measured on the CPU.
+constexpr double kVbdOverhead = 3;
+constexpr double kPdOverhead = 12;
+constexpr double kPdIterationCost = 1.2;
+
+/// A cloth's stiffnesses over mass [1/s^2], and its damping time.
+struct Demand {
+  double membrane, bending, damping;
+  /// With strain limits at their steepest. Sweeps must converge even then: the error that they leave acts as
+  /// a mass, and one that comes and goes with a yarn's strain feeds the cloth energy.
+  double hardest_membrane;
+
+  /// Turns a stiffness into a multiple of the inertia in one substep.
+  [[nodiscard]] double scale(double substep) const { return substep * (substep + damping); }
+};
+
+template <class Value>
+double quantile(const Cloth& cloth, const Value& value) {
+  std::vector<double> values;
+  for (const VertexMaterial& vertex : cloth.material) {
+    if (vertex.mass > 0) values.push_back(value(vertex));
+  }
+  const auto place = values.begin() + static_cast<std::ptrdiff_t>(kFractionOfVertices *
+                                                                  static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+Demand demand_of(const Cloth& cloth) {
+  const auto membrane = [&](double steepness) {
+    return quantile(cloth,
+                    [=](const VertexMaterial& v) { return (v.membrane + steepness * v.limited) / v.mass; });
+  };
+  return {membrane(1), quantile(cloth, [](const VertexMaterial& v) { return v.bending / v.mass; }),
+          quantile(cloth, [](const VertexMaterial& v) { return v.damping; }),
+          membrane(std::pow(1.0 - kSteepestFractionOfBand, -2))};
+}
+
+class Planner {
+ public:
+  Planner(const muslin_world_def& settings, const Scene& scene)
+      : settings_(settings), limits_(settings, scene) {
+    for (const Cloth& cloth : scene.cloths) demands_.push_back(demand_of(cloth));
+  }
+
+  [[nodiscard]] Schedule descent() const {
+    Schedule best{Method::kVbd, settings_.fixed_substep, static_cast<int>(settings_.iterations)};
+    const auto longest = [&](int sweeps) {
+      return longest_substep(kMaxSubstepForFrozenContact,
+                             [&](double h) { return sweep_error(h, sweeps) <= kErrorWanted; });
+    };
+    if (best.substep == 0 && best.iterations == 0) {
+      for (int sweeps = 1; sweeps <= kMostChosenSweeps; ++sweeps) {
+        const Schedule other{Method::kVbd, longest(sweeps), sweeps};
+        if (sweeps == 1 || cost(other) < cost(best)) best = other;
+      }
+    } else if (best.substep == 0) {
+      best.substep = longest(best.iterations);
+    } else if (best.iterations == 0) {
+      // Sweeps cannot take out the bending's part of the error, so stop when little else is left.
+      const double wanted =
+          std::max(kErrorWanted, sweep_error(best.substep, kMostSweepsForFixedSubstep) + 0.05);
+      for (best.iterations = 1; sweep_error(best.substep, best.iterations) > wanted;) ++best.iterations;
+    }
+    best.converges = sweep_error(best.substep, best.iterations) <= kMaxErrorCarried;
+    best.penalty_time = std::max(kPenaltyTimeInSubsteps * best.substep, kMinPenaltyTime);
+    best.multiplier_time = best.substep;
+    best.baumgarte = kSlowBaumgarte;
+    return best;
+  }
+
+  [[nodiscard]] Schedule projective() const {
+    Schedule plan{Method::kProjective, settings_.fixed_substep, static_cast<int>(settings_.iterations),
+                  static_cast<int>(settings_.linear_iterations),
+                  settings_.tolerance > 0 ? settings_.tolerance : kPdTolerance};
+    if (plan.substep == 0)
+      plan.substep =
+          longest_substep(kMaxPdSubstep, [&](double h) { return stiffness(h) <= kMostPdStiffness; });
+    while (plan.coarse_levels < kMaxCoarseLevels &&
+           stiffness(plan.substep) > std::ldexp(kStiffnessForPatches, plan.coarse_levels)) {
+      ++plan.coarse_levels;
+    }
+    plan.penalty_time = kPdContactTime;
+    plan.baumgarte = limits_.baumgarte;
+    plan.multiplier_time = std::min(plan.substep, kPdContactTime);
+    return plan;
+  }
+
+  /// Of a simulated second.
+  [[nodiscard]] double cost(const Schedule& schedule) const {
+    if (schedule.method == Method::kVbd) return (kVbdOverhead + schedule.iterations) / schedule.substep;
+    return (kPdOverhead + kPdIterationCost * std::sqrt(stiffness(schedule.substep))) / schedule.substep;
+  }
+
+ private:
+  template <class Fits>
+  [[nodiscard]] double longest_substep(double bound, const Fits& fits) const {
+    double substep = std::min(bound, limits_.max_substep);
+    while (substep > kMinSubstep && !fits(substep)) substep *= 0.98;
+    return substep;
+  }
+
+  [[nodiscard]] double sweep_error(double substep, int sweeps) const {
+    double worst = 0;
+    for (const Demand& demand : demands_) {
+      worst = std::max(worst, scalar::contraction_factor(demand.hardest_membrane * demand.scale(substep),
+                                                         demand.bending * demand.scale(substep), sweeps));
+    }
+    return worst;
+  }
+
+  /// The greatest, over inertia.
+  [[nodiscard]] double stiffness(double substep) const {
+    double most = 0;
+    for (const Demand& demand : demands_)
+      most = std::max(most, (demand.membrane + demand.bending) * demand.scale(substep));
+    return most;
+  }
+
+  const muslin_world_def& settings_;
+  ScheduleLimits limits_;
+  std::vector<Demand> demands_;
+};
+
+}  // namespace
+
+ScheduleLimits::ScheduleLimits(const muslin_world_def& settings, const Scene& scene)
+    : max_substep(settings.max_substep > 0 ? settings.max_substep : 1), baumgarte(kBaumgarte) {
+  for (const Body& body : scene.bodies) {
+    if (!body.dynamics) continue;
+    baumgarte = kSlowBaumgarte;
+    const double resolves = std::sqrt(kMaxCoupling * body.dynamics->mass / kBodyStiffness);
+    max_substep = std::min(max_substep, std::max(resolves, kSubstepForLightBodies));
+  }
+}
+
+Schedule plan_membrane(const muslin_world_def& settings, const Scene& scene) {
+  const Planner planner(settings, scene);
+  const Schedule descent = planner.descent();
+  const Schedule projective = planner.projective();
+  if (settings.solver != MUSLIN_SOLVER_AUTO)
+    return settings.solver == MUSLIN_SOLVER_VBD ? descent : projective;
+  // A count of iterations means a different thing to each solver, so the caller's counts pick theirs.
+  if (settings.linear_iterations > 0) return projective;
+  if (settings.iterations > 0) return descent;
+  return descent.converges && planner.cost(descent) <= planner.cost(projective) ? descent : projective;
+}
+
+void check_schedule(const Schedule& schedule) {
+  require_range("the schedule's method", static_cast<int>(schedule.method), 0,
+                static_cast<int>(Method::kPositionVerlet));
+  for (const double time : {schedule.substep, schedule.penalty_time, schedule.multiplier_time})
+    require_range("a time of the schedule", time, kShortestTime / 2, 1);
+  require_range("the schedule's iterations", schedule.iterations, schedule.method == Method::kVbd ? 1 : 0,
+                10000);
+  require_range("the schedule's linear iterations", schedule.linear_iterations, 0, 10000);
+  require_range("the schedule's levels", schedule.coarse_levels, 0, kMaxCoarseLevels);
+}
+
+}  // namespace muslin

@@ -1,0 +1,159 @@
+#include "src/runtime/constants.h"
+
+#include <bit>
+
+#include "src/scene/cloth_mesh.h"
+
+namespace muslin {
+namespace {
+
+/// Room for the constants of projective dynamics, which another fabric may call for.
+constexpr size_t kSlackPerVertex = 128;
+
+/// Joins values into a key. Padding between a struct's members can only make equal things look different.
+class Key {
+ public:
+  template <class... Values>
+  void add(const Values&... values) {
+    (append(values), ...);
+  }
+
+  std::string bytes;
+
+ private:
+  template <class T>
+  void append(const T& value) {
+    bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+  template <class T>
+  void append(const std::vector<T>& values) {
+    append(values.size());
+    if (!values.empty())
+      bytes.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+  }
+};
+
+template <class Cache, class Make>
+auto find_or_make(Cache& cache, Key key, const Make& make) {
+  const auto found = cache.find(key.bytes);
+  auto entry = found == cache.end() ? nullptr : found->second.lock();
+  if (entry) return entry;
+  // Sweeping only at these sizes keeps a batch's cost linear.
+  constexpr size_t kAlwaysSwept = 64;
+  if (cache.size() < kAlwaysSwept || std::has_single_bit(cache.size()))
+    std::erase_if(cache, [](const auto& other) { return other.second.expired(); });
+  entry = make();
+  cache.insert_or_assign(std::move(key.bytes), entry);
+  return entry;
+}
+
+std::span<const int> slots_of(const RestMeshArrays& meshes, const OwnerArrays& owners, size_t owner,
+                              Domain domain) {
+  const size_t first_shape = owners.shape_start.front();
+  const size_t first_cloth = owners.shape_start.back();
+  if (owner < first_shape || domain == Domain::kBody) return {};
+  if (owner >= first_cloth)
+    return (domain == Domain::kHinge ? meshes.hinges.slot_of : meshes.numbering.node_of)[owner - first_cloth];
+  if (domain == Domain::kNode || domain == Domain::kGrippedNode)
+    return owners.shape_nodes[owner - first_shape];
+  return {};
+}
+
+}  // namespace
+
+std::span<const int> Layout::slots(size_t owner, Domain domain) const {
+  return slots_of(meshes->arrays, owners, owner, domain);
+}
+
+template <class Pack>
+std::unique_ptr<BlockPool::Block> ConstantPool::upload(const Pack& pack, size_t slack, size_t count) {
+  Packer measure;
+  pack(measure);
+  const HostImage image(measure.size());
+  std::unique_ptr<BlockPool::Block> block = blocks_.take(image.size(), slack, count);
+  Packer packer(block->data(), image.data());
+  pack(packer);
+  backend_.upload(block->data(), image.data(), image.size());
+  return block;
+}
+
+std::shared_ptr<const Meshes> ConstantPool::find_meshes(const Scene& scene, const Schedule& schedule) {
+  Key key;
+  key.add(schedule.is_coloured());
+  for (const Cloth& cloth : scene.cloths) {
+    const ClothMesh mesh(*cloth.rest);
+    key.add(cloth.fabrics.size(), mesh.rest_angles, mesh.positions, mesh.triangles, mesh.pattern, mesh.panels,
+            mesh.stitches, mesh.parents);
+  }
+  return find_or_make(meshes_, std::move(key), [&] {
+    auto made = std::make_shared<Meshes>(Meshes{RestMeshArrays(scene.cloths, schedule.is_coloured())});
+    made->memory = upload([&](Packer& packer) { made->arrays.pack(packer, made->topology); });
+    return made;
+  });
+}
+
+std::shared_ptr<const Layout> ConstantPool::find_layout(const Scene& scene, const LastingState& lasting) {
+  const Schedule& schedule = lasting.caches.value().frame.schedule;
+  const std::shared_ptr<const Meshes> meshes = find_meshes(scene, schedule);
+  OwnerArrays owners(scene, meshes->arrays.numbering);
+  std::vector<Float3> positions(owners.node_count);
+  for (size_t owner = scene.bodies.size(); owner < owners.owners.size(); ++owner) {
+    scatter(lasting.fields.at(owners.owners[owner].id()).bvh_position,
+            slots_of(meshes->arrays, owners, owner, Domain::kNode), positions.data());
+  }
+
+  Key key;
+  key.add(meshes.get(), schedule.has_point_contact, positions, owners.owners, owners.grip_count,
+          owners.ignored, owners.pads, owners.rigid_body_of, owners.idle_points);
+  for (const Body& body : scene.bodies) {
+    for (const Shape& shape : body.shapes) {
+      key.add(shape.parts->def, shape.parts->first_vertices, shape.parts->faces.size());
+      for (const Shape::Part& face : shape.parts->faces) key.add(face.points);
+    }
+  }
+  return find_or_make(layouts_, std::move(key), [&] {
+    PrimitiveArrays primitives(scene, meshes->arrays.numbering, positions, schedule.has_point_contact);
+    auto made = std::make_shared<Layout>(
+        Layout{meshes, std::move(owners), std::move(primitives), std::move(positions), meshes->topology});
+    made->memory = upload([&](Packer& packer) {
+      made->owners.pack(packer, made->topology);
+      made->primitives.pack(packer, made->topology);
+    });
+    return made;
+  });
+}
+
+std::shared_ptr<const Constants> ConstantPool::find(const Scene& scene, const LastingState& lasting) {
+  const Frame& frame = lasting.caches.value().frame;
+  const Schedule& schedule = frame.schedule;
+  const std::shared_ptr<const Layout> layout = find_layout(scene, lasting);
+  Key key;
+  key.add(layout.get(), schedule.method, schedule.substep, schedule.coarse_levels, schedule.converges,
+          schedule.settings, frame.stitch_times);
+  for (const Body& body : scene.bodies) key.add(body.friction);
+  for (const Cloth& cloth : scene.cloths) {
+    for (const Fabric& fabric : cloth.fabrics) key.add(fabric.given);
+  }
+  return find_or_make(constants_, std::move(key), [&] {
+    const RestMeshArrays& meshes = layout->meshes->arrays;
+    const FabricArrays fabrics(scene.cloths, meshes, frame.stitch_times, schedule.is_membrane);
+    const SurfaceArrays surfaces(scene, meshes.numbering, layout->primitives,
+                                 point_radii(scene, meshes.numbering, schedule));
+    const SolverArrays solver(scene, meshes, schedule, frame.stitch_times);
+    auto made = std::make_shared<Constants>(Constants{layout, {}, solver.spring_counts});
+    made->materials.method = schedule.method;
+    const bool may_need_more =
+        world_count_ > 1 && schedule.settings.solver == MUSLIN_SOLVER_AUTO && schedule.method == Method::kVbd;
+    const size_t count = std::max<size_t>(new_fabrics_, 1);
+    new_fabrics_ = count - 1;
+    const auto pack = [&](Packer& packer) {
+      fabrics.pack(packer, made->materials);
+      surfaces.pack(packer, made->materials);
+      solver.pack(packer, made->materials);
+    };
+    made->memory = upload(pack, may_need_more ? kSlackPerVertex * meshes.numbering.vertex_count() : 0, count);
+    return made;
+  });
+}
+
+}  // namespace muslin

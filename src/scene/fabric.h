@@ -1,0 +1,22 @@
+// A fabric's checks, and the constants that the kernels need.
+#pragma once
+
+#include <muslin/muslin.h>
+
+namespace muslin {
+
+/// A checked fabric with nothing left to derive.
+struct Fabric {
+  explicit Fabric(const muslin_fabric& def);
+
+  /// Of a strip whose direction has this squared cosine with the warp [N m].
+  [[nodiscard]] double bending_along(double cosine_squared) const;
+
+  muslin_fabric given;
+  double density, thickness, damping, friction;
+  double weft, warp, coupling, shear;  ///< The moduli of kernels/terms/membrane.h [N/m].
+  double bend_warp, bend_weft, bend_bias;
+  double limit_start = 1e6, limit_band = 1, limit_stiffness = 0;  ///< See StrainLimit.
+};
+
+}  // namespace muslin
