@@ -23,6 +23,7 @@ def count_all(build: Path, emulator: Emulator) -> list[Finding]:
             pool.submit(targets.own_shirt, emulator, "pd"),
             pool.submit(targets.batches, emulator),
             pool.submit(targets.shirt_over_floor, emulator),
+            pool.submit(targets.resets, emulator),
             pool.submit(targets.step_calls, emulator),
         ]
         return [finding for part in parts for finding in part.result()]

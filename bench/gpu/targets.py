@@ -97,6 +97,27 @@ def shirt_over_floor(emulator: Emulator) -> list[Finding]:
     ]
 
 
+def resets(emulator: Emulator) -> list[Finding]:
+    """What resets with new fabrics add to two steps of a batch, between which they come."""
+    snapshot = emulator.save("resets", cell=COARSE_CELL, seconds=0.25)
+    worlds = 64
+    none, one, every = (
+        emulator.step(snapshot, 2, call="step", worlds=worlds, steps=2, seconds=1e-4, resets=count)
+        for count in (0, 1, worlds)
+    )
+    counters = {
+        "launches": ("direct_launches", "graph_launches"),
+        "host synchronisations": ("host_synchronisations",),
+        "device allocations": ("allocations",),
+    }
+    findings = []
+    for name, keys in counters.items():
+        for_one, for_all = (sum(minus(counts, none)[key] for key in keys) for counts in (one, every))
+        findings.append(Finding(f"resetting one world with a new fabric: {name}", for_one))
+        findings.append(Finding(f"resetting {worlds} worlds with new fabrics: {name}", for_all, most=for_one))
+    return findings
+
+
 def batches(emulator: Emulator) -> list[Finding]:
     snapshot = emulator.save("batch", cell=COARSE_CELL, seconds=0.25)
     worlds = 4
