@@ -101,9 +101,8 @@ MUSLIN_FN void build_system(const Task& task, LinearSystem& system, int vertex, 
   const Real hardest = max(pressed.diagonal.x, max(pressed.diagonal.y, pressed.diagonal.z));
   VertexTerm<Real> ambient = ambient_term(model, state, task.elements, vertex, mass, centre.displacement);
   ambient.hessian = ambient.hessian + pressed * (contacts.extras.first / (hardest + Real(kTiny)));
-  const Vec3<Real> all_but_stitches = elastic.force +
-                                      sum_hinges<Real>(model, task.elements.hinge_forces, vertex) +
-                                      ambient.force + contacts.term.force;
+  const Vec3<Real> all_but_stitches =
+      elastic.force + sum_forces(model, task.elements, vertex, ambient, contacts);
   // The stitches' Hessian is part of the constant matrix.
   const Vec3<Real> force = with_stitches(model, state, vertex, substep, centre, {all_but_stitches, {}}).force;
 
