@@ -11,7 +11,7 @@ MUSLIN_SUITE(Touch, Quick, Quick);
 MUSLIN_SUITE(Support, Quick, Full);
 MUSLIN_SUITE(Friction, Quick, Full);
 MUSLIN_SUITE(Crossing, Quick, Full);
-MUSLIN_SUITE(Tangle, Full, Full);
+MUSLIN_SUITE(Tangle, Quick, Full);
 
 TEST(Clearance, SeesGapsAndCrossings) {
   World world(world_def(MUSLIN_BACKEND_CPU));

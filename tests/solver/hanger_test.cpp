@@ -5,7 +5,7 @@
 namespace muslin::test {
 namespace {
 
-MUSLIN_SUITE(Shirt, Full, Full);
+MUSLIN_SUITE(Shirt, Quick, Full);
 
 /// 5 cm at 1 Hz from 3 s to 5 s, under an envelope that starts and ends at rest.
 double sway(double t) {

@@ -8,7 +8,7 @@ namespace muslin::test {
 namespace {
 
 MUSLIN_SUITE(Tablecloth, Quick, Full);
-MUSLIN_SUITE(Folding, Full, Full);
+MUSLIN_SUITE(Folding, Quick, Full);
 
 /// A square lies on a sheet, which a hand pulls by one edge over a slippery floor.
 struct Pull {
