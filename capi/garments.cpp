@@ -16,9 +16,9 @@ Mesh read_garment(const muslin_garment_def* given) {
   const muslin_garment_def def = read_struct(given, {}, "def");
   required(def.positions, "positions");
   required(def.triangles, "triangles");
-  require_range("vertex_count", def.vertex_count, 3, kMostElements);
-  require_range("triangle_count", def.triangle_count, 1, kMostElements);
-  require_range("stitch_count", def.stitch_count, 0, kMostElements);
+  require_range("vertex_count", def.vertex_count, 3, kMaxElements);
+  require_range("triangle_count", def.triangle_count, 1, kMaxElements);
+  require_range("stitch_count", def.stitch_count, 0, kMaxElements);
   if (def.stitch_count > 0) required(def.stitches, "stitches");
 
   Mesh mesh;

@@ -28,7 +28,7 @@ struct muslin_batch {
 
 namespace {
 
-constexpr uint32_t kMostWorlds = 1U << 20U;
+constexpr uint32_t kMaxWorlds = 1U << 20U;
 
 void enqueue(Stepper& stepper, WorldRange range, double seconds, const muslin_exchange* given) {
   const muslin_exchange exchange = given == nullptr ? muslin_exchange{} : read_struct(given, {}, "exchange");
@@ -105,7 +105,7 @@ muslin_status muslin_world_wait(muslin_world* world) {
 muslin_status muslin_batch_create(muslin_world* model, uint32_t count, muslin_batch** out_batch) {
   return guarded([&] {
     muslin_batch*& out = required(out_batch, "out_batch");
-    require_range("count", count, 1, kMostWorlds);
+    require_range("count", count, 1, kMaxWorlds);
     required(model, "model");
     out = new muslin_batch(settled(model), count);
   });

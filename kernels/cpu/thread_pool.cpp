@@ -11,7 +11,7 @@ namespace muslin {
 namespace {
 
 constexpr int kRunsPerThread = 4;
-constexpr int kLeastBlocksToShare = 8;
+constexpr int kMinBlocksToShare = 8;
 constexpr int kSpinsBeforeYield = 1000;
 constexpr int kSpinsBeforeSleep = 2000;
 
@@ -60,7 +60,7 @@ void ThreadPool::stop() {
 
 void ThreadPool::run(int count, RangeTask task, const void* context) {
   const int blocks = (count + kBlock - 1) / kBlock;
-  if (size() == 1 || blocks < kLeastBlocksToShare) {
+  if (size() == 1 || blocks < kMinBlocksToShare) {
     task(context, 0, count);
     return;
   }

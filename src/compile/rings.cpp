@@ -18,11 +18,11 @@ struct Wedge {
 
 /// Puts first a wedge that starts at an open end, if there is one, so that a walk covers its whole ring.
 void start_at_open_end(std::vector<Wedge>::iterator first, std::vector<Wedge>::iterator last) {
-  constexpr int kMostTries = 32;  // keeps a vertex of huge valence from costing its cube
+  constexpr int kMaxTries = 32;  // keeps a vertex of huge valence from costing its cube
   const auto is_open = [&](int node) {
     return std::count_if(first, last, [&](const Wedge& w) { return w.from == node || w.to == node; }) == 1;
   };
-  for (auto wedge = first; wedge != last && wedge - first < kMostTries; ++wedge) {
+  for (auto wedge = first; wedge != last && wedge - first < kMaxTries; ++wedge) {
     if (is_open(wedge->to)) wedge->flip();
     if (is_open(wedge->from)) return std::iter_swap(first, wedge);
   }

@@ -11,18 +11,18 @@ namespace {
 /// This fraction of a cloth's vertices set the schedule. The rest, such as slivers, are stable but sluggish.
 constexpr double kFractionOfVertices = 0.9;
 
-/// Leaves room below kMostErrorCarried for the stiffness of contacts.
+/// Leaves room below kMaxErrorCarried for the stiffness of contacts.
 constexpr double kErrorWanted = 0.3;
 /// Under VBD. From 0.7 on, piled layers sink into each other by over a tenth of their thickness. At 0.5,
 /// cloth chatters on a plane and no longer slides as it should.
 constexpr double kPenaltyTimeInSubsteps = 0.61;
-constexpr int kMostChosenSweeps = 8;
-constexpr int kMostSweepsForFixedSubstep = 1000;
+constexpr int kMaxChosenSweeps = 8;
+constexpr int kMaxSweepsForFixedSubstep = 1000;
 
 /// Implicit Euler's own damping grows with the substep; at this one a swing loses 2.5% a period [s].
 constexpr double kMaxPdSubstep = 1.0 / 600;
 /// Stiffness over inertia beyond which the matrix's float entries swamp the mass.
-constexpr double kMostPdStiffness = 2e4;
+constexpr double kMaxPdStiffness = 2e4;
 constexpr double kPdContactTime = 1.0 / 2400;
 constexpr double kPdTolerance = 0.5;
 /// A patch helps if its boundary is this much stiffer than its inertia. Each level halves that ratio.
@@ -89,7 +89,7 @@ class Planner {
                              [&](double h) { return sweep_error(h, sweeps) <= kErrorWanted; });
     };
     if (best.substep == 0 && best.iterations == 0) {
-      for (int sweeps = 1; sweeps <= kMostChosenSweeps; ++sweeps) {
+      for (int sweeps = 1; sweeps <= kMaxChosenSweeps; ++sweeps) {
         const Schedule other{Method::kVbd, longest(sweeps), sweeps};
         if (sweeps == 1 || cost(other) < cost(best)) best = other;
       }
@@ -98,7 +98,7 @@ class Planner {
     } else if (best.iterations == 0) {
       // Sweeps cannot take out the bending's part of the error, so stop when little else is left.
       const double wanted =
-          std::max(kErrorWanted, sweep_error(best.substep, kMostSweepsForFixedSubstep) + 0.05);
+          std::max(kErrorWanted, sweep_error(best.substep, kMaxSweepsForFixedSubstep) + 0.05);
       for (best.iterations = 1; sweep_error(best.substep, best.iterations) > wanted;) ++best.iterations;
     }
     best.converges = sweep_error(best.substep, best.iterations) <= kMaxErrorCarried;
@@ -114,7 +114,7 @@ class Planner {
                   settings_.tolerance > 0 ? settings_.tolerance : kPdTolerance};
     if (plan.substep == 0)
       plan.substep =
-          longest_substep(kMaxPdSubstep, [&](double h) { return stiffness(h) <= kMostPdStiffness; });
+          longest_substep(kMaxPdSubstep, [&](double h) { return stiffness(h) <= kMaxPdStiffness; });
     while (plan.coarse_levels < kMaxCoarseLevels &&
            stiffness(plan.substep) > std::ldexp(kStiffnessForPatches, plan.coarse_levels)) {
       ++plan.coarse_levels;
@@ -189,7 +189,7 @@ void check_schedule(const Schedule& schedule) {
   require_range("the schedule's method", static_cast<int>(schedule.method), 0,
                 static_cast<int>(Method::kPositionVerlet));
   for (const double time : {schedule.substep, schedule.penalty_time, schedule.multiplier_time})
-    require_range("a time of the schedule", time, kShortestTime / 2, 1);
+    require_range("a time of the schedule", time, kMinTime / 2, 1);
   require_range("the schedule's iterations", schedule.iterations, schedule.method == Method::kVbd ? 1 : 0,
                 10000);
   require_range("the schedule's linear iterations", schedule.linear_iterations, 0, 10000);

@@ -8,9 +8,9 @@
 namespace muslin::fabrics {
 namespace {
 
-constexpr double kWidth = 0.025;             // [m]
-constexpr double kShortestOverhang = 0.005;  // [m]
-constexpr double kLongestOverhang = 1;
+constexpr double kWidth = 0.025;        // [m]
+constexpr double kMinOverhang = 0.005;  // [m]
+constexpr double kMaxOverhang = 1;
 constexpr uint32_t kRows = 16;
 constexpr int kMaxTrials = 10;
 constexpr double kLengthTolerance = 2e-3;
@@ -76,8 +76,8 @@ std::pair<muslin_cantilever, Settled> test_cantilever(const muslin_fabric& fabri
   const Fabric checked(fabric);
   const std::array bending{checked.bend_warp, checked.bend_weft, checked.bend_bias};
   const double elastica = overhang_from_bending(fabric.density, bending[cut]);
-  if (elastica < kShortestOverhang || elastica > kLongestOverhang) {
-    reject("the test measures overhangs from ", 1e3 * kShortestOverhang, " to ", 1e3 * kLongestOverhang,
+  if (elastica < kMinOverhang || elastica > kMaxOverhang) {
+    reject("the test measures overhangs from ", 1e3 * kMinOverhang, " to ", 1e3 * kMaxOverhang,
            " mm, and this fabric's would be ", std::fixed, std::setprecision(1), 1e3 * elastica,
            " mm along the ", kCutNames[cut]);
   }

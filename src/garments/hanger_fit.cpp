@@ -10,7 +10,7 @@ namespace {
 /// Shoulders are wider than the trunk, and a long arm keeps the neckline from slipping over its tip.
 constexpr double kReachPerChest = 1.3;
 /// The least reach, in half widths of the neckline. With less, the neckline slips over a tip.
-constexpr double kShortestReach = 1.25;
+constexpr double kMinReach = 1.25;
 /// How far the arms may lie below the highest place that the shoulders allow, in reaches.
 constexpr double kDeepestDrop = 0.35;
 /// The same limit from the top of the neckline. Further down there may be room again, as under a skirt.
@@ -88,7 +88,7 @@ class Trial {
     double start = kInfinity;
     for (const Pad& pad : pads_) {
       // A pad at the edge of the neckline may have no cloth right above it.
-      const bool bears = pad.x >= kShortestReach * neck_half_width_ || pad.x == pads_.back().x;
+      const bool bears = pad.x >= kMinReach * neck_half_width_ || pad.x == pads_.back().x;
       if (bears) start = std::min(start, pad.column.roof() + slope * pad.x - def_.pad_radius);
     }
     for (int drop = 0; drop <= kDrops; ++drop) {
@@ -153,7 +153,7 @@ HangerFit fit_hanger(const Mesh& garment, double clearance) {
     bad_mesh("cannot go on a hanger: it has no neckline with shoulders that spread out on both sides");
   const Shoulders& shoulders = *found;
   const Mesh mesh = rotated(garment, shoulders.rotation);
-  const double shortest = kShortestReach * shoulders.neck.sizes().x() / 2;
+  const double shortest = kMinReach * shoulders.neck.sizes().x() / 2;
   const double longest = std::min(std::max(kReachPerChest * shoulders.chest, 1.4 * shortest), shoulders.span);
   for (const double fraction : {1.0, 0.93, 0.86, 0.8, 0.7, 0.6}) {
     if (fraction * longest < shortest) break;

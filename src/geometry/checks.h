@@ -14,10 +14,10 @@ namespace muslin {
 inline constexpr double kLargestValue = 1e6;
 
 /// Vertices or triangles in one mesh.
-inline constexpr uint32_t kMostElements = 20'000'000;
+inline constexpr uint32_t kMaxElements = 20'000'000;
 
-inline constexpr double kShortestTime = 1e-9;
-inline constexpr double kMostFriction = 100;
+inline constexpr double kMinTime = 1e-9;
+inline constexpr double kMaxFriction = 100;
 
 inline Vector3 checked_vector(const std::string& name, const double (&v)[3]) {
   for (const double part : v) require_range(name, part, -kLargestValue, kLargestValue);

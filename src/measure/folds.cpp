@@ -13,7 +13,7 @@ namespace {
 /// Midpoints lie this many to a fine span, or further apart if a side of the torso would have too many.
 constexpr double kSamplesPerFineSpan = 4;
 constexpr double kMaxSamplesPerSide = 200;
-constexpr double kShortestSpan = 1e-4;
+constexpr double kMinSpan = 1e-4;
 
 /// The torso's rectangle, with the spans running `along` it.
 struct Window {
@@ -156,10 +156,10 @@ Vector3 MaterialPoint::place(const std::vector<Vector3>& points) const {
 
 Torso::Torso(const TangleScene& cloth, const muslin_torso_def& def)
     : gentle_fraction_(std::pow(def.fine_span / def.broad_span, 2)) {
-  require_range("width", def.width, kShortestSpan, kLargestValue);
-  require_range("height", def.height, kShortestSpan, kLargestValue);
-  require_range("broad_span", def.broad_span, kShortestSpan, kLargestValue);
-  require_range("fine_span", def.fine_span, kShortestSpan, kLargestValue);
+  require_range("width", def.width, kMinSpan, kLargestValue);
+  require_range("height", def.height, kMinSpan, kLargestValue);
+  require_range("broad_span", def.broad_span, kMinSpan, kLargestValue);
+  require_range("fine_span", def.fine_span, kMinSpan, kLargestValue);
   if (def.fine_span >= def.broad_span) reject("fine_span must be shorter than broad_span");
   const Vector3 center = checked_vector("center", def.center), up = checked_direction("up", def.up);
   const Vector3 front = checked_direction("across", def.across).cross(up);

@@ -149,7 +149,7 @@ void DeviceState::view_pairs() {
 void DeviceState::reserve_pairs(int count) {
   if (control().progress.outcome == Outcome::kPairsFull && control().progress.pairs_needed > kMaxPairs) {
     throw Error(MUSLIN_OUT_OF_MEMORY,
-                text("more than ", kMaxPairs, " pairs of features are close to each other"));
+                text("more than ", kMaxPairs, " pairs of primitives are close to each other"));
   }
   count = std::min(count, kMaxPairs);
   if (count <= pairs_.capacity) return;

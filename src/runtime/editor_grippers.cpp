@@ -105,8 +105,8 @@ void Editor::open(muslin_gripper_id id) {
 
 void Editor::release(muslin_gripper_id id, double interval, uint32_t intervals) {
   Gripper& gripper = scene_.grippers[scene_.gripper_index(id)];
-  require_range("interval", interval, kShortestTime, kLargestValue);
-  require_range("intervals", intervals, 1, kMostIntervals);
+  require_range("interval", interval, kMinTime, kLargestValue);
+  require_range("intervals", intervals, 1, kMaxIntervals);
   if (gripper.state != MUSLIN_GRIPPER_CLOSED) return;
   gripper.start_softening(interval, static_cast<int>(intervals));
   instance_.change(Stale::kAnchors);

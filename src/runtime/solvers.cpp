@@ -14,9 +14,8 @@ void check_settings(const muslin_world_def& settings) {
   require_range("solver", settings.solver, MUSLIN_SOLVER_AUTO, MUSLIN_SOLVER_POSITION_VERLET);
   require_range("thread_count", settings.thread_count, 0, 1024);
   require_range("iterations", settings.iterations, 0, 10000);
-  if (settings.max_substep != 0)
-    require_range("max_substep", settings.max_substep, kShortestTime, kLargestValue);
-  if (settings.fixed_substep != 0) require_range("fixed_substep", settings.fixed_substep, kShortestTime, 1);
+  if (settings.max_substep != 0) require_range("max_substep", settings.max_substep, kMinTime, kLargestValue);
+  if (settings.fixed_substep != 0) require_range("fixed_substep", settings.fixed_substep, kMinTime, 1);
   if (settings.max_substep != 0 && settings.fixed_substep > settings.max_substep) {
     reject("fixed_substep is ", settings.fixed_substep, ", which is more than max_substep, ",
            settings.max_substep);

@@ -146,7 +146,7 @@ void Stepper::hand_over(WorldRange range) {
 void Stepper::publish(WorldRange range) noexcept {
   if (!backend_->has_graphs()) return;
   try {
-    upload_targets(prepare(range, kShortestTime));
+    upload_targets(prepare(range, kMinTime));
     hand_over(range);
   } catch (...) {
     for (size_t index = range.first; index < range.end(); ++index) worlds_[index].driver.fail();
@@ -178,7 +178,7 @@ void Stepper::enqueue(WorldRange range, double seconds, const Exchange& exchange
 }
 
 void Stepper::push(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order) {
-  require_range("seconds", seconds, kShortestTime, kLargestValue);
+  require_range("seconds", seconds, kMinTime, kLargestValue);
   if (enqueued_ > 0) {
     demands_.check(exchange);
     count_substeps(seconds, demands_.min_substep);
@@ -206,7 +206,7 @@ void Stepper::push(WorldRange range, double seconds, const Exchange& exchange, c
 
 /// Nothing but the launches may touch the stream, so all must be in place.
 void Stepper::capture(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order) {
-  require_range("seconds", seconds, kShortestTime, kLargestValue);
+  require_range("seconds", seconds, kMinTime, kLargestValue);
   const Demands demands = demands_of(range);
   demands.check(exchange);
   if (demands.lacks_cloth) reject("a world without cloth steps on the host, so its steps cannot be captured");
@@ -248,7 +248,7 @@ void Stepper::wait_or_prepare(WorldRange range) {
   wait_for_change();
   if (!is_idle || !is_asynchronous() || backend_->has_graphs()) return;
   enqueues_ = true;
-  prepare(range, kShortestTime);
+  prepare(range, kMinTime);
   leave_room_for_pairs(range);
   for (size_t index = range.first; index < range.end(); ++index) renew_job(index);
   if (demands_of(range).has_job) upload_targets(range);

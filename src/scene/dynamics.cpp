@@ -5,7 +5,7 @@
 namespace muslin {
 namespace {
 
-constexpr double kLeastMass = 1e-6;
+constexpr double kMinMass = 1e-6;
 constexpr double kStiffest = 1e9;
 }  // namespace
 
@@ -13,7 +13,7 @@ Dynamics::Dynamics(const muslin_body_def& def)
     : mass(def.mass),
       gravity_scale(def.gravity_scale),
       centre(checked_vector("center_of_mass", def.center_of_mass)) {
-  require_range("mass, unless it is 0,", mass, kLeastMass, kLargestValue);
+  require_range("mass, unless it is 0,", mass, kMinMass, kLargestValue);
   require_range("gravity_scale", gravity_scale, -kLargestValue, kLargestValue);
   for (const double entry : def.inertia) require_range("inertia", entry, -kLargestValue, kLargestValue);
   const auto& [xx, yy, zz, xy, xz, yz] = def.inertia;

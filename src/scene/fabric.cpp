@@ -20,7 +20,7 @@ Fabric::Fabric(const muslin_fabric& def)
       density(checked("density", def.density, 1e-4, 1e3)),
       thickness(checked("thickness", def.thickness, 1e-5, 1)),
       damping(checked("damping", def.damping, 0, 10)),
-      friction(checked("friction", def.friction, 0, kMostFriction)),
+      friction(checked("friction", def.friction, 0, kMaxFriction)),
       weft(checked("stretch_weft", def.stretch_weft, 1e-3, 1e8)),
       warp(checked("stretch_warp", def.stretch_warp, 1e-3, 1e8)),
       coupling(checked("poisson", def.poisson, 0, 0.9) * std::sqrt(weft * warp)),

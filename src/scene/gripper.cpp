@@ -4,7 +4,7 @@ namespace muslin {
 namespace {
 
 /// A stiffer spring would turn the rounding of positions into force [m/N].
-constexpr double kLeastCompliance = 1e-6;
+constexpr double kMinCompliance = 1e-6;
 constexpr double kFirstSoftCompliance = 0.01;
 
 }  // namespace
@@ -21,7 +21,7 @@ Gripper::Gripper(muslin_gripper_id gripper_id, const muslin_gripper_def& definit
 void Gripper::close() {
   state = MUSLIN_GRIPPER_CLOSED;
   hold = {};
-  hold.stiffness = def.compliance < kLeastCompliance ? 0 : static_cast<float>(1 / def.compliance);
+  hold.stiffness = def.compliance < kMinCompliance ? 0 : static_cast<float>(1 / def.compliance);
   hold.max_force = static_cast<float>(def.max_force);
 }
 

@@ -9,7 +9,7 @@
 
 namespace muslin {
 
-inline constexpr uint32_t kMostIntervals = 12;
+inline constexpr uint32_t kMaxIntervals = 12;
 
 struct ClothVertex {
   muslin_cloth_id cloth;

@@ -11,7 +11,7 @@ namespace muslin {
 namespace {
 
 /// A triangle's least height [m]. Below it, strains are rounding noise in float.
-constexpr double kLeastHeight = 1e-7;
+constexpr double kMinHeight = 1e-7;
 /// A triangle under this share of its neighbours' height is a sliver.
 constexpr double kSliverHeight = 0.2;
 
@@ -29,7 +29,7 @@ RestTriangle read_triangle(const muslin_cloth_def& def, const std::vector<Vector
   triangle.vertices = checked_triangle(def.triangles, index, points.size());
   const Vector3 ab = points[triangle.vertices[1]] - points[triangle.vertices[0]];
   const Vector3 ac = points[triangle.vertices[2]] - points[triangle.vertices[0]];
-  if (!(ab.cross(ac).norm() > kLeastHeight * std::max(ab.norm(), ac.norm()))) {
+  if (!(ab.cross(ac).norm() > kMinHeight * std::max(ab.norm(), ac.norm()))) {
     bad_mesh("triangle ", index, " has no area");
   }
   if (def.panel_count > 0) {
@@ -49,7 +49,7 @@ RestTriangle read_triangle(const muslin_cloth_def& def, const std::vector<Vector
   const Vector2 flat_ab = triangle.flat[1] - triangle.flat[0];
   const Vector2 flat_ac = triangle.flat[2] - triangle.flat[0];
   triangle.area = std::abs(cross(flat_ab, flat_ac)) / 2;
-  if (!(2 * triangle.area > kLeastHeight * std::max(flat_ab.norm(), flat_ac.norm()))) {
+  if (!(2 * triangle.area > kMinHeight * std::max(flat_ab.norm(), flat_ac.norm()))) {
     bad_mesh("triangle ", index, " has no area in the pattern");
   }
   return triangle;
@@ -161,9 +161,9 @@ RestShape::RestShape(const muslin_cloth_def& def)
     : has_pattern(def.pattern != nullptr), rest_angles(def.rest_angles) {
   if (def.positions == nullptr) reject("positions is a null pointer");
   if (def.triangles == nullptr) reject("triangles is a null pointer");
-  require_range("vertex_count", def.vertex_count, 3, kMostElements);
-  require_range("triangle_count", def.triangle_count, 1, kMostElements);
-  require_range("stitch_count", def.stitch_count, 0, kMostElements);
+  require_range("vertex_count", def.vertex_count, 3, kMaxElements);
+  require_range("triangle_count", def.triangle_count, 1, kMaxElements);
+  require_range("stitch_count", def.stitch_count, 0, kMaxElements);
   if (def.stitch_count > 0 && def.stitches == nullptr) reject("stitches is a null pointer");
   if (def.panel_count > 0 && def.triangle_panels == nullptr) reject("triangle_panels is a null pointer");
   require_range("rest_angles", def.rest_angles, MUSLIN_REST_FLAT, MUSLIN_REST_AS_MESH);

@@ -10,20 +10,20 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr double kLeastSize = 1e-6;
+constexpr double kMinSize = 1e-6;
 /// A cylinder is a prism whose sides lie within this distance of it [m], within these bounds on their number.
 constexpr double kCylinderTolerance = 5e-5;
-constexpr double kLeastSides = 24;
-constexpr double kMostSides = 256;
+constexpr double kMinSides = 24;
+constexpr double kMaxSides = 256;
 
 double checked_size(const char* name, double size) {
-  require_range(name, size, kLeastSize, kLargestValue);
+  require_range(name, size, kMinSize, kLargestValue);
   return size;
 }
 
 std::vector<Vector3> read_vertices(const float* vertices, uint32_t count) {
   if (vertices == nullptr) reject("vertices is a null pointer");
-  require_range("vertex_count", count, 3, kMostElements);
+  require_range("vertex_count", count, 3, kMaxElements);
   return checked_points(vertices, count);
 }
 
@@ -36,7 +36,7 @@ Shape::Shape(muslin_shape_id shape_id, const muslin_shape_def& def)
   parts->def.triangles = nullptr;
   require_range("margin", margin, 0, kLargestValue);
   if (def.friction != MUSLIN_DERIVED) {
-    require_range("friction", def.friction, 0, kMostFriction);
+    require_range("friction", def.friction, 0, kMaxFriction);
     friction = def.friction;
   }
   switch (type) {
@@ -100,7 +100,7 @@ void Shape::make_box(const Pose& pose, const Vector3& size) {
 void Shape::make_cylinder(const Vector3& a, const Vector3& b, double of_radius) {
   const double length = checked_size("the distance from a to b", (b - a).norm());
   const int sides = static_cast<int>(
-      std::clamp(std::ceil(pi * std::sqrt(of_radius / (2 * kCylinderTolerance))), kLeastSides, kMostSides));
+      std::clamp(std::ceil(pi * std::sqrt(of_radius / (2 * kCylinderTolerance))), kMinSides, kMaxSides));
   const Vector3 u = (b - a).unitOrthogonal();
   const Vector3 v = (b - a).normalized().cross(u);
   for (int k = 0; k < sides; ++k) {
@@ -119,7 +119,7 @@ void Shape::make_cylinder(const Vector3& a, const Vector3& b, double of_radius) 
 void Shape::make_mesh(const muslin_shape_def& def) {
   points = read_vertices(def.vertices, def.vertex_count);
   if (def.triangles == nullptr) reject("triangles is a null pointer");
-  require_range("triangle_count", def.triangle_count, 1, kMostElements);
+  require_range("triangle_count", def.triangle_count, 1, kMaxElements);
   parts->first_vertices.assign(def.vertices, def.vertices + 3 * points.size());
   for (size_t index = 0; index < def.triangle_count; ++index) {
     parts->faces.push_back({checked_triangle(def.triangles, index, points.size())});

@@ -11,8 +11,8 @@ constexpr double kTurn = 2 * std::numbers::pi;
 constexpr double kRangeOfGusts = 8;
 /// The cosine between a wave and the wind. A wave across the wind would stand still, and one along it could
 /// not change the wind's speed.
-constexpr double kLeastGustCosine = 0.4;
-constexpr double kMostGustCosine = 0.9;
+constexpr double kMinGustCosine = 0.4;
+constexpr double kMaxGustCosine = 0.9;
 
 }  // namespace
 
@@ -29,7 +29,7 @@ std::vector<GustWave> gust_waves(const muslin_environment& environment) {
   double mean_square = 0;
   for (int k = 0; k < kGustWaveCount; ++k) {
     const double wavelength = environment.gust_size * std::pow(kRangeOfGusts, -k / (kGustWaveCount - 1.0));
-    const double cosine = std::lerp(kLeastGustCosine, kMostGustCosine, uniform());
+    const double cosine = std::lerp(kMinGustCosine, kMaxGustCosine, uniform());
     const Vector3 direction =
         wind.normalized() * cosine + across(wind.normalized()) * std::sqrt(1 - cosine * cosine);
     GustWave& gust = waves[k];

@@ -293,7 +293,7 @@ class SceneReader {
     gripper_state(archive_, gripper);
     require_range("a gripper's state", gripper.state, MUSLIN_GRIPPER_OPEN, MUSLIN_GRIPPER_SLIPPED);
     require_range("a gripper's stiffness", gripper.hold.stiffness, 0, 2 * kLargestValue);
-    require_range("a gripper's intervals", gripper.hold.intervals_left, 0, kMostIntervals);
+    require_range("a gripper's intervals", gripper.hold.intervals_left, 0, kMaxIntervals);
   }
 
   void read_cloth(uint32_t id) {

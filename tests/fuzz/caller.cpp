@@ -6,7 +6,7 @@ namespace muslin::fuzz {
 namespace {
 
 constexpr double kFuzzSubstep = 1.0 / 2400;
-constexpr size_t kMostCloths = 3;
+constexpr size_t kMaxCloths = 3;
 
 void succeed(muslin_status status) { require(status == MUSLIN_OK, muslin_last_error()); }
 
@@ -106,7 +106,7 @@ class Caller {
 
   /// A grid of 3 by 4 vertices, with some of its numbers changed.
   muslin_status add_cloth() {
-    if (ids_in(world_, MUSLIN_KIND_CLOTH).size() == kMostCloths) return MUSLIN_OK;
+    if (ids_in(world_, MUSLIN_KIND_CLOTH).size() == kMaxCloths) return MUSLIN_OK;
     std::vector<float> positions;
     std::vector<uint32_t> triangles;
     for (uint32_t k = 0; k < 12; ++k) {

@@ -9,7 +9,7 @@
 namespace muslin::tools {
 namespace {
 
-constexpr int kLongestSide = 1400;
+constexpr int kMaxSide = 1400;
 constexpr int kSamples = 2;  // along each side of a pixel
 constexpr double kFontScale = 3 * kSamples;
 const Vector3 kPaper{250, 249, 246};
@@ -99,7 +99,7 @@ Image draw_pattern(const Mesh& mesh) {
   const Partition partition = find_islands(mesh);
   std::vector<Island> islands = measure_islands(mesh, partition);
   const Bounds sheet = arrange(islands);
-  const double scale = kLongestSide / std::max(sheet.sizes().x(), sheet.sizes().y());
+  const double scale = kMaxSide / std::max(sheet.sizes().x(), sheet.sizes().y());
   const auto samples = [&](double length) {
     return kSamples * static_cast<int>(std::lround(length * scale));
   };

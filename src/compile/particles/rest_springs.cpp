@@ -11,7 +11,7 @@ namespace {
 constexpr double kRightCosine = 0.1;
 constexpr double kStraightCosine = 0.5;
 /// Across a fold that is pressed flat, a spring would have no length, and so no direction [m].
-constexpr double kShortestSpring = 1e-7;
+constexpr double kMinSpring = 1e-7;
 
 /// An edge as one triangle has it, laid flat.
 struct FlatSide {
@@ -215,7 +215,7 @@ class SpringMaker {
 std::vector<RestSpring> springs_of(const Cloth& cloth, const SpringSettings& settings) {
   std::vector<RestSpring> springs = SpringMaker(cloth).make();
   std::erase_if(springs, [&](const RestSpring& spring) {
-    return !settings.on[spring.kind] || spring.length < kShortestSpring;
+    return !settings.on[spring.kind] || spring.length < kMinSpring;
   });
   for (RestSpring& spring : springs) {
     if (settings.stiffness[spring.kind] > 0) spring.stiffness = settings.stiffness[spring.kind];
