@@ -4,7 +4,7 @@
     python3 -m venv build/plots && build/plots/bin/pip install numpy scipy matplotlib
     build/plots/bin/python bench/fabric_tests.py
 
-docs/fabric-tests.md describes the tests. Exit status: 0 plotted; 1 a run failed; 2 bad arguments.
+docs/reference/fabric-tests.md describes the tests. Exit status: 0 plotted; 1 a run failed; 2 bad arguments.
 """
 
 # The linters do not install SciPy or matplotlib.

@@ -1,4 +1,4 @@
-// Named fabrics. docs/fabrics.md gives the sources of their figures in full.
+// Named fabrics. docs/guide/fabrics.md gives the sources of their figures in full.
 #pragma once
 
 #include <muslin/muslin.h>

@@ -80,7 +80,7 @@ class Task : public Scratch, public testing::WithParamInterface<Variant> {
   std::unique_ptr<muslin_gauge, decltype(&muslin_gauge_destroy)> gauge_{nullptr, muslin_gauge_destroy};
 };
 
-/// Prints a figure for docs/tasks.md.
+/// Prints a figure for docs/guide/tasks.md.
 double shown(const char* name, double value) {
   std::cout << name << ": " << value << '\n';
   return value;
