@@ -1,5 +1,6 @@
 #include "src/garments/shoulders.h"
 
+#include <Eigen/Eigenvalues>
 #include <numbers>
 
 #include "src/geometry/closest.h"
@@ -16,6 +17,20 @@ constexpr double kSteepestShoulder = 1;
 /// Limits on the shoulders' span, in half widths of the neckline. A flared skirt is steeper or narrower.
 constexpr double kNarrowestShoulders = 1.4;
 constexpr double kWidestShoulders = 6;
+
+/// Whether the mesh lies in one plane, as nearly as a file's six or so digits can tell.
+bool is_flat(const Mesh& mesh) {
+  constexpr double kMinThickness = 1e-4;  // as a fraction of the length
+  Eigen::Matrix3d moments = Eigen::Matrix3d::Zero();
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const Vector3& corner : mesh.corners(triangle)) {
+      const Vector3 offset = corner - mesh.positions[mesh.triangles[0][0]];
+      moments += offset * offset.transpose();
+    }
+  }
+  const Vector3 squares = moments.selfadjointView<Eigen::Lower>().eigenvalues();
+  return squares[0] <= kMinThickness * kMinThickness * squares[2];
+}
 
 /// The rotation about Z that puts the cloth's widest spread above `height` along X.
 Quaternion squaring_rotation(const Mesh& mesh, double height) {
@@ -99,6 +114,7 @@ std::optional<double> trunk_half_width(const Mesh& mesh, const Bounds& neck, dou
 }  // namespace
 
 std::optional<Shoulders> find_shoulders(const Mesh& mesh, std::span<const Loop> openings) {
+  if (is_flat(mesh)) return std::nullopt;
   const Bounds whole = mesh.bounds();
   const double height = whole.max().z() - kTopFraction * whole.sizes().z();
   const Quaternion rotation = squaring_rotation(mesh, height);

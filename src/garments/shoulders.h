@@ -18,7 +18,7 @@ struct Shoulders {
 };
 
 /// Looks at a garment that stands along Z for an opening at its top, with cloth that spreads out to both
-/// sides of it. The size of the mesh does not matter.
+/// sides of it. The size of the mesh does not matter, and a flat one has no shoulders.
 std::optional<Shoulders> find_shoulders(const Mesh& mesh, std::span<const Loop> openings);
 
 }  // namespace muslin::garments

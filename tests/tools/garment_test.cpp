@@ -157,6 +157,13 @@ TEST_F(Hanging, SkirtsHaveNoShoulders) {
     EXPECT_FALSE(load(skirt(0.13, hem_radius)).shoulders) << hem_radius;
 }
 
+TEST_F(Hanging, FlatRingsHaveNoShoulders) {
+  Mesh ring = skirt(0.13, 0.5);
+  for (Vector3& position : ring.positions) position.z() = 0.3;
+  for (const double tilt : {0.0, 0.1, pi / 2})
+    EXPECT_FALSE(load(rotated(ring, rotation_about({0, 1, 0}, tilt))).shoulders) << tilt;
+}
+
 TEST_F(Command, InspectMeasuresAGarment) {
   // Two panels of 0.3 m by 0.2 m at a right angle, in centimetres, and their pattern in millimetres.
   write("fold.obj",
