@@ -58,6 +58,22 @@ TEST_F(Released, RunResumesFromItsCheckpoint) {
   EXPECT_EQ(read("run/poses.npy"), read("out/poses.npy"));
 }
 
+TEST_F(Released, RunResumesThoughItsMeshIsNowRoundedDifferently) {
+  const auto run_until = [&](const char* duration, const char* folder, const char* option) {
+    return invoke(
+        {"run", "stl/scene.json", "--out", folder, "--backend=cpu", "--duration", duration, option});
+  };
+  ASSERT_EQ(run_until("0", "out", "--threads=1").status, 0);
+  ASSERT_NE(read("out/rest_positions.npy"), read("stl/run/rest_positions.npy"));
+  EXPECT_TRUE(mentions(run_until("0.2", "stl/run", "--resume").out, {"Resumed:  at 0.1 s"}));
+  EXPECT_TRUE(mentions(run_until("0.3", "stl/run", "--resume").out, {"Resumed:  at 0.2 s"}));
+
+  std::string moved = read("stl/patch.stl");
+  replace_all(moved, "1.105883e-01", "1.105893e-01");  // by a micrometre
+  write("stl/patch.stl", moved);
+  EXPECT_TRUE(mentions(run_until("0.4", "stl/run", "--resume").err, {"cloths[0].mesh has changed"}));
+}
+
 TEST_F(Released, SceneRunsAndGivesAllThatItGaveThen) {
   const Outcome outcome = invoke({"run", "scene.json", "--out", "out", "--backend", "cpu"});
   ASSERT_EQ(outcome.status, 0) << outcome.err;

@@ -14,6 +14,7 @@ struct Motion {
     Pose pose;
   };
   std::vector<Key> keys;
+  bool is_from_file = false;
 
   [[nodiscard]] auto first_key_after(double time) const {
     return std::ranges::upper_bound(keys, time, {}, &Key::time);

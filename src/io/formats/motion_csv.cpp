@@ -185,7 +185,7 @@ Motion parse_motion_csv(std::string_view bytes, const std::string& file, Warning
   size_t line = take_units(rest, header);
   const std::vector<Column> columns = find_columns(header.row, file, warnings);
 
-  Motion motion;
+  Motion motion{.keys = {}, .is_from_file = true};
   CsvNumbers numbers(file, header.separator);
   std::optional<Values> previous;
   bool has_odd_quaternion = false;

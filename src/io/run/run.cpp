@@ -78,8 +78,9 @@ class Run {
   /// Every check comes before the first change to the folder.
   void resume(const std::filesystem::path& path) {
     Checkpoint checkpoint = read_checkpoint(path);
-    require_same_inputs(checkpoint.inputs, scene_, path);
     const Recording recording(path);
+    inputs_ = fingerprint(scene_, recording.contents());
+    require_same_inputs(checkpoint.inputs, inputs_, path);
     const std::vector<double>& times = recording.times();
     if (times.size() < checkpoint.frames) {
       throw InputError((path / "times.npy").string(), ": has ", count_of(times.size(), "frame"),
