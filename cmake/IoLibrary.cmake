@@ -14,7 +14,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/io/meshes/usd
 configure_file(src/io/meshes/usd_reader.h.in io/usd_reader.h @ONLY)
 
 # Tests and fuzzers link these objects themselves, to reach what the library does not export.
-file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp)
+file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS src/io/*.cpp capi/io/*.cpp)
 add_library(muslin_io_objects OBJECT ${io_sources})
 target_include_directories(muslin_io_objects PRIVATE ${PROJECT_BINARY_DIR}/io)
 target_link_libraries(muslin_io_objects PUBLIC muslin_support nlohmann_json::nlohmann_json resolv)

@@ -11,7 +11,7 @@ target_link_libraries(muslin_geometry PUBLIC Eigen3::Eigen)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp capi/*.cpp)
 list(REMOVE_ITEM host_sources ${geometry_sources})
-file(GLOB_RECURSE file_sources src/io/*.cpp src/support/*.cpp) # see IoLibrary.cmake
+file(GLOB_RECURSE file_sources src/io/*.cpp src/support/*.cpp capi/io/*.cpp) # see IoLibrary.cmake
 list(REMOVE_ITEM host_sources ${file_sources})
 add_library(muslin_objects OBJECT ${host_sources} kernels/cpu/cpu_backend.cpp kernels/cpu/host.cpp
                                   kernels/cpu/thread_pool.cpp)

@@ -1,5 +1,5 @@
 // Run folders of torn cloth, with frames that are made by hand.
-#include "src/io/api/views.h"
+#include "capi/io/views.h"
 #include "src/io/run/run_folder.h"
 #include "src/io/scene/scene_file.h"
 #include "tests/tools/command.h"

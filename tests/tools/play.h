@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "src/io/api/views.h"
+#include "capi/io/views.h"
 #include "src/io/play/schedule.h"
 #include "src/io/play/simulation.h"
 #include "src/io/run/run.h"

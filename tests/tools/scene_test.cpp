@@ -1,4 +1,4 @@
-#include "src/io/api/views.h"
+#include "capi/io/views.h"
 #include "src/io/play/schedule.h"
 #include "src/io/scene/scene_file.h"
 #include "src/support/pattern.h"

@@ -43,6 +43,7 @@ MAY_USE = {
     "src/support": GEOMETRY,
     "src/io": [*GEOMETRY, "src/support"],
     "capi": [*SCENE, *INTERFACE, "src/garments", "src/measure", "src/fabrics", "src/runtime", "src/snapshot"],
+    "capi/io": [*GEOMETRY, "src/support", "src/io"],
     "tools": [*GEOMETRY, "src/support"],
 }
 

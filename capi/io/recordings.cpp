@@ -1,6 +1,6 @@
 // The C interface to reading run folders.
-#include "src/io/api/boundary.h"
-#include "src/io/api/views.h"
+#include "capi/io/boundary.h"
+#include "capi/io/views.h"
 #include "src/io/formats/json_file.h"
 #include "src/io/run/recording.h"
 

@@ -1,4 +1,4 @@
-#include "src/io/api/boundary.h"
+#include "capi/io/boundary.h"
 
 #include <array>
 #include <cstdio>

@@ -1,6 +1,6 @@
 // The C interface to scenes, and to running them into a folder.
-#include "src/io/api/boundary.h"
-#include "src/io/api/views.h"
+#include "capi/io/boundary.h"
+#include "capi/io/views.h"
 #include "src/io/play/schedule.h"
 #include "src/io/run/run.h"
 #include "src/io/scene/directory.h"

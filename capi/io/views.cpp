@@ -1,6 +1,6 @@
-#include "src/io/api/views.h"
+#include "capi/io/views.h"
 
-#include "src/io/api/boundary.h"
+#include "capi/io/boundary.h"
 
 namespace muslin::io {
 

@@ -1,5 +1,5 @@
 // The C interface to writing run folders from a caller's frames.
-#include "src/io/api/boundary.h"
+#include "capi/io/boundary.h"
 #include "src/io/run/run_folder.h"
 
 using namespace muslin;

@@ -1,5 +1,5 @@
 // The C interface to mesh, fabric and motion files.
-#include "src/io/api/boundary.h"
+#include "capi/io/boundary.h"
 #include "src/io/formats/motion_csv.h"
 #include "src/io/scene/readers.h"
 #include "src/support/pattern.h"
