@@ -39,11 +39,17 @@ struct Frame {
   std::vector<double> wrenches;        ///< Means since the frame before.
   std::vector<double> shape_wrenches;  ///< Likewise, for the shapes of one body after another.
   std::vector<int32_t> held;  ///< For each vertex, the index of its gripper or -1. Empty without grippers.
-  /// With `positions`, the whole mesh. Frames that follow each other share one until something tears.
+  /// With `positions`, the whole mesh.
   std::shared_ptr<const Topology> topology{};
   /// For each of the cloths' own vertices, with those torn from it, the sizes of its contacts' forces added
   /// up [N].
   std::vector<float> contact_forces{};
 };
+
+class SceneWorld;
+
+/// All of a frame but its time and wrenches. `torn_cloths` has the cloth of each vertex that tearing had
+/// added by the frame before, in order, and gains those that are new.
+Frame capture_frame(const SceneWorld& world, std::vector<uint32_t>& torn_cloths);
 
 }  // namespace muslin::io

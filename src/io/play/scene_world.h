@@ -14,6 +14,7 @@ class SceneWorld {
   /// Throws InputError for whatever the library refuses. The scene must outlive this.
   explicit SceneWorld(const Scene& scene);
 
+  [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] muslin_world* get() const { return world_.get(); }
   [[nodiscard]] const std::vector<muslin_cloth_id>& cloths() const { return cloths_; }
   [[nodiscard]] const std::vector<muslin_body_id>& bodies() const { return bodies_; }

@@ -1,9 +1,10 @@
 #include "src/io/play/simulation.h"
 
 #include <chrono>
+#include <set>
 #include <utility>
 
-#include "src/io/play/contact_forces.h"
+#include "src/io/play/schedule.h"
 
 namespace muslin::io {
 namespace {
@@ -30,66 +31,70 @@ std::vector<double> take_means(std::vector<Wrench>& impulses, double seconds) {
 
 }  // namespace
 
-Simulation::Simulation(const Scene& scene)
-    : scene_(scene),
-      world_(scene),
-      routes_(scene.bodies.begin(), scene.bodies.end()),
-      script_(scene, world_),
-      mesh_(scene, world_) {
-  totals_.impulses.resize(scene.bodies.size());
-  totals_.shape_impulses.resize(scene.shape_count());
-  script_.catch_up(0, warnings_);
+Simulation::Simulation(const Scene& scene) : scene_(scene), world_(scene) {
+  state_.totals.impulses.resize(scene.bodies.size());
+  state_.totals.shape_impulses.resize(scene.shape_count());
+  for (const Body& body : scene.bodies) state_.routes.push_back({0, body.motion.pose_at(0), {}});
+  state_.events_done.resize(scene.grippers.size());
+  perform_due_events();
+}
+
+void Simulation::perform_due_events() {
+  for (size_t g = 0; g < scene_.grippers.size(); ++g) {
+    const std::vector<GripperEvent>& events = scene_.grippers[g].events;
+    for (uint32_t& done = state_.events_done[g];
+         done < events.size() && events[done].time <= time() + kSameTime; ++done)
+      perform(events[done], g, world_, warnings_);
+  }
 }
 
 void Simulation::step_to(double end) {
-  for (size_t b = 0; b < routes_.size(); ++b) {
+  Totals& totals = state_.totals;
+  for (size_t b = 0; b < scene_.bodies.size(); ++b) {
     const Body& body = scene_.bodies[b];
     if (body.motion.keys.size() == 1 && body.moves.empty()) continue;
-    const muslin_pose pose = to_library(routes_[b].advance(world_, totals_.time, end));
+    const muslin_pose pose = to_library(advance(state_.routes[b], body, world_, totals.time, end));
     check_input(muslin_body_set_pose(world_.get(), world_.bodies()[b], &pose), body.place);
   }
 
-  const double seconds = end - totals_.time;
+  const double seconds = end - totals.time;
   const auto start = std::chrono::steady_clock::now();
   const muslin_status status = muslin_world_step(world_.get(), seconds);
-  totals_.step_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  totals.step_seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (status != MUSLIN_OK) throw Error(status, world_.with_names(muslin_last_error()));
-  totals_.time = end;
+  totals.time = end;
 
   const muslin_world_info world = info();
-  totals_.residual_integral += world.residual * seconds;
-  totals_.worst_residual = std::max(totals_.worst_residual, world.residual);
-  totals_.greatest_pin_lag = std::max(totals_.greatest_pin_lag, world.pin_lag);
+  totals.residual_integral += world.residual * seconds;
+  totals.worst_residual = std::max(totals.worst_residual, world.residual);
+  totals.greatest_pin_lag = std::max(totals.greatest_pin_lag, world.pin_lag);
 
-  add_impulses(world_.get(), muslin_body_get_wrench, world_.bodies(), seconds, totals_.impulses);
-  add_impulses(world_.get(), muslin_shape_get_wrench, world_.shapes(), seconds, totals_.shape_impulses);
-  script_.catch_up(totals_.time, warnings_);
+  add_impulses(world_.get(), muslin_body_get_wrench, world_.bodies(), seconds, totals.impulses);
+  add_impulses(world_.get(), muslin_shape_get_wrench, world_.shapes(), seconds, totals.shape_impulses);
+  perform_due_events();
 }
 
 Frame Simulation::take_frame() {
-  Frame frame;
-  frame.time = totals_.time;
-  mesh_.fill(frame);
-  for (size_t b = 0; b < scene_.bodies.size(); ++b) frame.poses.push_back(world_.pose(b));
-  frame.wrenches = take_means(totals_.impulses, totals_.time - totals_.last_frame_time);
-  frame.shape_wrenches = take_means(totals_.shape_impulses, totals_.time - totals_.last_frame_time);
-  frame.contact_forces = gather_contact_forces(scene_, world_, frame);
-  totals_.last_frame_time = totals_.time;
+  Totals& totals = state_.totals;
+  Frame frame = capture_frame(world_, state_.torn_cloths);
+  frame.time = totals.time;
+  frame.wrenches = take_means(totals.impulses, totals.time - totals.last_frame_time);
+  frame.shape_wrenches = take_means(totals.shape_impulses, totals.time - totals.last_frame_time);
+  totals.last_frame_time = totals.time;
   return frame;
 }
 
 Warnings Simulation::take_warnings() {
-  for (const uint32_t count = info().warning_count; totals_.warnings_taken < count;
-       ++totals_.warnings_taken) {
+  for (uint32_t& taken = state_.totals.warnings_taken; taken < info().warning_count; ++taken) {
     const char* text = nullptr;
-    check(muslin_world_get_warning(world_.get(), totals_.warnings_taken, &text));
+    check(muslin_world_get_warning(world_.get(), taken, &text));
     warnings_.push_back(world_.with_names(text));
   }
   return std::exchange(warnings_, {});
 }
 
 SolverStatistics Simulation::statistics() const {
-  SolverStatistics statistics{info(), totals_, {}};
+  SolverStatistics statistics{info(), state_.totals, {}};
   for (uint32_t stage = 0; stage < statistics.world.stage_count; ++stage) {
     const char* name = nullptr;
     double seconds = 0;
@@ -100,21 +105,27 @@ SolverStatistics Simulation::statistics() const {
 }
 
 SimulationState Simulation::save() const {
-  SimulationState state{world_.snapshot(), totals_, {}, script_.done(), mesh_.torn_cloths()};
-  for (const Route& route : routes_) state.routes.push_back(route.state());
+  SimulationState state = state_;
+  state.snapshot = world_.snapshot();
   return state;
 }
 
 void Simulation::restore(const SimulationState& state, std::string_view place) {
   world_.restore(state.snapshot, place);
-  if (state.routes.size() != routes_.size() || state.events_done.size() != scene_.grippers.size() ||
+  const auto world_has_its_tears = [&](uint32_t cloth) {
+    return cloth < scene_.cloths.size() &&
+           scene_.cloths[cloth].mesh.vertex_count() + std::ranges::count(state.torn_cloths, cloth) <=
+               world_.info(cloth).vertex_count;
+  };
+  if (state.routes.size() != scene_.bodies.size() || state.events_done.size() != scene_.grippers.size() ||
       state.totals.impulses.size() != scene_.bodies.size() ||
-      state.totals.shape_impulses.size() != scene_.shape_count() || !mesh_.restore(state.torn_cloths)) {
+      state.totals.shape_impulses.size() != scene_.shape_count() ||
+      !std::ranges::all_of(std::set(state.torn_cloths.begin(), state.torn_cloths.end()),
+                           world_has_its_tears)) {
     throw InputError(place, ": is of another scene");
   }
-  totals_ = state.totals;
-  for (size_t b = 0; b < routes_.size(); ++b) routes_[b].restore(state.routes[b]);
-  script_.restore(state.events_done);
+  state_ = state;
+  state_.snapshot = {};
   warnings_.clear();
 }
 

@@ -4,10 +4,7 @@
 #include <vector>
 
 #include "src/io/play/frame.h"
-#include "src/io/play/gripper_script.h"
-#include "src/io/play/route.h"
-#include "src/io/play/scene_mesh.h"
-#include "src/io/play/scene_world.h"
+#include "src/io/play/script.h"
 
 namespace muslin::io {
 
@@ -37,11 +34,11 @@ struct SolverStatistics {
 
 /// A simulation between two steps.
 struct SimulationState {
-  std::string snapshot;  ///< The library's.
+  std::string snapshot;  ///< The library's. Only a saved state has it.
   Totals totals;
-  std::vector<Route::State> routes;
-  std::vector<uint32_t> events_done;  ///< For each gripper.
-  std::vector<uint32_t> torn_cloths;  ///< See SceneMesh.
+  std::vector<Route> routes;
+  std::vector<uint32_t> events_done;  ///< How many each gripper has performed.
+  std::vector<uint32_t> torn_cloths;  ///< See capture_frame.
 };
 
 /// A scene's world. The scene must outlive it.
@@ -52,7 +49,7 @@ class Simulation {
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
-  [[nodiscard]] double time() const { return totals_.time; }
+  [[nodiscard]] double time() const { return state_.totals.time; }
   [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const SceneWorld& world() const { return world_; }
 
@@ -77,14 +74,12 @@ class Simulation {
 
  private:
   [[nodiscard]] muslin_world_info info() const;
+  void perform_due_events();
 
   const Scene& scene_;
   SceneWorld world_;
-  std::vector<Route> routes_;
-  GripperScript script_;
-  SceneMesh mesh_;
+  SimulationState state_;
   Warnings warnings_;  ///< Not yet taken.
-  Totals totals_;
 };
 
 }  // namespace muslin::io

@@ -20,9 +20,6 @@ std::string format_checkpoint(const Checkpoint& checkpoint);
 /// Undoes format_checkpoint. Throws InputError, which names `path`.
 Checkpoint parse_checkpoint(std::string_view bytes, const std::filesystem::path& path);
 
-/// The same for what follows the first line, with no digest to check.
-Checkpoint parse_checkpoint_body(std::string_view bytes, const std::filesystem::path& path);
-
 /// Reads a run folder's checkpoint. If there is none, the InputError says why.
 Checkpoint read_checkpoint(const std::filesystem::path& folder);
 
