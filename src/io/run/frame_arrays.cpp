@@ -4,8 +4,8 @@ namespace muslin::io {
 
 FrameArrays::FrameArrays(const std::filesystem::path& folder, const Scene& scene, std::optional<size_t> kept)
     : folder_(folder),
-      whole_(whole_topology(scene.cloths)),
-      vertex_count_(whole_->parents.size()),
+      topology_(whole_topology(scene.cloths)),
+      vertex_count_(topology_->parents.size()),
       frames_(kept.value_or(0)),
       times_(folder / "times.npy", {}, kept),
       positions_(folder / "positions.npy", {vertex_count_, 3}, kept),
@@ -22,8 +22,39 @@ FrameArrays::FrameArrays(const std::filesystem::path& folder, const Scene& scene
 FrameArrays::FrameArrays(const Recording& recording, const Scene& scene, size_t frames)
     : FrameArrays(recording.folder(), scene, frames) {
   const TearRows rows = recording.tears().rows_of(frames);
-  if (rows.vertices > 0)
-    tears_.emplace(folder_, held_.has_value(), vertex_count_, recording.frame(frames - 1).topology, rows);
+  topology_ = recording.frame(frames - 1).topology;
+  if (rows.vertices > 0) open_tears(rows);
+}
+
+void FrameArrays::open_tears(const std::optional<TearRows>& kept) {
+  using RowShape = std::vector<size_t>;
+  const auto rows = [&](size_t TearRows::*array) {
+    return kept ? std::optional(*kept.*array) : std::nullopt;
+  };
+  torn_positions_.emplace(folder_ / kTornPositionsName, RowShape{3}, rows(&TearRows::positions));
+  torn_corners_.emplace(folder_ / kTornCornersName, RowShape{4}, rows(&TearRows::corners));
+  if (held_) torn_held_.emplace(folder_ / kTornHeldName, RowShape{}, rows(&TearRows::positions));
+  // Readers look for this one, so it is made and committed after the others.
+  torn_vertices_.emplace(folder_ / kTornVerticesName, RowShape{2}, rows(&TearRows::vertices));
+}
+
+void FrameArrays::append_tears(const Frame& frame) {
+  if (!torn_vertices_) open_tears(std::nullopt);
+  const Topology& now = *frame.topology;
+  const size_t count = now.parents.size() - vertex_count_;
+  torn_positions_->append(std::span(frame.positions).last(3 * count), count);
+  if (torn_held_) torn_held_->append(std::span(frame.held).last(count), count);
+
+  const auto add_row = [](NpyWriter<int32_t>& array, auto... values) {
+    array.append(std::array{static_cast<int32_t>(values)...});
+  };
+  for (size_t vertex = topology_->parents.size(); vertex < now.parents.size(); ++vertex)
+    add_row(*torn_vertices_, frames_, now.parents[vertex]);
+  for (size_t i = 0; i < now.triangles.size(); ++i) {
+    if (now.triangles[i] != topology_->triangles[i])
+      add_row(*torn_corners_, frames_, i / 3, i % 3, now.triangles[i]);
+  }
+  topology_ = frame.topology;
 }
 
 template <class Visit>
@@ -33,15 +64,17 @@ void FrameArrays::for_each_array(const Visit& visit) {
   visit(poses_);
   visit(wrenches_);
   visit(shape_wrenches_);
-  if (held_) visit(*held_);
-  if (tears_) tears_->for_each_array(visit);
+  if (torn_positions_) visit(*torn_positions_);
+  for (auto* array : {&held_, &torn_held_, &torn_corners_, &torn_vertices_}) {
+    if (*array) visit(**array);
+  }
   visit(times_);
 }
 
 void FrameArrays::drop_later_frames() {
   times_.commit();
   for_each_array([](auto& array) { array.drop_the_rest(); });
-  if (!tears_) remove_tears(folder_);
+  if (!torn_vertices_) remove_tears(folder_);
 }
 
 void FrameArrays::remove_tears(const std::filesystem::path& folder) {
@@ -64,10 +97,7 @@ void FrameArrays::append(const Frame& frame) {
   wrenches_.append(frame.wrenches);
   shape_wrenches_.append(frame.shape_wrenches);
   if (held_) held_->append(std::span(frame.held).first(vertex_count_));
-  if (frame.positions.size() > 3 * vertex_count_) {
-    if (!tears_) tears_.emplace(folder_, held_.has_value(), vertex_count_, whole_);
-    tears_->append(frames_, frame);
-  }
+  if (frame.positions.size() > 3 * vertex_count_) append_tears(frame);
   times_.append({&frame.time, 1});
   // The headers are updated only after every file has the frame's data.
   for_each_array([](auto& array) { array.commit(); });

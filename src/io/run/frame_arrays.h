@@ -1,7 +1,6 @@
 #pragma once
 
 #include "src/io/run/recording.h"
-#include "src/io/run/tear_log.h"
 
 namespace muslin::io {
 
@@ -28,12 +27,16 @@ class FrameArrays {
  private:
   FrameArrays(const std::filesystem::path& folder, const Scene& scene, std::optional<size_t> kept);
 
+  /// Creates the arrays that a run gains when it first tears, or opens them to append after `kept` rows.
+  void open_tears(const std::optional<TearRows>& kept);
+  void append_tears(const Frame& frame);
+
   /// Visits times.npy last, so that every time that it lists has its data in the other arrays.
   template <class Visit>
   void for_each_array(const Visit& visit);
 
   std::filesystem::path folder_;
-  std::shared_ptr<const Topology> whole_;
+  std::shared_ptr<const Topology> topology_;  ///< Of the last frame.
   size_t vertex_count_;
   size_t frames_;
   NpyWriter<double> times_;
@@ -43,7 +46,8 @@ class FrameArrays {
   NpyWriter<double> wrenches_;
   NpyWriter<double> shape_wrenches_;
   std::optional<NpyWriter<int32_t>> held_;
-  std::optional<TearLog> tears_;
+  std::optional<NpyWriter<float>> torn_positions_;
+  std::optional<NpyWriter<int32_t>> torn_held_, torn_corners_, torn_vertices_;
 };
 
 }  // namespace muslin::io
