@@ -90,11 +90,13 @@ TEST_F(FabricCommand, TurnsMeasurementsIntoAFabric) {
 }
 
 TEST_F(FabricCommand, ChangesAFabricFromAFile) {
-  const auto file = write("mine.json", R"({"density": 0.3, "stretch": [900, 700], "friction": 0.1})");
+  const auto file =
+      write("mine.json", R"({"density": 0.3, "stretch": [900, 700], "friction": 0.1, "tear_strain": 0.4})");
   const muslin_fabric fabric = as_a_scene_reads(invoke("--weight 250gsm", file).out);
   EXPECT_EQ(fabric.density, 0.25);
   EXPECT_EQ(fabric.stretch_weft, 700);
   EXPECT_EQ(fabric.friction, 0.1);
+  EXPECT_EQ(fabric.tear_strain, 0.4);
 }
 
 TEST_F(FabricCommand, WarnsOfWhatWasNotMeasured) {

@@ -11,7 +11,7 @@ constexpr const char* kFallingSquare = R"({"duration": 0.2, "fps": 10, "air": {"
 
 TEST_F(Command, ShowsHelpAndVersion) {
   EXPECT_EQ(invoke({"--version"}).out, concat("muslin ", muslin_version(), "\n"));
-  EXPECT_TRUE(mentions(invoke({"--help"}).out, {"muslin run"}));
+  EXPECT_TRUE(mentions(invoke({"--help"}).out, {"muslin run", "muslin fabric"}));
   const Outcome help = invoke({"run", "--help"});
   EXPECT_EQ(help.status, 0);
   EXPECT_TRUE(mentions(help.out, {"--out", "--solver", "--backend", "--threads", "--duration"}));

@@ -26,6 +26,7 @@ std::string fabric_json(const muslin_fabric& fabric) {
   key("damping") << fabric.damping;
   key("friction") << fabric.friction;
   if (fabric.strain_limit != 0) key("strain_limit") << fabric.strain_limit;
+  if (fabric.tear_strain != 0) key("tear_strain") << fabric.tear_strain;
   json << "\n}\n";
   return std::move(json).str();
 }

@@ -26,6 +26,7 @@ Usage:
   muslin export RUN [options]                 Write a run as USD, glTF or OBJ
   muslin measure RUN [options]                Measure a run, with a table and plots
   muslin compare RUN RUN [options]            Set two runs side by side
+  muslin fabric [PRESET] [options]            List, measure or test fabrics
   muslin COMMAND --help                       List a command's options
   muslin --data-dir                           Show the folder of the scenes that come with Muslin
   muslin --version                            Show the version
