@@ -7,7 +7,7 @@
 namespace muslin::tools {
 namespace {
 
-constexpr double kMaxThreads = 1024;
+constexpr int kMaxThreads = 1024;
 constexpr double kMinPace = 1e-3;
 constexpr double kMaxPace = 1e3;
 constexpr const char* kDefaultFabric = "cotton_jersey";
@@ -28,26 +28,14 @@ muslin_scene_def read_run_options(const CommandLine& line) {
   muslin_scene_def overrides = defaults(muslin_scene_def_init);
   if (const auto name = line.find("solver")) overrides.solver = solver_named(*name, "--solver");
   if (const auto name = line.find("backend")) overrides.backend = backend_named(*name, "--backend");
-  if (const auto text = line.find("threads")) {
-    const double count = parse_number(*text).value_or(-1);
-    if (count < 0 || count > kMaxThreads || count != std::floor(count)) {
-      throw InputError("--threads: expected a whole number from 0 to ", kMaxThreads, ", found ",
-                       quote(*text));
-    }
-    overrides.thread_count = static_cast<uint32_t>(count);
-  }
+  overrides.thread_count = read_count(line, "threads", 0, kMaxThreads).value_or(0);
   if (const auto text = line.find("duration")) {
     overrides.duration = parse_number(*text).value_or(-1);
     if (overrides.duration < 0) {
       throw InputError("--duration: expected 0 seconds or more, found ", quote(*text));
     }
   }
-  if (const auto text = line.find("pace")) {
-    overrides.pace = parse_number(*text).value_or(0);
-    if (overrides.pace < kMinPace || overrides.pace > kMaxPace) {
-      throw InputError("--pace: expected ", kMinPace, " to ", kMaxPace, ", found ", quote(*text));
-    }
-  }
+  overrides.pace = read_number(line, "pace", kMinPace, kMaxPace).value_or(overrides.pace);
   return overrides;
 }
 

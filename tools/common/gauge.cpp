@@ -4,11 +4,6 @@
 #include <numeric>
 
 namespace muslin::tools {
-namespace {
-
-std::array<double, 3> xyz(const Vector3& a) { return {a.x(), a.y(), a.z()}; }
-
-}  // namespace
 
 Gauge::Gauge(const muslin_cloth_def& def, std::string_view place) {
   muslin_gauge* gauge = nullptr;
@@ -30,10 +25,8 @@ muslin_folds Gauge::folds() const { return get(muslin_folds_init, muslin_gauge_g
 std::vector<Vector3> Gauge::crossings() const {
   uint32_t count = 0;
   check(muslin_gauge_find_crossings(handle_.get(), nullptr, 0, &count));
-  std::vector<double> coordinates(size_t{3} * count);
-  if (count > 0) check(muslin_gauge_find_crossings(handle_.get(), coordinates.data(), count, &count));
-  std::vector<Vector3> points;
-  for (size_t i = 0; i < coordinates.size(); i += 3) points.push_back(load_vector(&coordinates[i]));
+  std::vector<Vector3> points(count);
+  if (count > 0) check(muslin_gauge_find_crossings(handle_.get(), points[0].data(), count, &count));
   return points;
 }
 
@@ -63,18 +56,16 @@ std::vector<Opening> Gauge::openings() const {
 
 double Gauge::opening_gap(size_t opening, const Vector3& across, const Vector3& forward) const {
   double gap = 0;
-  check(muslin_gauge_get_opening_gap(handle_.get(), static_cast<uint32_t>(opening), xyz(across).data(),
-                                     xyz(forward).data(), &gap));
+  check(muslin_gauge_get_opening_gap(handle_.get(), static_cast<uint32_t>(opening), across.data(),
+                                     forward.data(), &gap));
   return gap;
 }
 
 std::vector<int32_t> Gauge::winding(std::span<const Vector3> points, std::string_view place) const {
-  std::vector<double> coordinates;
-  for (const Vector3& point : points)
-    coordinates.insert(coordinates.end(), {point.x(), point.y(), point.z()});
+  if (points.empty()) return {};
   std::vector<int32_t> numbers(points.size());
   const auto count = static_cast<uint32_t>(points.size());
-  check_input(muslin_gauge_get_winding(handle_.get(), coordinates.data(), count, numbers.data()), place);
+  check_input(muslin_gauge_get_winding(handle_.get(), points[0].data(), count, numbers.data()), place);
   return numbers;
 }
 

@@ -18,13 +18,17 @@ constexpr double kRestSeconds = 1;
 constexpr double kShakeAmplitude = 0.03;  // [m]
 constexpr int kRowsPerSecond = 120;
 
-std::string json_text(const std::string& text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+using Json = nlohmann::ordered_json;
+
+/// The number that `concat` prints from these parts, so that the file does not show 17 digits.
+template <class... Parts>
+double as_printed(const Parts&... parts) {
+  return parse_number(concat(parts...)).value_or(0);
 }
 
-std::string unit_value(double metres) {
+Json unit_value(double metres) {
   const std::optional<std::string_view> symbol = symbol_of(metres);
-  return symbol ? concat('"', *symbol, '"') : concat(std::setprecision(9), metres);
+  return symbol ? Json(*symbol) : Json(as_printed(std::setprecision(9), metres));
 }
 
 /// Relative where the two are close enough to be moved together.
@@ -35,57 +39,36 @@ std::string path_from(const std::filesystem::path& folder, const std::filesystem
   return (std::ranges::count(relative, std::filesystem::path("..")) <= 2 ? relative : absolute).string();
 }
 
-using Members = std::vector<std::pair<std::string, std::string>>;
-
-/// A JSON object that stands `depth` levels deep, with a line for each member.
-std::string object_text(const Members& members, size_t depth) {
-  const std::string indent(2 * depth, ' ');
-  std::string text;
-  for (const auto& [key, value] : members)
-    text += concat(text.empty() ? "{\n" : ",\n", indent, "  ", json_text(key), ": ", value);
-  return concat(text, '\n', indent, '}');
-}
-
-/// The same as the one element of an array.
-std::string array_text(const Members& members, size_t depth) {
-  const std::string indent(2 * depth, ' ');
-  return concat("[\n", indent, "  ", object_text(members, depth + 1), '\n', indent, ']');
-}
-
-Members cloth_members(const std::filesystem::path& folder, const Garment& garment,
-                      const std::string& fabric) {
-  Members keys{{"name", json_text("garment")}, {"mesh", json_text(path_from(folder, garment.path))}};
-  if (*garment.file->prim != '\0') keys.emplace_back("prim", json_text(garment.file->prim));
-  keys.emplace_back("unit", unit_value(garment.unit));
-  keys.emplace_back("up", json_text(garment.up == MUSLIN_UP_Y ? "y" : "z"));
-  keys.emplace_back("pattern_unit",
-                    garment.pattern_unit ? unit_value(*garment.pattern_unit) : json_text("none"));
+Json cloth_json(const std::filesystem::path& folder, const Garment& garment, const std::string& fabric) {
+  Json cloth{{"name", "garment"}, {"mesh", path_from(folder, garment.path)}};
+  if (*garment.file->prim != '\0') cloth["prim"] = garment.file->prim;
+  cloth["unit"] = unit_value(garment.unit);
+  cloth["up"] = garment.up == MUSLIN_UP_Y ? "y" : "z";
+  cloth["pattern_unit"] = garment.pattern_unit ? unit_value(*garment.pattern_unit) : "none";
   if (const Quaternion& q = garment.orientation; q.vec().norm() > 0) {
-    keys.emplace_back("orientation", concat(std::fixed, std::setprecision(7), '[', q.w(), ", ", q.x(), ", ",
-                                            q.y(), ", ", q.z(), ']'));
+    for (const double value : {q.w(), q.x(), q.y(), q.z()})
+      cloth["orientation"].push_back(as_printed(std::fixed, std::setprecision(7), value));
   }
-  keys.emplace_back("fabric", json_text(fabric));
-  return keys;
+  cloth["fabric"] = fabric;
+  return cloth;
 }
 
-std::string scene_text(const Members& cloth, const muslin_hanger_def& hanger) {
-  const Members shape{{"type", json_text("hanger")},
-                      {"reach", concat(hanger.reach)},
-                      {"slope", concat(hanger.slope)},
-                      {"pads_per_arm", concat(hanger.pads_per_arm)},
-                      {"pad_radius", concat(hanger.pad_radius)},
-                      {"wire_radius", concat(hanger.wire_radius)},
-                      {"stem_length", concat(hanger.stem_length)},
-                      {"hook_radius", concat(hanger.hook_radius)}};
-  const Members body{{"name", json_text("hanger")},
-                     {"motion", json_text(kMotionName)},
-                     {"friction", "0.3"},
-                     {"shapes", array_text(shape, 3)}};
-  const Members scene{{"format", "1"},
-                      {"duration", concat(kSettleSeconds + kShakeSeconds + kRestSeconds)},
-                      {"cloths", array_text(cloth, 1)},
-                      {"bodies", array_text(body, 1)}};
-  return object_text(scene, 0) + '\n';
+std::string scene_text(const Json& cloth, const muslin_hanger_def& hanger) {
+  const Json shape{{"type", "hanger"},
+                   {"reach", hanger.reach},
+                   {"slope", hanger.slope},
+                   {"pads_per_arm", hanger.pads_per_arm},
+                   {"pad_radius", hanger.pad_radius},
+                   {"wire_radius", hanger.wire_radius},
+                   {"stem_length", hanger.stem_length},
+                   {"hook_radius", hanger.hook_radius}};
+  const Json body{
+      {"name", "hanger"}, {"motion", kMotionName}, {"friction", 0.3}, {"shapes", Json::array({shape})}};
+  const Json scene{{"format", 1},
+                   {"duration", kSettleSeconds + kShakeSeconds + kRestSeconds},
+                   {"cloths", Json::array({cloth})},
+                   {"bodies", Json::array({body})}};
+  return scene.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 /// Along the shoulders at 1 Hz, under an envelope that starts and ends at rest.
@@ -127,7 +110,7 @@ std::filesystem::path write_hang_scene(const std::filesystem::path& folder, cons
   try {
     std::filesystem::create_directories(folder);
     write_keeping_old(folder / kMotionName, motion_text(hanger.position), warnings);
-    write_keeping_old(scene, scene_text(cloth_members(folder, garment, fabric), hanger.def), warnings);
+    write_keeping_old(scene, scene_text(cloth_json(folder, garment, fabric), hanger.def), warnings);
   } catch (const std::system_error& error) {
     throw InputError(folder.string(), ": the scene cannot be written there: ", error.code().message());
   }

@@ -32,8 +32,6 @@ Bounds bounds_of(const Gauge& gauge) {
   return {load_vector(extent.low), load_vector(extent.high)};
 }
 
-void store(const Vector3& a, double (&xyz)[3]) { std::ranges::copy(std::array{a.x(), a.y(), a.z()}, xyz); }
-
 }  // namespace
 
 Anatomy::Anatomy(const muslin_cloth_entry& cloth, const Gauge& gauge, std::span<const float> start) {
@@ -88,9 +86,9 @@ std::optional<muslin_torso_def> Anatomy::torso(const Gauge& gauge, std::span<con
     for (const Vector3& corner : {whole.min(), whole.max()}) box.extend(basis.to_local(corner));
   }
   muslin_torso_def def = defaults(muslin_torso_def_init);
-  store(basis.to_world(box.center()), def.center);
-  store(basis.u, def.across);
-  store(basis.v, def.up);
+  Vector3::Map(def.center) = basis.to_world(box.center());
+  Vector3::Map(def.across) = basis.u;
+  Vector3::Map(def.up) = basis.v;
   def.width = kTorsoWidthFraction * box.sizes().x();
   def.height = kTorsoHeightFraction * box.sizes().y();
   return std::min(def.width, def.height) >= def.fine_span ? std::optional(def) : std::nullopt;

@@ -145,8 +145,7 @@ Snapshot ClothMeter::measure(const muslin_frame& frame) {
   const std::string place = concat(place_, ": at ", frame.time, " s");
   const std::span<const float> positions = own_positions(cloth_, frame);
   gauge_.set_positions(positions, place);
-  const Gauge* torn = torn_.follow(frame, place);
-  const Gauge& surface = torn != nullptr ? *torn : gauge_;
+  const Gauge& surface = frame.vertex_count > contents_.vertex_count ? torn_.follow(frame, place) : gauge_;
   const muslin_extent extent = surface.extent();
   const muslin_stretch stretch = surface.stretch();
   Snapshot snapshot;

@@ -73,7 +73,6 @@ class SceneMeter {
     const muslin_contents& contents = recording.contents();
     const FrameHandle first = recording.frame(0);
     for (size_t c = 0; c < contents.cloth_count; ++c) meters_.emplace_back(contents, c, *first, place_);
-    if (contents.cloth_count > 1) all_cloths_.emplace(joined_.def, place_);
   }
 
   [[nodiscard]] const ClothMeter& of_cloth(size_t index) const { return meters_[index]; }
@@ -81,10 +80,8 @@ class SceneMeter {
   std::vector<Snapshot> measure(const muslin_frame& frame) {
     std::vector<Snapshot> snapshots;
     for (ClothMeter& meter : meters_) snapshots.push_back(meter.measure(frame));
-    if (!all_cloths_) return snapshots;
-    const Gauge* torn = all_torn_.follow(frame, place_);
-    if (torn == nullptr) all_cloths_->set_positions(positions_of(frame), place_);
-    size_t between = (torn != nullptr ? *torn : *all_cloths_).crossings().size();
+    if (meters_.size() == 1) return snapshots;
+    size_t between = all_cloths_.follow(frame, place_).crossings().size();
     for (const Snapshot& snapshot : snapshots) between -= snapshot.self_crossings;
     for (Snapshot& snapshot : snapshots)
       snapshot.readings.push_back({{&kCrossings, kBetweenCloths}, static_cast<double>(between)});
@@ -95,8 +92,7 @@ class SceneMeter {
   std::string place_;
   std::vector<ClothMeter> meters_;
   JoinedCloth joined_;
-  std::optional<Gauge> all_cloths_;
-  TornGauge all_torn_{joined_.entry};
+  TornGauge all_cloths_{joined_.entry};
 };
 
 /// Where a hem or a cuff is in each frame.

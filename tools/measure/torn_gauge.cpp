@@ -2,24 +2,22 @@
 
 namespace muslin::tools {
 
-const Gauge* TornGauge::follow(const muslin_frame& frame, const std::string& place) {
+const Gauge& TornGauge::follow(const muslin_frame& frame, const std::string& place) {
   if (frame.vertex_count != vertex_count_ || !std::ranges::equal(corners_of(frame), corners_))
     rebuild(frame, place);
-  if (!gauge_) return nullptr;
+
   std::vector<float> positions;
   for (const size_t vertex : vertices_)
     std::copy_n(&frame.positions[3 * vertex], 3, std::back_inserter(positions));
   gauge_->set_positions(positions, place);
-  return &*gauge_;
+  return *gauge_;
 }
 
 void TornGauge::rebuild(const muslin_frame& frame, const std::string& place) {
-  gauge_.reset();
   corners_.assign(corners_of(frame).begin(), corners_of(frame).end());
   vertex_count_ = frame.vertex_count;
   vertices_ = vertices_of(*cloth_, frame);
   muslin_cloth_def torn = *cloth_->def;
-  if (vertices_.size() == torn.vertex_count) return;
 
   std::vector<float> rest;
   for (const uint32_t vertex : vertices_)

@@ -10,8 +10,8 @@ class TornGauge {
  public:
   explicit TornGauge(const muslin_cloth_entry& cloth) : cloth_(&cloth) {}
 
-  /// A gauge at the frame's positions, good until the next call; null if the cloth is whole in that frame.
-  const Gauge* follow(const muslin_frame& frame, const std::string& place);
+  /// A gauge at the frame's positions, good until the next call.
+  const Gauge& follow(const muslin_frame& frame, const std::string& place);
 
  private:
   void rebuild(const muslin_frame& frame, const std::string& place);

@@ -7,66 +7,61 @@
 namespace muslin::tools {
 namespace {
 
+using std::numbers::pi;
+
 void add_quad(Mesh& mesh, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
   mesh.triangles.push_back({a, b, c});
   mesh.triangles.push_back({a, c, d});
 }
 
-/// A capsule as rings from pole to pole. The equator comes twice, once at each end.
+/// A circle on a surface of revolution.
+struct Ring {
+  Vector3 center;
+  double radius;
+  double polar;  ///< The normal's angle from the axis's backward direction [rad].
+};
+
+/// Joins each ring to the next, with `around` vertices on each.
+Surface revolve(const Vector3& axis, std::span<const Ring> rings, uint32_t around) {
+  const Basis axes = Basis::around(axis);
+  Surface surface;
+  std::vector<Vector3> normals;
+  for (uint32_t ring = 0; ring < rings.size(); ++ring) {
+    const auto& [center, radius, polar] = rings[ring];
+    for (uint32_t k = 0; k < around; ++k) {
+      const double angle = 2 * pi * k / around;
+      const Vector3 outwards = axes.to_world({std::cos(angle), std::sin(angle), 0});
+      normals.emplace_back(outwards * std::sin(polar) - axes.w * std::cos(polar));
+      surface.mesh.positions.emplace_back(center + outwards * radius);
+      const uint32_t here = ring * around + k, next = ring * around + (k + 1) % around;
+      if (ring > 0) add_quad(surface.mesh, here - around, next - around, next, here);
+    }
+  }
+  for (const auto& [i, j, k] : surface.mesh.triangles)
+    surface.normals.push_back({normals[i], normals[j], normals[k]});
+  return surface;
+}
+
+/// The equator comes twice, once at each end.
 Surface capsule(const Vector3& a, const Vector3& b, double radius, double subject_size) {
   // Enough for an outline that is true to about a pixel.
   const double wanted = std::ceil(24 * std::sqrt(radius / subject_size));
   const auto quarter = static_cast<uint32_t>(std::clamp(wanted, 2.0, 24.0) + 1);
-  const uint32_t around = 4 * quarter;
-  const double step = std::numbers::pi / 2 / quarter;
-  const Basis axes = Basis::around(b - a);
-
-  Surface surface;
-  std::vector<Vector3> normals;
+  std::vector<Ring> rings;
   for (uint32_t ring = 0; ring < 2 * quarter + 2; ++ring) {
     const bool upper = ring > quarter;
-    const double polar = step * (upper ? ring - 1 : ring);
-    for (uint32_t k = 0; k < around; ++k) {
-      normals.push_back(axes.to_world(
-          {std::sin(polar) * std::cos(step * k), std::sin(polar) * std::sin(step * k), -std::cos(polar)}));
-      surface.mesh.positions.emplace_back((upper ? b : a) + normals.back() * radius);
-      if (ring == 0) continue;
-      const uint32_t here = ring * around + k;
-      const uint32_t next = ring * around + (k + 1) % around;
-      add_quad(surface.mesh, here - around, next - around, next, here);
-    }
+    const double polar = pi / 2 / quarter * (upper ? ring - 1 : ring);
+    rings.push_back({(upper ? b : a) - direction_of(b - a) * (radius * std::cos(polar)),
+                     radius * std::sin(polar), polar});
   }
-  for (const auto& [i, j, k] : surface.mesh.triangles) {
-    surface.normals.push_back({normals[i], normals[j], normals[k]});
-  }
-  return surface;
+  return revolve(b - a, rings, 4 * quarter);
 }
 
+/// Each sharp edge comes twice, with the normal of either side.
 Surface cylinder(const Vector3& a, const Vector3& b, double radius) {
-  constexpr uint32_t kAround = 96;
-  const Basis axes = Basis::around(b - a);
-  const auto outwards = [&](uint32_t k) {
-    const double angle = 2 * std::numbers::pi * k / kAround;
-    return axes.to_world({std::cos(angle), std::sin(angle), 0});
-  };
-  Surface surface;
-  Mesh& mesh = surface.mesh;
-  mesh.positions = {a, b};
-  for (uint32_t k = 0; k < kAround; ++k) {
-    const Vector3 n = outwards(k);
-    const Vector3 m = outwards(k + 1);
-    const uint32_t here = 2 + 2 * k;
-    const uint32_t next = 2 + 2 * ((k + 1) % kAround);
-    mesh.positions.emplace_back(a + n * radius);
-    mesh.positions.emplace_back(b + n * radius);
-    add_quad(mesh, here, next, next + 1, here + 1);
-    mesh.triangles.push_back({0, next, here});
-    mesh.triangles.push_back({1, here + 1, next + 1});
-    surface.normals.push_back({n, m, m});
-    surface.normals.push_back({n, m, n});
-    for (const Vector3& end : {Vector3(-axes.w), axes.w}) surface.normals.push_back({end, end, end});
-  }
-  return surface;
+  const std::vector<Ring> rings{{a, 0, 0},           {a, radius, 0},  {a, radius, pi / 2},
+                                {b, radius, pi / 2}, {b, radius, pi}, {b, 0, pi}};
+  return revolve(b - a, rings, 96);
 }
 
 Surface triangle_mesh(const muslin_shape_def& shape, const Pose& pose) {

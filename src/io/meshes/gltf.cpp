@@ -12,23 +12,13 @@ constexpr size_t kMaxGroupNameBytes = 1024;
 /// A primitive's mode. Lower ones are points and lines.
 constexpr size_t kTriangleList = 4, kTriangleStrip = 5, kTriangleFan = 6;
 
-/// An affine map, as the images of the axes and of the origin.
-struct Placement {
-  Basis axes;
-  Vector3 origin = Vector3::Zero();
-
-  [[nodiscard]] Vector3 apply(const Vector3& p) const { return origin + axes.to_world(p); }
-  [[nodiscard]] Placement of_child(const Placement& own) const {
-    return {{axes.to_world(own.axes.u), axes.to_world(own.axes.v), axes.to_world(own.axes.w)},
-            apply(own.origin)};
-  }
-};
+using Placement = Eigen::Affine3d;
 
 Placement own_placement(const JsonField& node) {
   if (const auto matrix = node.find("matrix")) {
-    std::array<double, 16> m{};
-    matrix->numbers(m);
-    return {{load_vector(m.data()), load_vector(&m[4]), load_vector(&m[8])}, load_vector(&m[12])};
+    Eigen::Matrix4d values;  // by columns, as in glTF
+    matrix->numbers({values.data(), 16});
+    return Placement(values);
   }
   std::array<double, 3> scale{1, 1, 1}, translation{};
   std::array<double, 4> q{0, 0, 0, 1};
@@ -37,8 +27,8 @@ Placement own_placement(const JsonField& node) {
   node.read("rotation", q);
   const std::optional<Quaternion> rotation = unit_quaternion(std::array{q[3], q[0], q[1], q[2]}.data());
   if (!rotation) node.at("rotation").fail("must not be zero");
-  const auto axis = [&](int k) { return rotate(*rotation, Vector3::Unit(k) * scale[k]); };
-  return {{axis(0), axis(1), axis(2)}, load_vector(translation.data())};
+  return Eigen::Translation3d(load_vector(translation.data())) * *rotation *
+         load_vector(scale.data()).asDiagonal();
 }
 
 std::string name_of(const JsonField& object) {
@@ -79,7 +69,8 @@ std::vector<Instance> find_instances(GltfDocument& document, const std::string& 
     bool is_wanted;
   };
   std::vector<Visit> pending;
-  for (const size_t node : root_nodes(document)) pending.push_back({node, {}, wanted.empty()});
+  for (const size_t node : root_nodes(document))
+    pending.push_back({node, Placement::Identity(), wanted.empty()});
   std::ranges::reverse(pending);
   std::vector<Instance> instances;
   std::set<size_t> visited;
@@ -88,7 +79,7 @@ std::vector<Instance> find_instances(GltfDocument& document, const std::string& 
     pending.pop_back();
     const JsonField& node = document.item("nodes", visit.node);
     if (!visited.insert(visit.node).second) node.fail("has two parents, or lies under itself");
-    const Placement placement = visit.parent.of_child(own_placement(node));
+    const Placement placement = visit.parent * own_placement(node);
     const bool is_wanted = visit.is_wanted || name_of(node) == wanted;
     const ptrdiff_t siblings = std::ssize(pending);
     for (const JsonField& child : node.elements_of("children"))
@@ -101,12 +92,12 @@ std::vector<Instance> find_instances(GltfDocument& document, const std::string& 
     const bool is_skinned = node.find("skin").has_value();  // glTF then ignores the node's place
     const bool is_morphed = std::ranges::any_of((node.find("weights") ? node : mesh).elements_of("weights"),
                                                 [](const JsonField& weight) { return weight.number() != 0; });
-    instances.push_back({name_of(node), name_of(mesh), *index, is_skinned ? Placement{} : placement,
+    instances.push_back({name_of(node), name_of(mesh), *index, is_skinned ? Placement::Identity() : placement,
                          is_wanted || name_of(mesh) == wanted, is_skinned || is_morphed});
   }
   for (size_t mesh = 0; document.list("nodes").empty() && mesh < document.list("meshes").size(); ++mesh) {
     const std::string name = name_of(document.item("meshes", mesh));
-    instances.push_back({"", name, mesh, {}, wanted.empty() || name == wanted, false});
+    instances.push_back({"", name, mesh, Placement::Identity(), wanted.empty() || name == wanted, false});
   }
   return instances;
 }
@@ -184,7 +175,7 @@ void add_vertices(GltfDocument& document, const Instance& instance, const GltfMe
   for (const auto& [accessor, first] : mesh.first_vertex) {
     const std::vector<double> xyz = document.numbers(accessor, 3);
     for (size_t i = 0; 3 * i < xyz.size(); ++i)
-      polygons.positions[vertex_base + first + i] = instance.placement.apply(load_vector(&xyz[3 * i]));
+      polygons.positions[vertex_base + first + i] = instance.placement * load_vector(&xyz[3 * i]);
   }
   for (const auto& [accessor, first] : mesh.first_uv) {
     const std::vector<double> uv = document.numbers(accessor, 2);
