@@ -7,7 +7,7 @@ namespace muslin::fabrics {
 namespace {
 
 constexpr double kSupportRadius = 0.09;  // [m]
-constexpr double kTurn = 2 * std::numbers::pi;
+constexpr double kTwoPi = 2 * std::numbers::pi;
 
 /// Evenly spaced vertices on a circle, the first of them on the X axis.
 struct Ring {
@@ -20,9 +20,9 @@ struct Ring {
 
 Ring add_ring(double radius, double cell, Mesh& mesh) {
   const Ring ring{static_cast<uint32_t>(mesh.positions.size()),
-                  static_cast<uint32_t>(std::lround(kTurn * radius / cell))};
+                  static_cast<uint32_t>(std::lround(kTwoPi * radius / cell))};
   for (uint32_t k = 0; k < ring.count; ++k) {
-    const double angle = kTurn * k / ring.count;
+    const double angle = kTwoPi * k / ring.count;
     mesh.positions.emplace_back(radius * std::cos(angle), radius * std::sin(angle), 0);
   }
   return ring;

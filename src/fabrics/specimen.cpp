@@ -35,7 +35,7 @@ muslin_cloth_id add_specimen(muslin_world* world, const Specimen& specimen, musl
     for (const uint32_t vertex : triangle) corners.push_back(specimen.mesh.positions[vertex]);
   }
   const std::vector<float> pattern = to_floats(corners, 2);
-  fabric.damping = 0;  // it has no say in the shape at rest, and would shorten the substeps
+  fabric.damping = 0;  // it does not affect the shape at rest, and would shorten the substeps
   muslin_cloth_def def = cloth_def(positions, specimen.mesh);
   def.pattern = pattern.data();
   def.fabric = &fabric;

@@ -31,7 +31,7 @@ Settled settle(const Specimen& specimen, const muslin_fabric& fabric, muslin_wor
 std::pair<muslin_cantilever, Settled> test_cantilever(const muslin_fabric& fabric,
                                                       const muslin_world_def& world, muslin_cut cut);
 
-/// Cusick's test: a round specimen, meshed with edges `cell` long, hangs over the rim of a smaller disc.
+/// Cusick's test: a round specimen, meshed with edges `cell` long, hangs over the edge of a smaller disc.
 std::pair<muslin_drape, Settled> test_drape(const muslin_fabric& fabric, const muslin_world_def& world,
                                             double diameter, double cell);
 

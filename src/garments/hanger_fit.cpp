@@ -9,7 +9,7 @@ namespace {
 
 /// Shoulders are wider than the trunk, and a long arm keeps the neckline from slipping over its tip.
 constexpr double kReachPerChest = 1.3;
-/// The least reach, in half widths of the neckline. With less, the neckline slips over a tip.
+/// The minimum reach, in half widths of the neckline. With less, the neckline slips over a tip.
 constexpr double kMinReach = 1.25;
 /// How far the arms may lie below the highest place that the shoulders allow, in reaches.
 constexpr double kDeepestDrop = 0.35;

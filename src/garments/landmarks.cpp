@@ -24,15 +24,15 @@ struct Shirt {
   [[nodiscard]] Vector3 at(uint32_t vertex) const { return mesh.positions[vertex]; }
 
   template <class Cost>
-  [[nodiscard]] uint32_t least(const Vertices& vertices, const Cost& cost) const {
+  [[nodiscard]] uint32_t argmin(const Vertices& vertices, const Cost& cost) const {
     return std::ranges::min(vertices, {}, [&](uint32_t vertex) { return cost(at(vertex)); });
   }
 
   /// Where a loop crosses X = 0 in front (`side` -1) or behind (+1).
   [[nodiscard]] uint32_t middle(const Loop& loop, double side) const {
     const double y = centre(mesh.positions, loop).y();
-    return least(loop,
-                 [&](const Vector3& p) { return (p.y() - y) * side > 0 ? std::abs(p.x()) : kInfinity; });
+    return argmin(loop,
+                  [&](const Vector3& p) { return (p.y() - y) * side > 0 ? std::abs(p.x()) : kInfinity; });
   }
 };
 
@@ -102,7 +102,7 @@ uint32_t find_underarm(const Shirt& shirt, const Loop& cuff) {
   const Vertices path = shortest_path(shirt.mesh, cuff, shirt.hem);
   const Vector3 first = shirt.at(path.front());
   const Vector3 chord = shirt.at(path.back()) - first;
-  return shirt.least(path, [&](const Vector3& p) { return -std::abs((p - first).cross(chord).y()); });
+  return shirt.argmin(path, [&](const Vector3& p) { return -std::abs((p - first).cross(chord).y()); });
 }
 
 /// `side` is +1 for the wearer's left. Returns the underarm's height.
@@ -111,15 +111,15 @@ double add_side(const Shirt& shirt, double side, std::vector<NamedVertex>& landm
   const auto outermost = [&](const Vector3& p) { return -side * p.x(); };
   const auto outermost_above = [&](const Vector3& p) { return -side * p.x() - p.z(); };
   const uint32_t underarm = find_underarm(shirt, cuff);
-  const Vertices ridge = shortest_path(shirt.mesh, {shirt.least(shirt.neck, outermost_above)},
-                                       {shirt.least(cuff, outermost_above)});
+  const Vertices ridge = shortest_path(shirt.mesh, {shirt.argmin(shirt.neck, outermost_above)},
+                                       {shirt.argmin(cuff, outermost_above)});
   const double armhole = kShoulderFraction * shirt.at(underarm).x();
   landmarks.push_back(
-      {side > 0 ? "cuff_left" : "cuff_right", shirt.least(cuff, [](const Vector3& p) { return p.y(); })});
+      {side > 0 ? "cuff_left" : "cuff_right", shirt.argmin(cuff, [](const Vector3& p) { return p.y(); })});
   landmarks.push_back({side > 0 ? "shoulder_left" : "shoulder_right",
-                       shirt.least(ridge, [&](const Vector3& p) { return std::abs(p.x() - armhole); })});
+                       shirt.argmin(ridge, [&](const Vector3& p) { return std::abs(p.x() - armhole); })});
   landmarks.push_back({side > 0 ? "underarm_left" : "underarm_right", underarm});
-  landmarks.push_back({side > 0 ? "hem_left" : "hem_right", shirt.least(shirt.hem, outermost)});
+  landmarks.push_back({side > 0 ? "hem_left" : "hem_right", shirt.argmin(shirt.hem, outermost)});
   return shirt.at(underarm).z();
 }
 
@@ -138,7 +138,7 @@ std::vector<NamedVertex> name_landmarks(const Shirt& shirt) {
   Vertices used;
   for (const Triangle& triangle : shirt.mesh.triangles)
     used.insert(used.end(), triangle.begin(), triangle.end());
-  landmarks.push_back({"chest", shirt.least(used, [&](const Vector3& p) {
+  landmarks.push_back({"chest", shirt.argmin(used, [&](const Vector3& p) {
                          return p.y() < y ? std::hypot(p.x(), p.z() - height) : kInfinity;
                        })});
   return landmarks;

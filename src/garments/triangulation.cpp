@@ -107,13 +107,13 @@ void Triangulation::insert(const Vector2& point) {
   leaving_.push_back(kNone);
   const Triangle corners{starts_[old], starts_[old + 1], starts_[old + 2]};
   const Triangle outer{twins_[old], twins_[old + 1], twins_[old + 2]};
-  const Triangle fan{old, add_triangle(), add_triangle()};
+  const Triangle one_ring{old, add_triangle(), add_triangle()};
   for (uint32_t k = 0; k < 3; ++k) {
-    set_triangle(fan[k], {corners[k], corners[(k + 1) % 3], vertex},
-                 {outer[k], fan[(k + 1) % 3] + 2, fan[(k + 2) % 3] + 1});
+    set_triangle(one_ring[k], {corners[k], corners[(k + 1) % 3], vertex},
+                 {outer[k], one_ring[(k + 1) % 3] + 2, one_ring[(k + 2) % 3] + 1});
   }
   // A point on an edge leaves a triangle with no area, which the first flip removes.
-  for (const uint32_t edge : fan) flip_from(edge);
+  for (const uint32_t edge : one_ring) flip_from(edge);
 }
 
 bool Triangulation::needs_flip(uint32_t edge) const {

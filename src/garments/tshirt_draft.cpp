@@ -95,24 +95,24 @@ TshirtDraft::TshirtDraft(const muslin_tshirt_def& def)
 }
 
 void TshirtDraft::check_proportions() const {
-  const double least = kMinSeamCells * def_.cell;
+  const double min_seam = kMinSeamCells * def_.cell;
   // The strap of cloth between neckline and armhole is narrowest where the armhole curves in.
   double strap = tip_.x();
   for (const Vector2& point : armhole()) strap = std::min(strap, point.x());
   strap -= neck_.x();
-  if (strap < least) {
+  if (strap < min_seam) {
     reject("tshirt neck_width ", def_.neck_width,
            " leaves no shoulder: with this body_width, sleeve_width and cell it must be less by ",
-           2 * (least - strap));
+           2 * (min_seam - strap));
   }
   const double below_arm = side().back().y() - side().front().y();
-  if (below_arm < least) {
-    reject("tshirt body_length must be at least ", def_.body_length + least - below_arm,
+  if (below_arm < min_seam) {
+    reject("tshirt body_length must be at least ", def_.body_length + min_seam - below_arm,
            " to reach below the armhole with this sleeve_width and cell, not ", def_.body_length);
   }
   const double beyond_cap = sleeve_seam().back().y() - sleeve_seam().front().y();
-  if (beyond_cap < least) {
-    reject("tshirt sleeve_length must be at least ", def_.sleeve_length + least - beyond_cap,
+  if (beyond_cap < min_seam) {
+    reject("tshirt sleeve_length must be at least ", def_.sleeve_length + min_seam - beyond_cap,
            " to reach past the underarm with this sleeve_width and cell, not ", def_.sleeve_length);
   }
 }

@@ -25,9 +25,9 @@ inline Vector3 checked_vector(const std::string& name, const double (&v)[3]) {
 }
 
 inline Quaternion checked_orientation(const std::string& name, const double (&q)[4]) {
-  const Quaternion turn(q[0], q[1], q[2], q[3]);
-  if (!std::isnormal(turn.squaredNorm())) reject(name, " must be a finite quaternion that is not zero");
-  return turn.normalized();
+  const Quaternion rotation(q[0], q[1], q[2], q[3]);
+  if (!std::isnormal(rotation.squaredNorm())) reject(name, " must be a finite quaternion that is not zero");
+  return rotation.normalized();
 }
 
 inline std::vector<Vector3> checked_points(const float* coordinates, size_t count) {

@@ -60,14 +60,14 @@ double covered_area(std::vector<Contour> contours) {
 }
 
 double distance_to_outline(const std::vector<Vector2>& corners, const Vector2& point) {
-  double least = kInfinity;
+  double min_distance = kInfinity;
   bool inside = false;
   for (size_t i = 0; i < corners.size(); ++i) {
     const Vector2 &a = corners[i], &b = corners[(i + 1) % corners.size()];
-    least = std::min(least, distance_to_segment(point, a, b));
+    min_distance = std::min(min_distance, distance_to_segment(point, a, b));
     if ((a.y() > point.y()) != (b.y() > point.y()) && x_at(a, b, point.y()) > point.x()) inside = !inside;
   }
-  return inside ? -least : least;
+  return inside ? -min_distance : min_distance;
 }
 
 }  // namespace muslin::measure

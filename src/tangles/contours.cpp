@@ -61,7 +61,7 @@ std::vector<Piercing> piercings_of(const Workspace& work, const std::vector<Faul
   return piercings;
 }
 
-/// DisjointSets the edges (2 i) and faces (2 i + 1) of the piercings that lie on one side of one contour. Two
+/// Joins the edges (2 i) and faces (2 i + 1) of the piercings that lie on one side of one contour. Two
 /// piercings follow each other on a contour if they belong to the same two triangles.
 DisjointSets contour_sides(const std::vector<Piercing>& piercings) {
   DisjointSets sides(2 * piercings.size());

@@ -60,13 +60,13 @@ std::optional<Escape> from_solid(const Workspace& work, int point, int solid) {
   const Vector3& p = scene.points[point];
   std::optional<Escape> escape;
   for (const double fraction : {0.0625, 0.25, 1.0}) {  // nearby first, since the body may be finely meshed
-    double least = fraction * work.reach(point);
-    work.index.rigid.bvh.for_each_in(grown(Bounds(p), least), [&](int r) {
+    double min_distance = fraction * work.reach(point);
+    work.index.rigid.bvh.for_each_in(grown(Bounds(p), min_distance), [&](int r) {
       if (work.index.solids.solid_of(r) != solid) return;
       const Vector3 out = closest_point(p, corners_of(scene, scene.rigid[r])).offset;
-      if (out.norm() >= least) return;
-      least = out.norm();
-      escape = {out.normalized(), least, scene.rigid[r].owner};
+      if (out.norm() >= min_distance) return;
+      min_distance = out.norm();
+      escape = {out.normalized(), min_distance, scene.rigid[r].owner};
     });
     if (escape) break;
   }

@@ -45,7 +45,7 @@ std::vector<int> points_of(const TangleScene& scene, const Fault& fault);
 /// Whether an edge and a triangle of cloth have a vertex in common, stitches included.
 bool adjacent(const TangleScene& scene, const Edge& edge, const Face& triangle);
 
-// Each of these appends to `faults`. Cloth triangles `t` and `u` answer for the edges that they lead.
+// Each of these appends to `faults`. A triangle tests only the edges that it leads; see Surface::leads.
 void add_cloth_faults(const SceneIndex& index, int t, int u, std::vector<Fault>& faults);
 void add_body_faults(const SceneIndex& index, int t, std::vector<Fault>& faults);
 void add_corner_faults(const SceneIndex& index, int t, int corner, std::vector<Fault>& faults);

@@ -45,8 +45,9 @@ class GapSearch {
 
   /// `offset` runs from the other primitive to ours, whose nearest point follows the point by `weight`.
   void add(const Vector3& offset, double weight, double wanted) {
-    const double lack = wanted - offset.norm();
-    if (weight > 0 && lack + weight * stride_ > 0) gaps_.push_back({weight * offset.normalized(), lack});
+    const double deficit = wanted - offset.norm();
+    if (weight > 0 && deficit + weight * stride_ > 0)
+      gaps_.push_back({weight * offset.normalized(), deficit});
   }
 
   void meet_surface(const Surface& surface, const Bounds& box, double wanted) {

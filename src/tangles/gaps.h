@@ -9,7 +9,7 @@ namespace muslin::tangles {
 
 struct Gap {
   Vector3 gradient;  ///< Of the gap's width, with respect to the point's position.
-  double lack;       ///< The width wanted less the width it has.
+  double deficit;    ///< The wanted width minus the present one.
 };
 
 /// The gaps that are too narrow, or that would be if the point moved by `stride`.

@@ -23,7 +23,7 @@ constexpr std::array<Tactic, 6> kTactics{
 /// A tactic is dropped after this many steps without a new low in the number of faults.
 constexpr int kPatience = 30;
 
-/// Any tangle can lose a few faults by trembling, so less than this fraction undone is no improvement.
+/// Random motion removes a few faults from any tangle, so an attempt must undo this fraction to count.
 constexpr double kMinFractionUndone = 0.75;
 
 struct Tally {
@@ -66,7 +66,8 @@ void take_step(Patch& patch, const std::vector<Fault>& faults, const Tactic& tac
 
   const std::vector<Vector3> directions = contour_directions(patch, faults, tactic.locality);
   const std::vector<bool> tangled = tangled_slots(patch, faults);
-  const double stride = tactic.stride * std::min(1.0, (step + 1) / 6.0);  // shallow pokes need little
+  const double stride =
+      tactic.stride * std::min(1.0, (step + 1) / 6.0);  // short at first, for shallow crossings
   for (std::size_t k = 0; k < positions.size(); ++k) {
     const int point = patch.points()[k];
     const double fraction = 1 / static_cast<double>(work.neighbours(point).size());

@@ -24,7 +24,7 @@ Vector3 best_move(const Workspace& work, int point, double stride) {
         kEdgeStiffness * ((work.origin(point) - work.origin(neighbour)).norm() * span.normalized() - span);
     stiffness += kEdgeStiffness;
   }
-  // However far the point has come, its gaps must win.
+  // The gaps stiffen with the pull on the point, so that the pull cannot close them.
   const double spring = kGapStiffness * std::max(1.0, pull.norm() / (stiffness * work.gap(point)));
 
   // Gaps become springs once the move closes them, and stay so, which keeps the iteration from cycling.
@@ -34,10 +34,10 @@ Vector3 best_move(const Workspace& work, int point, double stride) {
   Vector3 move = Vector3::Zero();
   for (int round = 0; round < 4; ++round) {
     for (std::size_t k = 0; k < gaps.size(); ++k) {
-      if (sprung[k] || gaps[k].lack <= gaps[k].gradient.dot(move)) continue;
+      if (sprung[k] || gaps[k].deficit <= gaps[k].gradient.dot(move)) continue;
       sprung[k] = true;
       hessian += spring * gaps[k].gradient * gaps[k].gradient.transpose();
-      pull += spring * gaps[k].lack * gaps[k].gradient;
+      pull += spring * gaps[k].deficit * gaps[k].gradient;
     }
     move = no_longer_than(hessian.llt().solve(pull), stride);
   }

@@ -5,8 +5,8 @@
 namespace muslin::tangles {
 namespace {
 
-constexpr double kStrainLimit = 0.35, kStrainAim = 0.2;
-constexpr double kAreaLimit = 0.35, kAreaAim = 0.55;  // the fraction of a triangle's area that is kept
+constexpr double kStrainLimit = 0.35, kStrainTarget = 0.2;
+constexpr double kAreaLimit = 0.35, kAreaTarget = 0.55;  // the fraction of a triangle's area that is kept
 constexpr int kMaxSweeps = 12;
 
 Corners first_corners(const Workspace& work, const Face& t) {
@@ -32,12 +32,12 @@ void draw_into_shape(Patch& patch, int t) {
     const Vector3 span = scene.points[edge[0]] - scene.points[edge[1]];
     const double first = (patch.work.origin(edge[0]) - patch.work.origin(edge[1])).norm();
     const double change =
-        std::clamp(span.norm(), (1 - kStrainAim) * first, (1 + kStrainAim) * first) - span.norm();
+        std::clamp(span.norm(), (1 - kStrainTarget) * first, (1 + kStrainTarget) * first) - span.norm();
     if (change != 0) project<2>(patch, edge, {span.normalized(), -span.normalized()}, change);
   }
   const Corners c = corners_of(scene, triangle);
   const double lack =
-      kAreaAim * area_normal(first_corners(patch.work, triangle)).norm() - area_normal(c).norm();
+      kAreaTarget * area_normal(first_corners(patch.work, triangle)).norm() - area_normal(c).norm();
   if (lack <= 0) return;
   const Vector3 normal = area_normal(c).normalized();
   project<3>(patch, triangle.points,

@@ -56,7 +56,7 @@ Solids::Solids(const TangleScene& scene, const Surface& rigid)
 void Solids::close_with(const std::vector<int>& vertex_of_point) {
   std::vector<Triangle> faces = mesh_of(scene_, scene_.rigid, vertex_of_point).triangles;
   for (size_t t = 0; t < faces.size(); ++t) {
-    if (solid_of_[t] >= 0) faces[t] = {};  // no edge of length zero counts
+    if (solid_of_[t] >= 0) faces[t] = {};  // edges of length zero are skipped
   }
   DisjointSets parts(faces.size());
   std::vector<uint32_t> with_edges, on_boundary;

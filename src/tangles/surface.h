@@ -33,7 +33,7 @@ inline bool ignored(const TangleScene& scene, int cloth_owner, int other_owner) 
   return scene.ignores && scene.ignores(cloth_owner, other_owner);
 }
 
-/// Triangles of the scene as a mesh with all of its points. With `keys`, each point gives way to its key.
+/// Triangles of the scene as a mesh with all of its points. With `keys`, each point is replaced by its key.
 Mesh mesh_of(const TangleScene& scene, const std::vector<Face>& triangles, std::span<const int> keys = {});
 
 struct Surface {

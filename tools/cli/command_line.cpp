@@ -36,10 +36,10 @@ cxxopts::ParseResult parse(cxxopts::Options& options, std::span<const char* cons
   }
 }
 
-double number_in(const std::string& text, const std::string& option, double least, double most) {
+double number_in(const std::string& text, const std::string& option, double min, double max) {
   const std::optional<double> number = parse_number(text);
-  if (!number || *number < least || *number > most)
-    throw InputError("--", option, ": expected a number from ", least, " to ", most, ", found ", quote(text));
+  if (!number || *number < min || *number > max)
+    throw InputError("--", option, ": expected a number from ", min, " to ", max, ", found ", quote(text));
   return *number;
 }
 
@@ -82,22 +82,21 @@ std::vector<std::string> read_list(const CommandLine& line, const std::string& o
   return parts;
 }
 
-std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double least,
-                                 double most) {
+std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double min, double max) {
   std::vector<double> numbers;
   for (const std::string& part : read_list(line, option))
-    numbers.push_back(number_in(part, option, least, most));
+    numbers.push_back(number_in(part, option, min, max));
   return numbers;
 }
 
-std::optional<double> read_number(const CommandLine& line, const std::string& option, double least,
-                                  double most) {
+std::optional<double> read_number(const CommandLine& line, const std::string& option, double min,
+                                  double max) {
   const std::optional<std::string> text = line.find(option);
-  return text ? std::optional(number_in(*text, option, least, most)) : std::nullopt;
+  return text ? std::optional(number_in(*text, option, min, max)) : std::nullopt;
 }
 
-std::optional<int> read_count(const CommandLine& line, const std::string& option, int least, int most) {
-  const std::optional<double> number = read_number(line, option, least, most);
+std::optional<int> read_count(const CommandLine& line, const std::string& option, int min, int max) {
+  const std::optional<double> number = read_number(line, option, min, max);
   if (!number) return std::nullopt;
   if (*number != std::floor(*number))
     throw InputError("--", option, ": expected a whole number, found ", *number);

@@ -49,10 +49,8 @@ std::optional<CommandLine> parse_command_line(const Syntax& syntax, std::span<co
 
 /// The parts of an option's value between commas. None if the option is absent.
 std::vector<std::string> read_list(const CommandLine& line, const std::string& option, char separator = ',');
-std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double least,
-                                 double most);
-std::optional<double> read_number(const CommandLine& line, const std::string& option, double least,
-                                  double most);
-std::optional<int> read_count(const CommandLine& line, const std::string& option, int least, int most);
+std::vector<double> read_numbers(const CommandLine& line, const std::string& option, double min, double max);
+std::optional<double> read_number(const CommandLine& line, const std::string& option, double min, double max);
+std::optional<int> read_count(const CommandLine& line, const std::string& option, int min, int max);
 
 }  // namespace muslin::tools

@@ -158,7 +158,7 @@ void print_drape_test(const muslin_fabric& fabric, const FabricOptions& options)
   std::cout << "Picture:           " << std::filesystem::absolute(*options.picture).string() << '\n';
 }
 
-/// Before the simulation, so that a slip does not cost its time.
+/// Checks the path before the simulation, so that a mistake is reported at once.
 void check_picture_path(const std::filesystem::path& path) {
   std::error_code ignored;
   if (lowercase(path.extension().string()) != ".png") {

@@ -35,9 +35,9 @@ Syntax fabric_syntax() {
 }
 
 std::vector<double> list_of(const CommandLine& line, const std::string& option, Quantity quantity,
-                            size_t most = 3) {
+                            size_t max_count = 3) {
   const auto text = line.find(option);
-  return text ? parse_quantities(*text, quantity, most, "--" + option) : std::vector<double>();
+  return text ? parse_quantities(*text, quantity, max_count, "--" + option) : std::vector<double>();
 }
 
 std::optional<double> value_of(const CommandLine& line, const std::string& option, Quantity quantity) {

@@ -51,7 +51,7 @@ double parse_quantity(std::string_view text, Quantity quantity, std::string_view
 
 }  // namespace
 
-std::vector<double> parse_quantities(std::string_view text, Quantity quantity, size_t most,
+std::vector<double> parse_quantities(std::string_view text, Quantity quantity, size_t max_count,
                                      std::string_view place) {
   std::vector<double> values;
   for (std::string_view rest = text;;) {
@@ -60,8 +60,8 @@ std::vector<double> parse_quantities(std::string_view text, Quantity quantity, s
     if (comma == std::string_view::npos) break;
     rest.remove_prefix(comma + 1);
   }
-  if (values.size() > most) {
-    throw InputError(place, ": expected at most ", count_of(most, "value"), ", found ", quote(text));
+  if (values.size() > max_count) {
+    throw InputError(place, ": expected at most ", count_of(max_count, "value"), ", found ", quote(text));
   }
   return values;
 }

@@ -8,9 +8,9 @@ namespace muslin::tools {
 
 enum class Quantity { kLength, kMassPerArea, kForce, kStrain };
 
-/// The SI values of a list such as "31mm,2.7cm", of at most `most` entries. Each must be above zero and have
-/// its own unit, so that a decimal comma cannot pass for two values. Throws InputError, naming `place`.
-std::vector<double> parse_quantities(std::string_view text, Quantity quantity, size_t most,
+/// The SI values of a list such as "31mm,2.7cm", of at most `max_count` entries. Each must be above zero and
+/// have its own unit, so that a decimal comma cannot pass for two values. Throws InputError, naming `place`.
+std::vector<double> parse_quantities(std::string_view text, Quantity quantity, size_t max_count,
                                      std::string_view place);
 
 }  // namespace muslin::tools

@@ -13,7 +13,7 @@ namespace {
 // A second signal within this time is ignored, since supervisors such as timeout(1) deliver one twice.
 constexpr double kRepeatSeconds = 1;
 
-// A handler can reach nothing but globals.
+// These are global, since a signal handler takes no context.
 std::atomic<int> first_signal{0};
 std::atomic<double> first_signal_time{0};
 static_assert(std::atomic<double>::is_always_lock_free);

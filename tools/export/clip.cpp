@@ -39,8 +39,8 @@ std::vector<Skin> body_meshes(const Clip& clip) {
     const FrameHandle frame = clip.recording.frame(index);
     const std::vector<Vector3> points = clip.stage.subject(*frame);
     for (size_t b = 0; b < meshes.size(); ++b) {
-      const auto [origin, turn] = from_library(frame->poses[b]);
-      for (const Vector3& point : points) subjects[b].extend(rotate(turn.conjugate(), point - origin));
+      const auto [origin, rotation] = from_library(frame->poses[b]);
+      for (const Vector3& point : points) subjects[b].extend(rotate(rotation.conjugate(), point - origin));
     }
   }
   for (size_t b = 0; b < meshes.size(); ++b) {

@@ -126,16 +126,16 @@ class GltfBuilder {
 
   void move_node(int node, std::span<const Pose> poses) {
     std::vector<Vector3> places;
-    std::vector<float> turns;
+    std::vector<float> rotations;
     for (const auto& [p, q] : poses) {
       places.push_back(p);
-      for (const double value : {q.x(), q.y(), q.z(), q.w()}) turns.push_back(static_cast<float>(value));
+      for (const double value : {q.x(), q.y(), q.z(), q.w()}) rotations.push_back(static_cast<float>(value));
     }
     model_.nodes[node].translation = {places[0].x(), places[0].y(), places[0].z()};
-    model_.nodes[node].rotation.assign(turns.begin(), turns.begin() + 4);
+    model_.nodes[node].rotation.assign(rotations.begin(), rotations.begin() + 4);
     if (poses.size() == 1) return;
     animate(node, "translation", times_, to_floats(places), 3);
-    animate(node, "rotation", times_, turns, 4);
+    animate(node, "rotation", times_, rotations, 4);
   }
 
   std::string write(bool is_binary) && {

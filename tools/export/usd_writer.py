@@ -73,11 +73,11 @@ class Writer:
     def add_body(self, body: dict[str, Any]) -> None:
         frame = UsdGeom.Xform.Define(self.stage, self.path_for("/Run/Bodies", body["name"]))
         frame.GetPrim().SetMetadata("displayName", body["name"])
-        shift, turn = frame.AddTranslateOp(), frame.AddOrientOp(UsdGeom.XformOp.PrecisionDouble)
+        shift, orient = frame.AddTranslateOp(), frame.AddOrientOp(UsdGeom.XformOp.PrecisionDouble)
         moves = any(pose != body["poses"][0] for pose in body["poses"])
         for time, pose in zip(self.codes if moves else [Usd.TimeCode.Default()], body["poses"], strict=False):
             shift.Set(Gf.Vec3d(*pose[:3]), time)
-            turn.Set(Gf.Quatd(*pose[3:]), time)
+            orient.Set(Gf.Quatd(*pose[3:]), time)
         if "mesh" in body:
             self.add_mesh(frame.GetPath().AppendChild("shapes"), body["mesh"])
 

@@ -74,11 +74,11 @@ double nearest_usual_unit(double ideal) {
 double likely_unit(const Garment& garment) {
   const double assumed = garment.file->unit;
   if (!garment.shoulders) {
-    // It may be a swatch or a sail, so keep the format's unit unless that is absurd.
+    // Cloth without shoulders can have almost any size, so the format's unit stays unless it is far off.
     const double ideal = kUsualSize / garment.file_mesh.bounds().sizes().maxCoeff();
     return misfit(assumed, ideal) <= 12 ? assumed : nearest_usual_unit(ideal);
   }
-  // A roomy cut has a wide trunk and a boat neck is wide, but seldom both at once.
+  // Either the trunk or the neckline may be unusually wide, so a unit is accepted if it fits one of them.
   const double ideal = kAdultTrunk / garment.shoulders->trunk_width;
   const double by_neck = kAdultNeck / garment.shoulders->neck_width;
   const double nearest = nearest_usual_unit(ideal);

@@ -19,10 +19,10 @@ std::optional<uint32_t> find_landmark(const muslin_cloth_entry& cloth, std::stri
 size_t nearest_opening(const std::vector<Opening>& openings, std::span<const float> positions,
                        const Vector3& point) {
   const auto distance = [&](const Opening& opening) {
-    double least = kInfinity;
+    double min_distance = kInfinity;
     for (const uint32_t vertex : opening.vertices)
-      least = std::min(least, (vertex_in(positions, vertex) - point).norm());
-    return least;
+      min_distance = std::min(min_distance, (vertex_in(positions, vertex) - point).norm());
+    return min_distance;
   };
   return static_cast<size_t>(std::ranges::min_element(openings, {}, distance) - openings.begin());
 }

@@ -36,8 +36,8 @@ struct Range {
 
   [[nodiscard]] double size() const { return high - low; }
   [[nodiscard]] double fraction(double value) const { return (value - low) / size(); }
-  [[nodiscard]] Range widened_to(double least) const {
-    const double more = std::max(0.0, least - size()) / 2;
+  [[nodiscard]] Range widened_to(double min_size) const {
+    const double more = std::max(0.0, min_size - size()) / 2;
     return {low - more, high + more};
   }
 

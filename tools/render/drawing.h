@@ -17,7 +17,7 @@ struct Dot {
   Vector3 position = Vector3::Zero();
   Vector3 colour = Vector3::Zero();
   double radius = 1;
-  bool is_marker = false;  ///< It has a rim, and shows faintly through whatever hides it.
+  bool is_marker = false;  ///< It has a pale halo, and shows faintly through whatever hides it.
 };
 
 /// The surfaces, lines and dots of a picture.

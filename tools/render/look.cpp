@@ -22,7 +22,7 @@ void add_net(const Mesh& mesh, const Vector3& colour, double subject_size, Drawi
     length += (to - from).norm() * static_cast<double>(sides.size());
     drawing.threads.push_back({from, to, colour * 0.5});
   });
-  // A fine mesh gets finer threads, or it would be all ink.
+  // A fine mesh gets finer threads, or they would merge into a solid area.
   const double mean = length / static_cast<double>(3 * mesh.triangles.size());
   const double weight = std::clamp(40 * mean / subject_size, 0.4, 1.0);
   for (Thread& thread : std::span(drawing.threads).subspan(first)) thread.width = kThreadWidth * weight;

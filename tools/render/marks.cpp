@@ -12,7 +12,7 @@ constexpr double kGhost = 0.4;
 constexpr double kFarthestThread = 0.35;
 /// Marks shrink with the image only down to this size, or they would vanish.
 constexpr int kMinSide = 600;
-const Vector3 kMarkerRim{0.9, 0.9, 0.9};
+const Vector3 kHaloColour{0.9, 0.9, 0.9};
 
 /// A line with round ends, in a camera's pixels. A dot has no length.
 struct Stroke {
@@ -68,17 +68,17 @@ void draw_marks(const Camera& camera, const Drawing& drawing, const VisibleSurfa
 
   Bounds seen;
   for (const Stroke& stroke : strokes) seen.extend(stroke.from);
-  // Cloth that lies flat to the eye has no far side.
+  // The depth range has a minimum, so that cloth which faces the camera does not fade.
   const double depth = std::max(seen.sizes().z(), 0.2 * seen.sizes().norm());
   for (Stroke& stroke : strokes) {
     if (depth > 0) stroke.opacity = std::lerp(1, kFarthestThread, (seen.max().z() - stroke.from.z()) / depth);
     draw_stroke(camera, stroke, visible, image);
   }
-  for (Stroke rim : markers) {
-    rim.colour = kMarkerRim;
-    rim.radius *= 1.25;
-    rim.hidden_opacity = 0;
-    draw_stroke(camera, rim, visible, image);
+  for (Stroke halo : markers) {
+    halo.colour = kHaloColour;
+    halo.radius *= 1.25;
+    halo.hidden_opacity = 0;
+    draw_stroke(camera, halo, visible, image);
   }
   for (const Stroke& marker : markers) draw_stroke(camera, marker, visible, image);
 }

@@ -24,7 +24,7 @@ std::vector<double> spread_sample(std::span<const double> times);
 
 struct MontageDef {
   std::vector<Style> styles{Style::kShaded};
-  Look look;                        ///< But for its style and its scale.
+  Look look;                        ///< Its style and scale are ignored.
   std::optional<double> scale_top;  ///< By default it fits the frames.
   Framing framing;
   int width = 800;  ///< Of each panel.

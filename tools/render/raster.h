@@ -63,8 +63,8 @@ template <class Visit>
 void fill_triangle(const Camera& camera, Rows rows, Vector3 top, Vector3 middle, Vector3 bottom,
                    const Visit& visit) {
   // The first pixel whose centre lies beyond a coordinate.
-  const auto pixel_after = [](double coordinate, double least, double most) {
-    return static_cast<int>(std::min(most, std::max(least, coordinate + 0.5)));
+  const auto pixel_after = [](double coordinate, double min, double max) {
+    return static_cast<int>(std::min(max, std::max(min, coordinate + 0.5)));
   };
   // Each edge is followed from its upper end, so neighbours agree on it exactly and leave no gap.
   if (middle.y() < top.y()) std::swap(middle, top);

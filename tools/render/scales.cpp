@@ -66,13 +66,13 @@ std::vector<double> quantity_at_vertices(Style style, const muslin_contents& con
 }
 
 double choose_scale_top(Style style, std::vector<double> values) {
-  const double least = style == Style::kStretch ? 0.002 : 10;
+  const double min_top = style == Style::kStretch ? 0.002 : 10;
   std::erase_if(values, [](double value) { return !std::isfinite(value); });
-  if (values.empty()) return least;
-  // Force gathers on a few vertices, which are what one looks for.
+  if (values.empty()) return min_top;
+  // Force concentrates on a few vertices, so its scale uses a higher percentile.
   const auto high = values.end() - 1 - std::ssize(values) / (style == Style::kStretch ? 100 : 1000);
   std::nth_element(values.begin(), high, values.end());
-  const double wanted = std::max(*high, least);
+  const double wanted = std::max(*high, min_top);
   const double decade = std::pow(10, std::ceil(std::log10(wanted)));
   if (style == Style::kForce || wanted > decade / 2) return decade;
   return wanted > decade / 5 ? decade / 2 : decade / 5;

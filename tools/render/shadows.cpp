@@ -23,8 +23,8 @@ constexpr double kSkyReach = 0.28;
 Vector3 spread_direction(int index, int count, const Vector3& axis, double angle) {
   const double height = 1 - (1 - std::cos(angle)) * (index + 0.5) / count;
   const double radius = std::sqrt(1 - height * height);
-  const double turn = 2 * std::numbers::pi * std::numbers::phi * index;
-  return Basis::around(axis).to_world({radius * std::cos(turn), radius * std::sin(turn), height});
+  const double azimuth = 2 * std::numbers::pi * std::numbers::phi * index;
+  return Basis::around(axis).to_world({radius * std::cos(azimuth), radius * std::sin(azimuth), height});
 }
 
 }  // namespace

@@ -45,9 +45,9 @@ Viewpoint frame_points(std::span<const Vector3> points, const Framing& framing) 
     for (const Vector3& point : points) seen.extend(camera.project(point));
     view.target = camera.unproject(seen.center().x(), seen.center().y());
   }
-  const double least = 0.05 * size.norm();
-  view.width = std::max(seen.sizes().x(), least);
-  view.height = std::max(seen.sizes().y(), least);
+  const double min_size = 0.05 * size.norm();
+  view.width = std::max(seen.sizes().x(), min_size);
+  view.height = std::max(seen.sizes().y(), min_size);
   view.zoom(kFilledFraction * framing.zoom);
   view.target = framing.target.value_or(view.target);
   return view;

@@ -61,7 +61,7 @@ Vector3 glance_off(Vector3 move, std::span<const Fence> fences) {
   return move;
 }
 
-/// The move along the surface is the last to be given up, since the pattern makes it too.
+/// Limits a move to the fences. Its tangential part is kept first, since the pattern slides by as much.
 Vector3 fence_in(const Vector3& move, const Vector3& surface_normal, std::span<const Fence> fences) {
   const Vector3 wanted = glance_off(move, fences);
   const Vector3 flat = wanted - surface_normal * wanted.dot(surface_normal);

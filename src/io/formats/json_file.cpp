@@ -152,9 +152,9 @@ double JsonField::positive_number() const {
   return number();
 }
 
-uint32_t JsonField::whole_number(uint32_t least, uint32_t most) const {
-  if (!is_number() || number() < least || number() > most || number() != std::floor(number())) {
-    expect(false, concat("a whole number from ", least, " to ", most));
+uint32_t JsonField::whole_number(uint32_t min, uint32_t max) const {
+  if (!is_number() || number() < min || number() > max || number() != std::floor(number())) {
+    expect(false, concat("a whole number from ", min, " to ", max));
   }
   return static_cast<uint32_t>(number());
 }

@@ -47,7 +47,7 @@ class JsonField {
   [[nodiscard]] bool truth() const;
   [[nodiscard]] double number() const;
   [[nodiscard]] double positive_number() const;
-  [[nodiscard]] uint32_t whole_number(uint32_t least, uint32_t most) const;
+  [[nodiscard]] uint32_t whole_number(uint32_t min, uint32_t max) const;
   /// Fills `values` from a list of exactly that length.
   void numbers(std::span<double> values) const;
   [[nodiscard]] std::string text() const;

@@ -131,18 +131,18 @@ std::vector<Column> find_columns(const CsvRow& header, const std::string& file, 
     found[column] = Column{cell, *scale};
   }
 
-  const bool turns = std::any_of(found.begin() + kRequiredColumns, found.end(),
-                                 [](const auto& column) { return column.has_value(); });
+  const bool has_rotation = std::any_of(found.begin() + kRequiredColumns, found.end(),
+                                        [](const auto& column) { return column.has_value(); });
   std::vector<Column> columns;
-  for (size_t column = 0; column < (turns ? found.size() : kRequiredColumns); ++column) {
+  for (size_t column = 0; column < (has_rotation ? found.size() : kRequiredColumns); ++column) {
     if (!found[column]) {
       throw InputError(place, "column ", kColumnNames[column],
                        " is missing; a rotation needs qw, qx, qy and qz");
     }
     columns.push_back(*found[column]);
   }
-  // They might be a rotation under other names.
-  if (!turns && !ignored.empty()) warnings.push_back(concat(place, "ignored the columns ", ignored));
+  // The ignored columns might be a rotation under other names.
+  if (!has_rotation && !ignored.empty()) warnings.push_back(concat(place, "ignored the columns ", ignored));
   return columns;
 }
 

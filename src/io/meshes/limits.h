@@ -27,9 +27,9 @@ struct MeshLimits {
   }
 
  private:
-  static void check(const std::string& file, size_t count, size_t most, const char* noun) {
-    if (count > most)
-      throw InputError(file, ": has at least ", count, ' ', noun, ", and the limit is ", most);
+  static void check(const std::string& file, size_t count, size_t max_count, const char* noun) {
+    if (count > max_count)
+      throw InputError(file, ": has at least ", count, ' ', noun, ", and the limit is ", max_count);
   }
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 /// Longest sides [m].
 struct UsualSizes {
-  double least, usual, most;
+  double min, usual, max;
   /// For each of kLengthUnits, how many times rarer it is in such files than the commonest.
   std::array<double, kLengthUnits.size()> rarity;
 };
@@ -30,12 +30,12 @@ std::optional<std::string> unit_warning(double extent, double unit, bool is_chos
   const UsualSizes& sizes = use == MeshUse::kCloth ? kClothSizes : kBodySizes;
   const double margin = is_chosen ? kChosenUnitMargin : 1;
   const double across = extent * unit;
-  if (across >= sizes.least / margin && across <= sizes.most * margin) return std::nullopt;
+  if (across >= sizes.min / margin && across <= sizes.max * margin) return std::nullopt;
 
   std::vector<std::pair<double, size_t>> candidates;
   for (size_t k = 0; k < kLengthUnits.size(); ++k) {
     const double size = extent * kLengthUnits[k].metres;
-    if (size < sizes.least || size > sizes.most) continue;
+    if (size < sizes.min || size > sizes.max) continue;
     candidates.emplace_back(sizes.rarity[k] * std::max(size / sizes.usual, sizes.usual / size), k);
   }
   std::ranges::sort(candidates);

@@ -89,9 +89,9 @@ def check_size(mesh: UsdGeom.Mesh, max_vertices: int, max_triangles: int) -> Non
     vertices = len(mesh.GetPointsAttr().Get(START) or [])
     faces = len(mesh.GetFaceVertexCountsAttr().Get(START) or [])
     triangles = max(faces, len(mesh.GetFaceVertexIndicesAttr().Get(START) or []) - 2 * faces)
-    for count, most, noun in (vertices, max_vertices, "vertices"), (triangles, max_triangles, "triangles"):
-        if count > most:
-            raise BadFileError(f"has at least {count} {noun}, and the limit is {most}")
+    for count, limit, noun in (vertices, max_vertices, "vertices"), (triangles, max_triangles, "triangles"):
+        if count > limit:
+            raise BadFileError(f"has at least {count} {noun}, and the limit is {limit}")
 
 
 def describe(mesh: UsdGeom.Mesh) -> dict[str, Any]:

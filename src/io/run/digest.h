@@ -9,7 +9,7 @@
 
 namespace muslin::io {
 
-/// 64-bit FNV-1a. It notices accidents, not forgeries.
+/// 64-bit FNV-1a. It detects accidental changes, and is not cryptographic.
 class Digest {
  public:
   /// The elements must have no padding.

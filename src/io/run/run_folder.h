@@ -36,7 +36,7 @@ class RunFolder {
   void append(const Frame& frame) { arrays_->append(frame); }
   void write_report(const Report& report) const;
 
-  /// It reaches the disk after the frames so far, and whole or not at all.
+  /// Flushes the frames so far to the disk, and then replaces the checkpoint atomically.
   void write_checkpoint(std::string_view bytes);
 
  private:

@@ -17,7 +17,7 @@ double eased(Ease ease, double fraction) {
   return ease == Ease::kOut ? std::sin(pi * fraction / 2) : fraction;
 }
 
-/// A path is a straight line, which is turned about the arc's line as the point goes along it.
+/// A path is a straight line, which is rotated about the arc's line as the point goes along it.
 struct Path {
   Vector3 shift = Vector3::Zero();
   double angle = 0;
@@ -51,9 +51,9 @@ Pose pose_in_move(const Move& move, const Pose& start, const MoveTargets& target
 
   Quaternion orientation = compose(swing, start.orientation);
   if (move.orientation) orientation = slerp(start.orientation, *move.orientation, fraction);
-  if (move.turn)
-    orientation =
-        compose(rotation_about(direction_of(*move.turn), (*move.turn).norm() * fraction), start.orientation);
+  if (move.rotation)
+    orientation = compose(rotation_about(direction_of(*move.rotation), (*move.rotation).norm() * fraction),
+                          start.orientation);
   return {point - rotate(orientation, move.point), orientation};
 }
 

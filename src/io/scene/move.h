@@ -1,4 +1,4 @@
-// A body's motion as a few waypoints and arcs, which may aim at things that move.
+// A body's motion as a few waypoints and arcs, whose targets may be things that move.
 #pragma once
 
 #include <array>
@@ -49,7 +49,7 @@ struct Move {
   std::optional<Line> about;
   double angle = 0;  ///< Of an arc without `to` [rad].
   std::optional<Quaternion> orientation;
-  std::optional<Vector3> turn;  ///< Axis times angle, in world axes.
+  std::optional<Vector3> rotation;  ///< Axis times angle, in world axes.
 };
 
 /// The positions of a move's spots in the world.

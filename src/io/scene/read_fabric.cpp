@@ -3,12 +3,12 @@
 namespace muslin::io {
 namespace {
 
-/// Warp, weft and, where `most` is 3 and it is given, bias. One number stands for warp and weft alike.
-std::vector<double> read_directions(const JsonField& field, size_t most) {
+/// Warp, weft and, where `max_count` is 3 and it is given, bias. One number stands for warp and weft alike.
+std::vector<double> read_directions(const JsonField& field, size_t max_count) {
   if (field.is_number()) return {field.number(), field.number()};
   std::vector<double> values(field.is_text() ? 0 : field.elements().size());
-  if (values.size() < 2 || values.size() > most) {
-    field.fail("expected one number or [warp, weft]", most > 2 ? " or [warp, weft, bias]" : "");
+  if (values.size() < 2 || values.size() > max_count) {
+    field.fail("expected one number or [warp, weft]", max_count > 2 ? " or [warp, weft, bias]" : "");
   }
   field.numbers(values);
   return values;

@@ -102,7 +102,7 @@ Move read_move(const JsonField& field, double earliest, const Scene& scene) {
     refuse_keys(field, {"turn"}, R"(does not go with "orientation")");
     move.orientation = read_orientation(field);
   }
-  if (const auto turn = field.find("turn")) move.turn = read_vector(*turn);
+  if (const auto turn = field.find("turn")) move.rotation = read_vector(*turn);
   if (const auto ease = field.find("ease")) move.ease = read_ease(*ease);
   if (const auto aim = field.find("aim")) move.follows = aim->choice({"start", "follow"}) == "follow";
   return move;

@@ -16,9 +16,9 @@ Vector3 read_vector(const JsonField& field) {
 }
 
 Quaternion read_orientation(const JsonField& object) {
-  std::array<double, 4> turn{1, 0, 0, 0};
-  object.read("orientation", turn);
-  const std::optional<Quaternion> orientation = unit_quaternion(turn.data());
+  std::array<double, 4> rotation{1, 0, 0, 0};
+  object.read("orientation", rotation);
+  const std::optional<Quaternion> orientation = unit_quaternion(rotation.data());
   if (!orientation) object.at("orientation").fail("the quaternion is zero; no turn is [1, 0, 0, 0]");
   return *orientation;
 }

@@ -75,7 +75,7 @@ struct Shape {
 struct Body {
   std::string name;
   std::string place;
-  muslin_body_def def = defaults(muslin_body_def_init);  ///< But for its pose.
+  muslin_body_def def = defaults(muslin_body_def_init);  ///< Its pose is set from `motion`.
   std::optional<muslin_drive> drive;
   Motion motion;            ///< A fixed pose is a single key.
   std::vector<Move> moves;  ///< From that fixed pose, one after another.
@@ -112,7 +112,7 @@ struct GripperEvent {
 struct Gripper {
   std::string name;
   std::string place;
-  muslin_gripper_def def = defaults(muslin_gripper_def_init);  ///< But for its ids.
+  muslin_gripper_def def = defaults(muslin_gripper_def_init);  ///< Its ids are set with the world.
   std::optional<size_t> body;                                  ///< None is the world.
   std::optional<Part> pad;
   VertexList list;                ///< What it closes on. If empty, it takes what is in reach.
