@@ -448,7 +448,7 @@ typedef struct muslin_body_def {
   double mass;      /**< [kg]. 0 (default) is a prescribed body, which reads none of the fields below. */
   double center_of_mass[3]; /**< In the body's frame [m]. */
   /** The tensor's entries xx, yy, zz, xy, xz and yz about that centre, in the body's axes [kg m^2]. All 0
-   *  (default) takes those of a solid box around its shapes. */
+   *  (default) takes those of its shapes about their centroid, at one density. An open mesh is a shell. */
   double inertia[6];
   double gravity_scale;       /**< The share of its own weight that it feels. Default 1. */
   double velocity[3];         /**< Of that centre at the start, in world axes [m/s]. */

@@ -7,19 +7,19 @@ namespace {
 
 static_assert(Drive::kNoLimit == kNoDriveLimit);
 
-/// Of the box that stands in for a body without shapes, and the least for any other [m].
+/// Of the cube that stands in for a body without shapes [m].
 constexpr double kSideWithoutShapes = 0.05;
-constexpr double kMinSide = 0.001;
+/// No moment is less than this fraction of their sum, which keeps the inverse meaningful in float.
+constexpr double kMinMoment = 1e-6;
 
-Eigen::Matrix3d box_inertia(const Body& body) {
-  Bounds box;
-  for (const Shape& shape : body.shapes) {
-    if (shape.type != MUSLIN_SHAPE_PLANE) box.extend(shape.bounds());
-  }
-  const Vector3 sides =
-      box.isEmpty() ? Vector3::Constant(kSideWithoutShapes) : Vector3(box.sizes().cwiseMax(kMinSide));
-  const Vector3 squares = sides.cwiseAbs2();
-  return ((squares.sum() - squares.array()) * body.dynamics->mass / 12).matrix().asDiagonal();
+Eigen::Matrix3d inertia_of_shapes(const Body& body) {
+  Moments moments;
+  for (const Shape& shape : body.shapes) moments += shape.parts->moments;
+  const Eigen::Matrix3d identity = Eigen::Matrix3d::Identity();
+  if (!(moments.volume > 0))
+    return body.dynamics->mass * kSideWithoutShapes * kSideWithoutShapes / 6 * identity;
+  const Eigen::Matrix3d inertia = body.dynamics->mass * moments.inertia_per_mass();
+  return inertia + kMinMoment * inertia.trace() * identity;
 }
 
 Sym3<float> symmetric(const Eigen::Matrix3d& tensor) {
@@ -41,7 +41,7 @@ void place_rigid_body(RigidState& state, const Body& body, const Vector3& origin
 
 RigidBody rigid_body_of(const Body& body, const RigidState& state) {
   const Dynamics& dynamics = *body.dynamics;
-  Eigen::Matrix3d inertia = dynamics.inertia ? *dynamics.inertia : box_inertia(body);
+  Eigen::Matrix3d inertia = dynamics.inertia ? *dynamics.inertia : inertia_of_shapes(body);
   const double shortfall = (inertia.inverse() * dynamics.least_inertia).trace();
   if (shortfall > 1) inertia += (1 - 1 / shortfall) * dynamics.least_inertia;
   const double mass = std::max(dynamics.mass, dynamics.least_mass);

@@ -29,7 +29,7 @@ struct Dynamics {
   double mass;
   double gravity_scale;
   Vector3 centre;
-  std::optional<Eigen::Matrix3d> inertia;  ///< Without it, that of a box around the shapes.
+  std::optional<Eigen::Matrix3d> inertia;  ///< Without it, that of the shapes.
   std::array<Drive, 2> drive;              ///< Linear, then angular.
   /// The least that keeps it stable against the cloth that it holds. See src/compile/held_cloth.h.
   double least_mass = 0;

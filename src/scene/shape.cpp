@@ -15,6 +15,8 @@ constexpr double kMinSize = 1e-6;
 constexpr double kCylinderTolerance = 5e-5;
 constexpr double kMinSides = 24;
 constexpr double kMaxSides = 256;
+/// How much of a body's mass an open mesh takes beside its solid shapes [m].
+constexpr double kShellThickness = 0.001;
 
 double checked_size(const char* name, double size) {
   require_range(name, size, kMinSize, kLargestValue);
@@ -74,6 +76,7 @@ Shape::Shape(muslin_shape_id shape_id, const muslin_shape_def& def)
     default:
       reject("type ", def.type, " is no shape type");
   }
+  if (radius > 0) parts->moments = Moments::of_capsule(points.front(), points.back(), radius);
 }
 
 void Shape::add_quad(int a, int b, int c, int d) {
@@ -143,6 +146,7 @@ void Shape::find_edges_and_corners(bool keep_flat) {
       angle[at] += std::atan2(edge.cross(other).norm(), edge.dot(other));
     }
   }
+  parts->moments = Moments::of_mesh(points, triangles, kShellThickness);
   for (int point = 0; point < std::ssize(points); ++point) {
     const double sharpness = std::abs(2 * pi - angle[point]) / (pi / 2);
     if (area[point] >= 0 && (keep_flat || sharpness > kFlat))

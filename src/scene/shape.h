@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "src/geometry/checks.h"
+#include "src/scene/moments.h"
 
 namespace muslin {
 
@@ -23,6 +24,7 @@ struct Shape {
     muslin_shape_def def;  ///< Without its arrays.
     std::vector<float> first_vertices;
     std::vector<Part> corners, edges, faces;
+    Moments moments;  ///< In the body's frame, without the margin. A plane has none.
   };
 
   /// Throws if the definition is wrong.

@@ -60,6 +60,40 @@ TEST_P(Dynamics, AFreeBodyFallsAndTumblesWithItsAngularMomentumAndEnergy) {
   });
 }
 
+/// A torque that is held to 1 mN m turns the body about Z, so its angular velocity gives its moment of
+/// inertia.
+TEST_P(Dynamics, TheDefaultInertiaIsThatOfTheShapes) {
+  const auto moment_of = [&](const std::vector<muslin_shape_def>& shapes, const Mesh* mesh = nullptr) {
+    World world(def());
+    const Body body = world.add_body(massive(1, 0), shapes);
+    if (mesh != nullptr) body.add(*mesh);
+    auto drive = initialised(muslin_drive_init);
+    drive.stiffness[5] = 1e3;
+    drive.max_force[5] = 1e-3;
+    body.drive(drive);
+    body.move_to(pose({}, kZ, 1));
+    world.run(0.1);
+    return 1e-3 * 0.1 / body.spin().z;
+  };
+  const auto expect = [](double found, double right) { EXPECT_NEAR(found, right, 3e-3 * right); };
+  expect(moment_of({sphere(kX, 0.1)}), 0.4 * 0.01);
+  expect(moment_of({box({}, {0.1, 0.2, 0.3})}), (0.01 + 0.04) / 12);
+  expect(moment_of({cylinder({}, kZ, 0.1)}), 0.01 / 2);  // its prism has 100 sides
+  // A barrel of 3/5 of the mass, and two caps whose centroids are 0.1375 m from the middle.
+  const double caps = 83.0 / 320 * 0.01 + 0.1375 * 0.1375;
+  expect(moment_of({capsule({}, kX * 0.2, 0.1)}), 0.6 * (0.01 / 4 + 0.04 / 12) + 0.4 * caps);
+  // The balls have 1/9 and 8/9 of the mass, and are 0.9 m apart.
+  expect(moment_of({sphere({}, 0.1), sphere(kY * 0.9, 0.2), plane()}),
+         0.4 * (0.01 + 8 * 0.04) / 9 + 0.81 * 8 / 81);
+
+  const Mesh plate = sheet(0.1, 0.2, 0.05);
+  expect(moment_of({}, &plate), (0.01 + 0.04) / 12);
+  Mesh tube = sheet(2 * kPi * 0.1, 0.05, 0.005);
+  for (Vector& point : tube.points)
+    point = {0.1 * std::cos(point.x / 0.1), 0.1 * std::sin(point.x / 0.1), point.y};
+  expect(moment_of({}, &tube), 0.01);
+}
+
 TEST_P(Dynamics, ADriveIsADampedSpring) {
   with_and_without_cloth(def(), {}, [](World& world) {
     constexpr double kRate = 10;  // critically damped [1/s]
