@@ -6,8 +6,11 @@
 
 namespace muslin {
 
+/// GCC 12's vectoriser drops the rounding from a conversion to float and back, unless the float is volatile.
 inline Vec3<float> narrow(const Vector3& v) {
-  return {static_cast<float>(v.x()), static_cast<float>(v.y()), static_cast<float>(v.z())};
+  const volatile float parts[3] = {static_cast<float>(v.x()), static_cast<float>(v.y()),
+                                   static_cast<float>(v.z())};
+  return {parts[0], parts[1], parts[2]};
 }
 
 inline Vector3 widen(const Vec3<float>& v) { return {v.x, v.y, v.z}; }
