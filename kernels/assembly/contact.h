@@ -34,6 +34,13 @@ MUSLIN_FN bool touches_body(const PairBlock& block, int lane) {
   return block.body[lane + kWidth<Real> - 1] != 0;
 }
 
+/// A body's nodes lie under its surface, by the radius of a round shape. This is what the body's rotation
+/// adds to a pair's shift at `distance` from them. It is the same whichever side the body is on.
+template <class Real>
+MUSLIN_FN Vec3<Real> rolling_shift(Vec3<Real> rotation, Vec3<Real> normal, Real distance) {
+  return cross(normal, rotation) * distance;
+}
+
 /// The fraction of their stiffness that pairs keep, which is less than 1 on a body too light for it.
 template <class Real>
 MUSLIN_FN Real bearable_fraction(const Model& model, const State& state, const PairBlock& block, int lane) {
@@ -69,7 +76,7 @@ struct Extras {
 /// Runs the narrow phase for a pack of pairs, and finds their forces at the present displacements.
 template <class Coupling, class Real>
 MUSLIN_FN void evaluate_pairs(const Model& model, const State& state, const ContactCache& contacts,
-                              PairWorkspace& out, int pair, int substep) {
+                              PairWorkspace& out, int pair, int substep, bool is_predicted) {
   const PairBlock& block = contacts.pairs[pair / kBlock];
   PairWork& work = out.blocks[pair / kBlock];
   const int lane = pair % kBlock;
@@ -95,7 +102,21 @@ MUSLIN_FN void evaluate_pairs(const Model& model, const State& state, const Cont
     fraction = fraction * bearable_fraction<Real>(model, state, block, lane);
   const Contact<Real> contact =
       contact_of(block, lane, {nearest.normal, nearest.distance - radius}, fraction);
-  const Response<Real> response = respond(contact, combine(weights, u), contact_law(model.command));
+  Vec3<Real> shift = combine(weights, u);
+  if (with_body) {
+    Float3 origins[kWidth<Real>];
+    Float3 rotations[kWidth<Real>];
+    for (int k = 0; k < kWidth<Real>; ++k) {
+      const BodyMotion& motion = state.motions[block.body[lane + k]];
+      store(origins + k, body_origin(model.command, motion, substep));
+      store(rotations + k, substep_rotation(model.command, motion));
+    }
+    const Vec3<Real> rolling = rolling_shift(load<Real>(rotations).xyz, nearest.normal, nearest.distance);
+    store(work.rolling + lane, rolling);
+    store(work.arm + lane, point_on_cloth(x, weights) - load<Real>(origins).xyz);
+    shift = shift + rolling;
+  }
+  const Response<Real> response = respond(contact, shift, contact_law(model.command), is_predicted);
   const Real mass = Real(1) / (inverse_mass(weights, x.numbers) + Real(1e-9F));
   const CoupledPair<Real> coupled = {x, weights, mass, response.force.normal * mass, radius, with_body};
   const Real along = response.normal_stiffness * Coupling::scale(coupled);
@@ -104,13 +125,7 @@ MUSLIN_FN void evaluate_pairs(const Model& model, const State& state, const Cont
   store(work.normal_stiffness + lane, along);
   store(work.tangential_stiffness + lane, across);
   store(work.stiffness_fraction + lane, fraction);
-  if (with_body) {
-    Float3 origins[kWidth<Real>];
-    for (int k = 0; k < kWidth<Real>; ++k)
-      store(origins + k, body_origin(model.command, state.motions[block.body[lane + k]], substep));
-    store(work.force + lane, force);
-    store(work.arm + lane, point_on_cloth(x, weights) - load<Real>(origins).xyz);
-  }
+  if (with_body) store(work.force + lane, force);
 
   // Most closest points lie on an edge or a corner, so that some of the weights are zero.
   const auto bit = [](Real weight, float value) { return select(weight == Real(0), Real(0), Real(value)); };

@@ -35,8 +35,10 @@ MUSLIN_FN uint32_t update_history(const Command& command, State& state, ContactC
   if (any(active)) {
     const Axis<Real> axis = load<Real>(work.axis + lane);
     const Contact<Real> contact = contact_of(block, lane, axis, load<Real>(work.stiffness_fraction + lane));
-    const Response<Real> response =
-        respond(contact, combine(load<Real>(work.weights + lane), u), contact_law(command));
+    const bool with_body = touches_body<Real>(block, lane);
+    Vec3<Real> shift = combine(load<Real>(work.weights + lane), u);
+    if (with_body) shift = shift + load<Real>(work.rolling + lane).xyz;
+    const Response<Real> response = respond(contact, shift, contact_law(command));
     store(block.force + lane, select(active, response.force.tangential, zero3<Real>()),
           select(active, response.force.normal, Real(0)));
     store(block.multiplier + lane, select(active, response.force.multiplier, Real(0)));
@@ -46,7 +48,7 @@ MUSLIN_FN uint32_t update_history(const Command& command, State& state, ContactC
         if (state.mobility[nodes[lane + k]] == 0) atomic_store(state.is_pressed[nodes[lane + k]], 1);
       }
     });
-    if (touches_body<Real>(block, lane)) {
+    if (with_body) {
       const Vec3<Real> force = force_on_body(state, block, work, lane, u, axis.normal, normal_stiffness);
       add_pair_force(contacts, pair, load<Real>(work.arm + lane).xyz,
                      force * Real(1.0F / static_cast<float>(command.substeps)));

@@ -9,9 +9,11 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// One phase: the forces of all hinges and pairs at the present displacements.
+/// One phase: the forces of all hinges and pairs at the present displacements, which may still be the
+/// predictor.
 template <class Coupling, class Executor>
-MUSLIN_FN void evaluate_elements(Executor& executor, Task& task, const Progress& progress) {
+MUSLIN_FN void evaluate_elements(Executor& executor, Task& task, const Progress& progress,
+                                 bool is_predicted) {
   using Real = typename Executor::Real;
   const int substep = progress.substep;
   executor.each_pack(task.model.hinge_count, [&](int hinge) {
@@ -19,7 +21,8 @@ MUSLIN_FN void evaluate_elements(Executor& executor, Task& task, const Progress&
   });
   executor.lap(kBending);
   executor.each_pack(whole_blocks(progress.pair_count), [&](int pair) {
-    evaluate_pairs<Coupling, Real>(task.model, task.state, task.contacts, task.pair_work, pair, substep);
+    evaluate_pairs<Coupling, Real>(task.model, task.state, task.contacts, task.pair_work, pair, substep,
+                                   is_predicted);
   });
   executor.barrier();
   executor.lap(kContact);

@@ -47,8 +47,9 @@ struct alignas(64) PairWork {
   float stiffness_fraction[kBlock];  ///< Of PairBlock::stiffness, that is in use.
 
   // Only in packs with a body.
-  Float3 force[kBlock];  ///< On the first side [N].
-  Float3 arm[kBlock];    ///< From the body's origin.
+  Float3 force[kBlock];    ///< On the first side [N].
+  Float3 arm[kBlock];      ///< From the body's origin.
+  Float3 rolling[kBlock];  ///< See rolling_shift.
 };
 
 MUSLIN_RECORD(PairForce) {

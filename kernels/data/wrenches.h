@@ -45,6 +45,12 @@ MUSLIN_FN Vec3<float> body_origin(const Command& command, const BodyMotion& moti
   return motion.start + motion.travel * fraction;
 }
 
+/// A body's rotation in one substep: the axis times the angle.
+MUSLIN_FN Vec3<float> substep_rotation(const Command& command, const BodyMotion& motion) {
+  const float fraction = motion.spans_substep ? 1 : 1 / static_cast<float>(command.substeps);
+  return motion.axis * (2 * motion.half_angle * fraction);
+}
+
 /// Adds a force that acts on a body at `point` for one substep.
 MUSLIN_FN void add_force(const Command& command, const BodyMotion& motion, FixedWrench& sum, int substep,
                          Vec3<float> point, Vec3<float> force) {

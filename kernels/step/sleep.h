@@ -63,14 +63,15 @@ MUSLIN_FN Stir find_stir(Executor& executor, const Model& model, const State& st
   return signals.raised(kStirred) ? Stir::kCloth : Stir::kBodies;
 }
 
-/// Whether a body's node that moves in this substep is part of a pair.
+/// Whether a body's node that moves in this substep is part of a pair. A round shape also moves if it only
+/// spins.
 template <class Executor>
 MUSLIN_FN bool is_approached(Executor& executor, const Job& job, const Signals& signals) {
   executor.each(job.model.node_count - job.model.vertex_count, [&](int k) {
     const int node = job.model.vertex_count + k;
-    if (job.contacts.incidence_start[node] != job.contacts.incidence_start[node + 1] &&
-        norm_squared(job.state.displacement[node].xyz) != 0)
-      signals.raise(kStirred);
+    if (job.contacts.incidence_start[node] == job.contacts.incidence_start[node + 1]) return;
+    const bool spins = job.state.motions[job.state.anchors[node].body].half_angle != 0;
+    if (spins || norm_squared(job.state.displacement[node].xyz) != 0) signals.raise(kStirred);
   });
   executor.barrier();
   return signals.raised(kStirred);

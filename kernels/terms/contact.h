@@ -64,8 +64,13 @@ MUSLIN_FN float hardest_response(const ContactLaw& law) {
 }
 
 /// `shift` is how far the first side's closest point moves in this substep, relative to the second's.
+///
+/// Coulomb's cone is that of the present normal force. A shift that `is_predicted` repeats the force of the
+/// substep before and has yet to give way to the change from that, so there the cone is that of the force
+/// which is left once a lone pair has given way.
 template <class Real>
-MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift, const ContactLaw& law) {
+MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift, const ContactLaw& law,
+                                 bool is_predicted = false) {
   const Real r = contact.contact_distance;
   const Real opening = dot(contact.normal, shift);
   const Real start = max(contact.gap, r * Real(law.min_gap));
@@ -92,12 +97,15 @@ MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift,
   const Vec3<Real> trial = contact.history.tangential - shift * grip;
   const Vec3<Real> in_plane = trial - contact.normal * dot(contact.normal, trial);
   const Real normal = select(has_penalty, penalty, Real(0)) + max(multiplier, Real(0));
-  // The cone is that of the substep before, whose normal force is settled, unless the pair is new.
-  const Real pressure = select(contact.history.normal > Real(0), contact.history.normal, normal);
+  const Real stiffness = grip + select(has_penalty, damper, Real(0));
+  const Real before = contact.history.normal;
+  const Real pressure =
+      is_predicted ? before + (normal - before) / (Real(1) + stiffness * Real(law.substep * law.substep))
+                   : normal;
   const Real within_cone = min(contact.friction * pressure / norm(in_plane), Real(1));
   const Real held = select(grip > Real(0), within_cone, Real(0));
   return {{in_plane * held, normal, max(multiplier, Real(0))},
-          grip + select(has_penalty, damper, Real(0)),
+          stiffness,
           grip * held,
           select(held == Real(1), Real(1), Real(0))};
 }

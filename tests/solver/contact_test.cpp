@@ -166,6 +166,48 @@ TEST_P(Friction, AClothRidesOnATrayThatMovesAndTurns) {
   EXPECT_LT(greatest_distance(cloth.positions(), cloth.mesh.turned(kZ, 1).moved(kX * 0.2).points), 5e-4);
 }
 
+/// Cloth that sticks to a roller is wound on by the arc of its own middle surface, also out of its sleep.
+TEST_P(Friction, ARollerWindsOnTheStripThatHangsOverIt) {
+  constexpr double kRoller = 0.03;
+  constexpr double kMiddle = kRoller + kThickness / 2;
+  for (const auto shape : {capsule, cylinder}) {
+    World world(def(), {.air_density = 1.2});
+    Mesh mesh = sheet(0.02, 0.3, 0.01);
+    const Indices end = mesh.where([](Vector p) { return p.y > 0.149; });
+    for (Vector& point : mesh.points) {
+      const double angle = std::clamp(point.y / kMiddle, -kPi / 2, kPi / 2);
+      point = {point.x, kMiddle * std::sin(angle),
+               kMiddle * std::cos(angle) - std::abs(point.y - kMiddle * angle)};
+    }
+    const Cloth strip = world.add_cloth(mesh, {.fabric = plain_fabric(100, 1e-7)});
+    const Body roller = world.add_body({shape(kX * -0.1, kX * 0.1, kRoller)}, 1);
+    world.run(0.5);
+    const double before = strip.positions()[end[0]].z;
+    world.run(1, [&](double t) { roller.move_to(pose({}, kX, t - 0.5)); });
+    // The strip is a polygon around the roller, whose sides span a third of a radian.
+    EXPECT_NEAR(strip.positions()[end[0]].z - before, kMiddle, 0.03 * kMiddle);
+  }
+}
+
+TEST_P(Friction, AnImpactsTangentialImpulseIsMuTimesItsNormalOne) {
+  for (const double down : {0.3, 1.0, 3.0}) {
+    for (const double friction : {0.2, 0.5}) {
+      World world(def(), {.gravity = {}});
+      const Cloth cloth =
+          world.add_cloth(sheet(0.1, 0.1, 0.025).moved(kZ * 0.0071), {.velocity = {2 * down, 0, -down}});
+      world.add_body({plane()}, friction);
+      world.run(0.05);
+      const Vector after = cloth.velocity();
+      const double ratio = (2 * down - after.x) / (after.z + down);
+      EXPECT_LT(ratio, 1.02 * friction) << down << " m/s";
+      // VBD linearises friction once in a substep, by its secant. That weakens it by about the fraction of
+      // the sliding speed that the substep takes away, which is at most half of mu here.
+      const double weakening = def().solver == MUSLIN_SOLVER_VBD ? friction / 2 : 0.02;
+      EXPECT_GT(ratio, (1 - weakening) * friction) << down << " m/s";
+    }
+  }
+}
+
 TEST_P(Crossing, ASpikeDoesNotComeThroughALargeTriangle) {
   World world(def(), {.air_damping = 5});
   const muslin_shape_def pole = capsule({0.003, 0.017, -0.3}, {0.003, 0.017, -0.01}, 0.002);

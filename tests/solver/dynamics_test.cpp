@@ -94,6 +94,32 @@ TEST_P(Dynamics, TheDefaultInertiaIsThatOfTheShapes) {
   expect(moment_of({}, &tube), 0.01);
 }
 
+/// The slope is a tilt of gravity. The cloth's middle surface is what the ball rolls on.
+TEST_P(Dynamics, ABallRollsDownClothAtFiveSeventhsOfGravity) {
+  const double slope = 10 * kPi / 180;
+  World world(def(), {.gravity = Vector{0, std::sin(slope), -std::cos(slope)} * kGravity});
+  world.add_body({plane()}, 1);
+  world.add_cloth(sheet(0.06, 0.3, 0.01).moved({0, 0.12, kThickness / 2}));
+  muslin_body_def free = massive(0.005);
+  free.pose = pose({0.003, 0, 0.04 + kThickness});
+  const Body ball = world.add_body(free, {sphere({}, 0.04)});
+  world.run(0.5);
+  const double speed = 5.0 / 7 * kGravity * std::sin(slope) * 0.5;
+  EXPECT_NEAR(ball.velocity().y, speed, 0.05 * speed);
+  EXPECT_NEAR(-ball.spin().x * (0.04 + kThickness / 2), ball.velocity().y, 0.02 * speed);
+}
+
+TEST_P(Dynamics, ABodyAtRestKeepsItsPositionBeyondSinglePrecision) {
+  World world(def());
+  world.add_cloth(sheet(0.05, 0.05, 0.05));
+  muslin_body_def free = massive(1, 0);
+  const Vector start{10.1, -20.2, 30.3};
+  free.pose = pose(start);
+  const Body body = world.add_body(free, {});
+  world.run(0.02);
+  EXPECT_LT(distance(body.position(), start), 1e-12);
+}
+
 TEST_P(Dynamics, ADriveIsADampedSpring) {
   with_and_without_cloth(def(), {}, [](World& world) {
     constexpr double kRate = 10;  // critically damped [1/s]

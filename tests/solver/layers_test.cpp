@@ -80,14 +80,17 @@ TEST_P(Folding, ASheetFoldedThreeTimesIsEightLayersThickAndComesToRest) {
   World world(def(), {.air_density = 1.2});
   world.add_body({plane()});
   const Cloth cloth = world.add_cloth(folded_strip(), {.fabric = plain_fabric(100, 3e-7)});
-  world.run(2);
+  // The free end swings on for a while, so its speed is watched over whole swings.
+  double fastest = 0;
+  world.run(2.5);
+  world.run(0.2, [&](double) { fastest = std::max(fastest, greatest_norm(cloth.velocities())); });
   for (const int level : kLevels) {
     const Indices middle = cloth.mesh.where(
         [&](Vector p) { return std::abs(p.y) < 0.02 && std::abs(p.z - (level + 0.5) * kSpacing) < 1e-6; });
     const double expected = (level + 0.5) * kThickness;
     EXPECT_NEAR(mean_over(middle, cloth.positions()).z, expected, 0.1 * expected) << "layer " << level;
   }
-  EXPECT_LT(greatest_norm(cloth.velocities()), 1e-3);
+  EXPECT_LT(fastest, 1e-3);
   EXPECT_GT(least_gap({cloth}), 0);
   EXPECT_TRUE(world.warnings().empty());
 }

@@ -114,7 +114,10 @@ MUSLIN_FN void plan_cheap_push(const Command& command, const State& state, const
   const float shortfall =
       plane.gap - opening + (round > 0 ? (kOverPush - 1) * (planes.min_opening[lane] - opening) : 0);
   const float pressure = before.normal + shortfall / give * to_history;
-  const Vec3<float> trial = before.tangential - (shift - plane.normal * opening) * (to_history / give);
+  const Vec3<float> slip = shift - plane.normal * opening +
+                           rolling_shift(substep_rotation(command, state.motions[body]), plane.normal,
+                                         block.radius[lane] + block.contact_distance[lane]);
+  const Vec3<float> trial = before.tangential - slip * (to_history / give);
   const float held = min(block.friction[lane] * pressure / norm(trial), 1.0F);
   const Vec3<float> push =
       (plane.normal * (pressure - before.normal) + (trial * held - before.tangential)) * (1 / to_history);

@@ -119,7 +119,7 @@ struct ParticleSolver {
     executor.lap(kSolve);
     if (system.constants.has_cheap_contact) return;
 
-    evaluate_elements<JacobiCoupling>(executor, task, progress);
+    evaluate_elements<JacobiCoupling>(executor, task, progress, true);
     executor.each_pack(model.vertex_count, [&](int vertex) {
       yield_to_contacts(model, state, JacobiCoupling::sum<Real>(task.contacts, task.pair_work, vertex),
                         vertex, substep);

@@ -125,7 +125,7 @@ struct ProjectiveSolver : ImplicitSolver {
     const float tolerance = linear_tolerance(executor, task);
     int done = 0;
     for (;; ++done) {
-      evaluate_elements<FullCoupling>(executor, task, progress);
+      evaluate_elements<FullCoupling>(executor, task, progress, done == 0);
       // Most substeps end at the first check, and the rest have seldom turned their triangles by then.
       const bool renews = done != 1 || model.is_general || progress.residual > kImpactResidual;
       executor.each_pack(model.vertex_count,

@@ -161,7 +161,7 @@ struct VbdSolver : ImplicitSolver {
     using Real = typename Executor::Real;
     const Model& model = task.model;
     const int substep = progress.substep;
-    evaluate_elements<JacobiCoupling>(executor, task, progress);
+    evaluate_elements<JacobiCoupling>(executor, task, progress, true);
     executor.each_node_pack(model, 0, model.vertex_count, [&](int vertex) {
       const ContactSum<Real> contacts = JacobiCoupling::sum<Real>(task.contacts, task.pair_work, vertex);
       store_term(work.linearised, vertex, linearise(model, task.state, task.elements, contacts, vertex));
