@@ -103,8 +103,8 @@ std::shared_ptr<const Layout> ConstantPool::find_layout(const Scene& scene, cons
   }
 
   Key key;
-  key.add(meshes.get(), schedule.has_point_contact, positions, owners.owners, owners.grip_count,
-          owners.ignored, owners.pads, owners.rigid_body_of, owners.idle_points);
+  key.add(std::bit_cast<uintptr_t>(meshes.get()), schedule.has_point_contact, positions, owners.owners,
+          owners.grip_count, owners.ignored, owners.pads, owners.rigid_body_of, owners.idle_points);
   for (const Body& body : scene.bodies) {
     for (const Shape& shape : body.shapes) {
       key.add(shape.parts->def, shape.parts->first_vertices, shape.parts->faces.size());
@@ -128,8 +128,8 @@ std::shared_ptr<const Constants> ConstantPool::find(const Scene& scene, const La
   const Schedule& schedule = frame.schedule;
   const std::shared_ptr<const Layout> layout = find_layout(scene, lasting);
   Key key;
-  key.add(layout.get(), schedule.method, schedule.substep, schedule.coarse_levels, schedule.converges,
-          schedule.settings, frame.stitch_times);
+  key.add(std::bit_cast<uintptr_t>(layout.get()), schedule.method, schedule.substep, schedule.coarse_levels,
+          schedule.converges, schedule.settings, frame.stitch_times);
   for (const Body& body : scene.bodies) key.add(body.friction);
   for (const Cloth& cloth : scene.cloths) {
     for (const Fabric& fabric : cloth.fabrics) key.add(fabric.given);

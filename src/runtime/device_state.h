@@ -78,7 +78,7 @@ class DeviceState {
   void upload_anchors(const AnchorArrays& arrays);
   template <class T>
   void upload_from_summary(const T* part, size_t count = 1);
-  [[nodiscard]] Control& own_control() { return *summary().control.data; }
+  [[nodiscard]] Control& own_control() { return *reinterpret_cast<Control*>(summary_.data()); }
   [[nodiscard]] std::vector<PairBlock> download_pairs() const;
   template <class Record>
   void read_motion(Cloth& cloth, const Record* array, Vector3 VertexMotion::*member,

@@ -83,7 +83,8 @@ class Writer : public Names {
   template <class Vector>
   void padded(std::string_view name, const Vector* vectors, size_t count = 1) {
     std::vector<std::array<float, 4>> values(count);
-    for (size_t k = 0; k < count; ++k) std::memcpy(values[k].data(), &vectors[k], 3 * sizeof(float));
+    for (size_t k = 0; k < count; ++k)
+      std::copy_n(reinterpret_cast<const float*>(vectors + k), 3, values[k].data());
     list(name, values);
   }
 
