@@ -14,7 +14,7 @@ constexpr double kMinMoment = 1e-6;
 
 Eigen::Matrix3d inertia_of_shapes(const Body& body) {
   Moments moments;
-  for (const Shape& shape : body.shapes) moments += shape.parts->moments;
+  for (const Shape& shape : body.shapes) moments += shape.moments();
   const Eigen::Matrix3d identity = Eigen::Matrix3d::Identity();
   if (!(moments.volume > 0))
     return body.dynamics->mass * kSideWithoutShapes * kSideWithoutShapes / 6 * identity;

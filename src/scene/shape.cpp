@@ -76,7 +76,7 @@ Shape::Shape(muslin_shape_id shape_id, const muslin_shape_def& def)
     default:
       reject("type ", def.type, " is no shape type");
   }
-  if (radius > 0) parts->moments = Moments::of_capsule(points.front(), points.back(), radius);
+  parts->moments = find_moments();
 }
 
 void Shape::add_quad(int a, int b, int c, int d) {
@@ -146,7 +146,6 @@ void Shape::find_edges_and_corners(bool keep_flat) {
       angle[at] += std::atan2(edge.cross(other).norm(), edge.dot(other));
     }
   }
-  parts->moments = Moments::of_mesh(points, triangles, kShellThickness);
   for (int point = 0; point < std::ssize(points); ++point) {
     const double sharpness = std::abs(2 * pi - angle[point]) / (pi / 2);
     if (area[point] >= 0 && (keep_flat || sharpness > kFlat))
@@ -168,6 +167,26 @@ void Shape::find_edges_and_corners(bool keep_flat) {
 }
 
 Eigen::AlignedBox3d Shape::bounds() const { return grown(bounds_of(points), radius); }
+
+Moments Shape::find_moments() const {
+  if (radius > 0) return Moments::of_capsule(points.front(), points.back(), radius);
+  Mesh mesh;
+  mesh.positions = points;
+  for (const Part& face : parts->faces) std::ranges::copy(face.points, mesh.triangles.emplace_back().begin());
+  const std::vector<bool> is_miswound = find_miswound(mesh);
+  for (size_t k = 0; k < is_miswound.size(); ++k) {
+    if (is_miswound[k]) std::swap(mesh.triangles[k][0], mesh.triangles[k][1]);
+  }
+  return mesh.triangles.empty() ? Moments{} : Moments::of_mesh(points, mesh.triangles, kShellThickness);
+}
+
+Moments Shape::moments() const {
+  const std::vector<float>& first = parts->first_vertices;
+  for (size_t k = 0; 3 * k < first.size(); ++k) {
+    if (points[k] != load_vector(&first[3 * k])) return find_moments();
+  }
+  return parts->moments;
+}
 
 void Shape::deform(const float* vertices, uint32_t count) {
   if (type != MUSLIN_SHAPE_MESH) reject("shape ", id, " is not a mesh");

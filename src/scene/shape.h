@@ -24,7 +24,7 @@ struct Shape {
     muslin_shape_def def;  ///< Without its arrays.
     std::vector<float> first_vertices;
     std::vector<Part> corners, edges, faces;
-    Moments moments;  ///< In the body's frame, without the margin. A plane has none.
+    Moments moments;  ///< Before any deforming.
   };
 
   /// Throws if the definition is wrong.
@@ -34,6 +34,8 @@ struct Shape {
   void deform(const float* vertices, uint32_t count);
   /// In the body's frame, without the margin. Meaningless for a plane.
   [[nodiscard]] Eigen::AlignedBox3d bounds() const;
+  /// Likewise. A plane has none.
+  [[nodiscard]] Moments moments() const;
 
   muslin_shape_id id;
   muslin_shape_type type;
@@ -54,6 +56,7 @@ struct Shape {
   void make_box(const Pose& pose, const Vector3& size);
   void make_cylinder(const Vector3& a, const Vector3& b, double of_radius);
   void make_mesh(const muslin_shape_def& def);
+  [[nodiscard]] Moments find_moments() const;
   void add_quad(int a, int b, int c, int d);
   void find_edges_and_corners(bool keep_flat);
 };

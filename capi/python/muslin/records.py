@@ -151,7 +151,7 @@ class BodyOptions(TypedDict, total=False):
     #: In the body's frame [m].
     center_of_mass: ArrayLike
     #: The tensor's entries xx, yy, zz, xy, xz and yz about that centre, in the body's axes [kg m^2]. All 0
-    #: (default) takes those of a solid box around its shapes.
+    #: (default) takes those of its shapes about their centroid, at one density. An open mesh is a shell.
     inertia: ArrayLike
     #: The share of its own weight that it feels. Default 1.
     gravity_scale: float
