@@ -90,10 +90,10 @@ enum {
 
 typedef int32_t muslin_solver;
 enum {
-  MUSLIN_SOLVER_AUTO = 0,           /**< Whichever of VBD and PD is cheaper for the world's cloths. */
-  MUSLIN_SOLVER_VBD = 1,            /**< Vertex Block Descent: short substeps, local solves. */
-  MUSLIN_SOLVER_PD = 2,             /**< Projective dynamics: longer substeps, a global solve by PCG. */
-  MUSLIN_SOLVER_SPRINGS = 3,        /**< Masses and springs, integrated explicitly. */
+  MUSLIN_SOLVER_AUTO = 0,    /**< PD if a body has mass, and else whichever of VBD and PD is cheaper. */
+  MUSLIN_SOLVER_VBD = 1,     /**< Vertex Block Descent: short substeps, local solves. */
+  MUSLIN_SOLVER_PD = 2,      /**< Projective dynamics: longer substeps, a global solve by PCG. */
+  MUSLIN_SOLVER_SPRINGS = 3, /**< Masses and springs, integrated explicitly. */
   MUSLIN_SOLVER_POSITION_VERLET = 4 /**< The same springs as fixed distances, relaxed in passes. */
 };
 

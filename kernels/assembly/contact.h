@@ -73,55 +73,114 @@ struct Extras {
   Real first, second;
 };
 
+/// Where a solve stands when it evaluates the pairs.
+struct Iterate {
+  int substep;
+  bool is_predictor;
+  bool keeps_geometry;  ///< Whether pairs keep the closest points and normals of the evaluation before.
+  /// What the bodies with mass press with [N], under Command::solves_bodies. No core has to bear more.
+  float body_load;
+};
+
+/// One step of Newton's method for the cores of a pack, at the gap that the displacements lead to.
+template <class Real>
+MUSLIN_FN CoreTangent<Real> update_cores(PairWork& work, int lane, const Contact<Real>& contact, Real gap,
+                                         Real mass, const Iterate& iterate) {
+  const Real max_force = Real(iterate.body_load) / mass;
+  Core<Real> core = {contact.contact_distance,
+                     min(contact.stiffness * Real(kCrushingLoad), max_force) + Real(kTiny), max_force};
+  // A pair may start closer than its load explains, if it is new or was pushed there. Its core then counts as
+  // thinner, and grows back as its force doubles from substep to substep, so that it flings nothing.
+  const Real start = max(contact.gap, contact.contact_distance * Real(kMinGap));
+  core.contact_distance =
+      core.contact_distance * min(start / core.gap_at(Real(2) * contact.history.normal), Real(1));
+  const Real along_tangent =
+      load<Real>(work.core_force + lane) +
+      load<Real>(work.core_stiffness + lane) * (load<Real>(work.core_gap + lane) - gap);
+  const Real reached =
+      iterate.is_predictor ? core.force_at(start) : max(along_tangent, load<Real>(work.core_reached + lane));
+  const CoreTangent<Real> found = core.tangent(min(reached, core.force_at(gap)), gap);
+  store(work.core_reached + lane, reached);
+  const auto acts = contact.stiffness > Real(0);
+  const CoreTangent<Real> tangent = {select(acts, found.force, Real(0)),
+                                     select(acts, found.stiffness, Real(0))};
+  store(work.core_force + lane, tangent.force);
+  store(work.core_stiffness + lane, tangent.stiffness);
+  store(work.core_gap + lane, gap);
+  return tangent;
+}
+
 /// Runs the narrow phase for a pack of pairs, and finds their forces at the present displacements.
 template <class Coupling, class Real>
 MUSLIN_FN void evaluate_pairs(const Model& model, const State& state, const ContactCache& contacts,
-                              PairWorkspace& out, int pair, int substep, bool is_predicted) {
+                              PairWorkspace& out, int pair, const Iterate& iterate) {
   const PairBlock& block = contacts.pairs[pair / kBlock];
   PairWork& work = out.blocks[pair / kBlock];
   const int lane = pair % kBlock;
   if (lane == 0) prefetch_next_pairs(block, work);
   const AtNodes<Real> x = gather_nodes<Real>(state.position.data, block.node, lane);
   const Quad<Real> u = gather_nodes<Real>(state.displacement.data, block.node, lane).xyz;
-  decltype(Real(0) < Real(0)) near{};
-  const Closest<Real> nearest = run_narrow_phase(state, block, work, lane, x.xyz, u, near);
-  if (!any(near)) {
+  Real fraction = 0;
+  if (iterate.keeps_geometry) {
+    fraction = load<Real>(work.stiffness_fraction + lane);
+  } else {
+    decltype(Real(0) < Real(0)) near{};
+    const Closest<Real> nearest = run_narrow_phase(state, block, work, lane, x.xyz, u, near);
+    // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
+    fraction = select(near, min(nearest.crosswise * Real(100), Real(1)), Real(0));
+    if (any(near)) {
+      store(work.axis + lane, nearest.normal, nearest.distance - load<Real>(block.radius + lane));
+      store(work.weights + lane, nearest.weights.xyz, nearest.weights.w);
+    }
+  }
+  if (!any(fraction > Real(0))) {
+    store(work.stiffness_fraction + lane, Real(0));
     store(work.normal_stiffness + lane, Real(0));
     store(out.acting_slots + pair, Real(0));
+    if (model.command.solves_bodies) {
+      store(work.core_force + lane, Real(0));
+      store(work.core_stiffness + lane, Real(0));
+      store(work.core_gap + lane, Real(0));
+      if (iterate.is_predictor) store(work.core_reached + lane, Real(0));
+    }
     return;
   }
 
   const Real radius = load<Real>(block.radius + lane);
-  const Vec4<Real>& weights = nearest.weights;
-  store(work.axis + lane, nearest.normal, nearest.distance - radius);
-  store(work.weights + lane, weights.xyz, weights.w);
-  // The closest points of parallel edges jump from end to end. Such pairs fade out; their ends hold.
-  Real fraction = select(near, min(nearest.crosswise * Real(100), Real(1)), Real(0));
+  const Vec4<Real> weights = load<Real>(work.weights + lane);
+  const Axis<Real> axis = load<Real>(work.axis + lane);
   const bool with_body = touches_body<Real>(block, lane);
-  if (with_body && model.rigid_body_count > 0)
+  if (with_body && model.rigid_body_count > 0 && !model.command.solves_bodies)
     fraction = fraction * bearable_fraction<Real>(model, state, block, lane);
-  const Contact<Real> contact =
-      contact_of(block, lane, {nearest.normal, nearest.distance - radius}, fraction);
+  Contact<Real> contact = contact_of(block, lane, axis, fraction);
   Vec3<Real> shift = combine(weights, u);
   if (with_body) {
     Float3 origins[kWidth<Real>];
     Float3 rotations[kWidth<Real>];
     for (int k = 0; k < kWidth<Real>; ++k) {
       const BodyMotion& motion = state.motions[block.body[lane + k]];
-      store(origins + k, body_origin(model.command, motion, substep));
+      store(origins + k, body_origin(model.command, motion, iterate.substep) +
+                             motion.travel * substep_fraction(model.command, motion));
       store(rotations + k, substep_rotation(model.command, motion));
     }
-    const Vec3<Real> rolling = rolling_shift(load<Real>(rotations).xyz, nearest.normal, nearest.distance);
+    const Vec3<Real> rolling = rolling_shift(load<Real>(rotations).xyz, axis.normal, axis.gap + radius);
     store(work.rolling + lane, rolling);
-    store(work.arm + lane, point_on_cloth(x, weights) - load<Real>(origins).xyz);
+    // The closest points are those of the substep's end. From its start, the normal force would brake a
+    // rolling ball.
+    const Vec3<Real> moved = point_on_cloth<Real>({u, x.numbers}, weights);
+    store(work.arm + lane, (point_on_cloth(x, weights) - load<Real>(origins).xyz) + moved);
     shift = shift + rolling;
   }
-  const Response<Real> response = respond(contact, shift, contact_law(model.command), is_predicted);
   const Real mass = Real(1) / (inverse_mass(weights, x.numbers) + Real(1e-9F));
+  if (model.command.solves_bodies) {
+    const Real gap = max(contact.gap, contact.contact_distance * Real(kMinGap)) + dot(contact.normal, shift);
+    contact.core = update_cores(work, lane, contact, gap, mass, iterate);
+  }
+  const Response<Real> response = respond(contact, shift, contact_law(model.command), iterate.is_predictor);
   const CoupledPair<Real> coupled = {x, weights, mass, response.force.normal * mass, radius, with_body};
   const Real along = response.normal_stiffness * Coupling::scale(coupled);
   const Real across = response.tangential_stiffness * Coupling::scale(coupled);
-  const Vec3<Real> force = nearest.normal * coupled.normal_force + response.force.tangential * mass;
+  const Vec3<Real> force = axis.normal * coupled.normal_force + response.force.tangential * mass;
   store(work.normal_stiffness + lane, along);
   store(work.tangential_stiffness + lane, across);
   store(work.stiffness_fraction + lane, fraction);
@@ -133,7 +192,7 @@ MUSLIN_FN void evaluate_pairs(const Model& model, const State& state, const Cont
       bit(weights.xyz.x, 1) + bit(weights.xyz.y, 2) + bit(weights.xyz.z, 4) + bit(weights.w, 8);
   store(out.acting_slots + pair, select(along == Real(0), Real(0), slots));
   constexpr int kStride = sizeof(PairTerm) / sizeof(Float3);
-  const Sym3<Real> hessian = pair_hessian(nearest.normal, along, across);
+  const Sym3<Real> hessian = pair_hessian(axis.normal, along, across);
   const Extras<Real> extras = Coupling::extras(coupled, along, across);
   PairTerm& term = out.terms[pair];
   store<kStride>(&term.weights, weights.xyz, weights.w);

@@ -34,7 +34,9 @@ MUSLIN_FN uint32_t update_history(const Command& command, State& state, ContactC
   const auto active = normal_stiffness > Real(0);
   if (any(active)) {
     const Axis<Real> axis = load<Real>(work.axis + lane);
-    const Contact<Real> contact = contact_of(block, lane, axis, load<Real>(work.stiffness_fraction + lane));
+    Contact<Real> contact = contact_of(block, lane, axis, load<Real>(work.stiffness_fraction + lane));
+    if (command.solves_bodies)
+      contact.core = {load<Real>(work.core_force + lane), load<Real>(work.core_stiffness + lane)};
     const bool with_body = touches_body<Real>(block, lane);
     Vec3<Real> shift = combine(load<Real>(work.weights + lane), u);
     if (with_body) shift = shift + load<Real>(work.rolling + lane).xyz;

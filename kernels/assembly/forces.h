@@ -13,16 +13,14 @@ namespace muslin::MUSLIN_TARGET {
 /// predictor.
 template <class Coupling, class Executor>
 MUSLIN_FN void evaluate_elements(Executor& executor, Task& task, const Progress& progress,
-                                 bool is_predicted) {
+                                 const Iterate& iterate) {
   using Real = typename Executor::Real;
-  const int substep = progress.substep;
   executor.each_pack(task.model.hinge_count, [&](int hinge) {
     evaluate_hinges<Real>(task.model, task.state, task.elements.hinge_forces, hinge);
   });
   executor.lap(kBending);
   executor.each_pack(whole_blocks(progress.pair_count), [&](int pair) {
-    evaluate_pairs<Coupling, Real>(task.model, task.state, task.contacts, task.pair_work, pair, substep,
-                                   is_predicted);
+    evaluate_pairs<Coupling, Real>(task.model, task.state, task.contacts, task.pair_work, pair, iterate);
   });
   executor.barrier();
   executor.lap(kContact);

@@ -157,7 +157,7 @@ MUSLIN_FN void plan_pushes(const Model& model, State& state, const PairBlock& bl
 /// Gives a vertex the rigid motion that a body has in this substep.
 MUSLIN_FN void join_impact_zone(const Command& command, State& state, int vertex, int substep, int body) {
   const BodyMotion& motion = state.motions[body];
-  const float fraction = motion.spans_substep ? 1 : 1 / static_cast<float>(command.substeps);
+  const float fraction = substep_fraction(command, motion);
   const Vec3<float> position = state.position[vertex].xyz;
   const Vec3<float> arm = position - body_origin(command, motion, substep);
   const Vec3<float> u = motion.travel * fraction +

@@ -48,6 +48,10 @@ class CpuExecutor {
   }
   static void barrier() {}
   static bool leads() { return true; }
+  template <class Change>
+  static void change_task(const Change& change) {
+    change();
+  }
   static bool is_out_of_time() { return false; }
 
   static int exclusive_scan(int* values, int count) {

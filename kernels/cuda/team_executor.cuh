@@ -180,6 +180,14 @@ class TeamExecutor {
   }
   MUSLIN_FN void barrier() const { team_barrier(team_); }
   [[nodiscard]] MUSLIN_FN bool leads() const { return team_.rank == 0 && threadIdx.x == 0; }
+
+  /// Each block has its own copy of the task.
+  template <class Change>
+  MUSLIN_FN static void change_task(const Change& change) {
+    __syncthreads();
+    if (threadIdx.x == 0) change();
+    __syncthreads();
+  }
   [[nodiscard]] MUSLIN_FN bool is_out_of_time() const { return leads() && nanoseconds() > deadline_; }
 
   MUSLIN_FN int exclusive_scan(int* values, int count) const { return scan_across(team_, values, count); }

@@ -25,6 +25,11 @@ struct alignas(16) BodyMotion {
   Rotation orientation;  ///< At the start.
 };
 
+/// A wrench or a twist: its linear part, then its angular one.
+struct Vec6 {
+  Vec3<float> part[2];
+};
+
 /// Force, then torque, as means over a step. In fixed point, sums do not depend on their order.
 struct FixedWrench {
   long long value[6];
@@ -62,6 +67,10 @@ struct RigidBody : RigidState {
 
   Rotation next_orientation;
   Vec3<float> next_velocity, next_angular_velocity;
+  /// Its mass and its inertia in world axes, with what the axes of its drive that are not at their limit add
+  /// to them in this substep.
+  Sym3<float> driven_inertia[2];
+  Vec3<float> unbalanced[2];             ///< The impulse that a solve for it has left over.
   long long coupling_sum;                ///< This substep's, in units of kFixedUnit.
   FixedWrench seen_held, seen_touching;  ///< The parts of its wrenches that have become impulses.
 };

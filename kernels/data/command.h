@@ -35,13 +35,15 @@ struct Command {
   float substep;        ///< [s]
   float velocity_kept;  ///< In each substep, by a solver that damps in this way.
 
+  float min_substep;                               ///< A solver halves only substeps that are longer [s].
   int iterations;                                  ///< In each substep; 0 stops on the tolerance.
   int linear_iterations;                           ///< The same for each linear solve.
   float tolerance;                                 ///< [m/s^2]
   float penalty_time, multiplier_time, baumgarte;  ///< See ContactLaw.
   Vec3<float> gravity;
   Air air;
-  bool grips_work;  ///< Whether a closed gripper has springs or a force limit.
+  bool grips_work;     ///< Whether a closed gripper has springs or a force limit.
+  bool solves_bodies;  ///< Whether there are bodies with mass, and they are among the solver's unknowns.
   bool shapes_deform;
   bool may_sleep;
 };

@@ -91,6 +91,15 @@ inline constexpr float kMaxOvershoot = 0.7F;
 // ---- Projective dynamics ----
 
 inline constexpr int kMaxOuterIterations = 12;
+/// Under the loads of bodies, closest points that go on jumping between features would keep a solve from
+/// converging.
+inline constexpr int kIterationsWithGeometry = 4;
+/// From one iteration to the next, the load that cores are made to bear grows by at most this factor.
+inline constexpr float kLoadGrowth = 16;
+/// A solve with bodies that leaves the cloth's velocity this far off [m/s] is done again in halves, while the
+/// step has no more than so many substeps.
+inline constexpr float kMaxVelocityError = 0.03F;
+inline constexpr int kMaxSubstepsToHalve = 1 << 22;
 inline constexpr int kMaxLinearIterations = 400;
 /// A linear solve aims at this fraction of the tolerance, to leave room for what is not linear.
 inline constexpr float kLinearFractionOfTolerance = 0.5F;

@@ -46,9 +46,13 @@ struct alignas(64) PairWork {
   float tangential_stiffness[kBlock];
   float stiffness_fraction[kBlock];  ///< Of PairBlock::stiffness, that is in use.
 
+  // Only under Command::solves_bodies: the core's tangent, and the gap at which it has that force.
+  float core_force[kBlock], core_stiffness[kBlock], core_gap[kBlock];
+  float core_reached[kBlock];  ///< The greatest force that an iteration has ended with.
+
   // Only in packs with a body.
   Float3 force[kBlock];    ///< On the first side [N].
-  Float3 arm[kBlock];      ///< From the body's origin.
+  Float3 arm[kBlock];      ///< From the body's origin, when the substep ends.
   Float3 rolling[kBlock];  ///< See rolling_shift.
 };
 

@@ -21,13 +21,8 @@ MUSLIN_FN void add_wrench(FixedWrench& sum, Vec3<float> force, Vec3<float> torqu
   for (int k = 0; k < 6; ++k) atomic_add(sum.value[k], to_fixed(parts[k]));
 }
 
-/// Force, then torque.
-struct Wrench {
-  Vec3<float> part[2];
-};
-
 /// What has been added to `total` since the last call with this `seen`.
-MUSLIN_FN Wrench take_new_wrench(const FixedWrench& total, FixedWrench& seen) {
+MUSLIN_FN Vec6 take_new_wrench(const FixedWrench& total, FixedWrench& seen) {
   float added[6];
   for (int k = 0; k < 6; ++k) added[k] = from_fixed(total.value[k] - seen.value[k]);
   seen = total;
@@ -45,10 +40,14 @@ MUSLIN_FN Vec3<float> body_origin(const Command& command, const BodyMotion& moti
   return motion.start + motion.travel * fraction;
 }
 
+/// How much of a body's path one substep covers.
+MUSLIN_FN float substep_fraction(const Command& command, const BodyMotion& motion) {
+  return motion.spans_substep ? 1 : 1 / static_cast<float>(command.substeps);
+}
+
 /// A body's rotation in one substep: the axis times the angle.
 MUSLIN_FN Vec3<float> substep_rotation(const Command& command, const BodyMotion& motion) {
-  const float fraction = motion.spans_substep ? 1 : 1 / static_cast<float>(command.substeps);
-  return motion.axis * (2 * motion.half_angle * fraction);
+  return motion.axis * (2 * motion.half_angle * substep_fraction(command, motion));
 }
 
 /// Adds a force that acts on a body at `point` for one substep.

@@ -1,6 +1,9 @@
-// Lets cloth push back the bodies that have mass. Cloth and body take turns in every substep, and the body
-// gets exactly the impulse that the cloth got, so momentum is kept. Two measures keep contact stable for any
-// mass (src/compile/held_cloth.h does so for cloth that it holds):
+// Lets cloth push back the bodies that have mass. After every substep a body gets exactly the impulse that
+// the cloth got, less what it had of that in advance, so momentum is kept.
+//
+// A solver that has the bodies among its unknowns gives them all of it in advance, as far as it converges.
+// With the others, cloth and body take turns, and two measures keep contact stable for any mass
+// (src/compile/held_cloth.h does so for cloth that it holds):
 //
 // - Its contacts together are never stiffer than a substep can resolve: see RigidState::coupling.
 // - It gets their force a little ahead of time. That damps it on them, and since what is advanced is paid
@@ -8,7 +11,7 @@
 #pragma once
 
 #include "kernels/assembly/contact.h"
-#include "kernels/step/rigid_body.h"
+#include "kernels/assembly/rigid_body.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -26,7 +29,7 @@ MUSLIN_FN void couple_pair(const Model& model, State& state, ContactCache& conta
   const int index = model.rigid_body_of[block.body[lane]];
   if (index < 0) return;
   flush_pair_wrench(state, contacts, pair);
-  if (!(block.force[lane].normal > 0)) return;
+  if (model.command.solves_bodies || !(block.force[lane].normal > 0)) return;
 
   RigidBody& body = state.rigid_bodies[index];
   const AtNodes<float> x = gather_nodes<float>(state.position.data, block.node, lane);
@@ -45,7 +48,8 @@ MUSLIN_FN void couple_pair(const Model& model, State& state, ContactCache& conta
 /// Turns what the substep added to the body's wrenches into its impulse for the next.
 MUSLIN_FN void collect_impulse(const Command& command, const State& state, RigidBody& body) {
   const float h = command.substep;
-  body.coupling = max(from_fixed(body.coupling_sum), body.coupling * max(1 - h / kCouplingDecayTime, 0.0F));
+  const float decayed = command.solves_bodies ? 0 : body.coupling * max(1 - h / kCouplingDecayTime, 0.0F);
+  body.coupling = max(from_fixed(body.coupling_sum), decayed);
   body.coupling_sum = 0;
   const float advance = min(kAdvance / sqrt(min(body.coupling, kMaxCoupling) + kTiny), kMaxAdvance);
 
@@ -54,26 +58,36 @@ MUSLIN_FN void collect_impulse(const Command& command, const State& state, Rigid
     for (int k = 0; k < 6; ++k) touching.value[k] += state.wrenches[shape].value[k];
   }
   const float seconds = h * static_cast<float>(command.substeps);  // wrenches are means over the step
-  const Vec3<float> arm = body.position - state.motions[body.body].start;
-  const auto take = [&](const FixedWrench& total, FixedWrench& seen) {
-    const Wrench added = take_new_wrench(total, seen);
-    return Wrench{{added.part[0] * seconds, (added.part[1] - cross(arm, added.part[0])) * seconds}};
+  const auto take = [&](const FixedWrench& total, FixedWrench& seen, const Rotation& orientation) {
+    const Vec3<float> arm = rotate(orientation, body.centre);
+    const Vec6 added = take_new_wrench(total, seen);
+    return Vec6{{added.part[0] * seconds, (added.part[1] - cross(arm, added.part[0])) * seconds}};
   };
-  const Wrench held = take(state.wrenches[body.body], body.seen_held);
-  const Wrench touched = take(touching, body.seen_touching);
+  const Vec6 held = take(state.wrenches[body.body], body.seen_held, body.orientation);
+  const Vec6 touched = take(touching, body.seen_touching, body.next_orientation);
 
   commit_rigid_motion(body, h);
   for (int k = 0; k < 2; ++k) {
+    const Vec3<float> received = held.part[k] + touched.part[k];
+    if (command.solves_bodies) {  // the same impulse is the next solve's warm start
+      body.impulse[k] = received - body.unbalanced[k];
+      continue;
+    }
     const Vec3<float> advanced = touched.part[k] * advance;
-    body.impulse[k] = held.part[k] + touched.part[k] + (advanced - body.advanced[k]);
+    body.impulse[k] = received + (advanced - body.advanced[k]);
     body.advanced[k] = advanced;
   }
 }
 
+MUSLIN_FN void forget_impulses(RigidBody& body) {
+  for (int k = 0; k < 2; ++k) body.impulse[k] = body.advanced[k] = {};
+}
+
 /// Ends the substep before `substep`, if there was one, and starts that one, if there is one.
-MUSLIN_COLD void move_rigid_body(const Command& command, State& state, int index, int substep) {
+MUSLIN_COLD void move_rigid_body(const Command& command, State& state, int index, int substep,
+                                 bool after_substep) {
   RigidBody& body = state.rigid_bodies[index];
-  if (substep > 0) collect_impulse(command, state, body);
+  if (after_substep) collect_impulse(command, state, body);
   if (substep == command.substeps) return;
   state.motions[body.body] = plan_rigid_motion(body, command, fraction_of_step(command, substep));
 }

@@ -8,18 +8,19 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// Where a node's anchor is when this substep ends.
-MUSLIN_FN Vec3<float> anchor_target(const Command& command, const State& state, int node, int substep) {
+/// Where a node's anchor is when this substep ends, or else when it starts.
+MUSLIN_FN Vec3<float> anchor_target(const Command& command, const State& state, int node, int substep,
+                                    bool at_end = true) {
   const Anchor anchor = state.anchors[node];
   const BodyMotion& motion = state.motions[anchor.body];
-  const float of_step = fraction_of_step(command, substep);
-  const float fraction = motion.spans_substep ? 1 : of_step;
+  const float of_step = fraction_of_step(command, at_end ? substep : substep - 1);
+  const float of_substep = at_end ? 1 : 0;
+  const float fraction = motion.spans_substep ? of_substep : of_step;
   const Vec3<float> local =
       command.shapes_deform ? anchor.xyz + state.anchor_travel[node].xyz * of_step : anchor.xyz;
-  Vec3<float> rotated = rotate(motion.orientation, local);
-  if (motion.half_angle != 0)
-    rotated = rotate(rotation_about(motion.axis, motion.half_angle * fraction), rotated);
-  return motion.start + motion.travel * fraction + rotated;
+  Vec3<float> arm = rotate(motion.orientation, local);
+  if (motion.half_angle != 0) arm = rotate(rotation_about(motion.axis, motion.half_angle * fraction), arm);
+  return motion.start + motion.travel * fraction + arm;
 }
 
 /// Moves a node that a body carries as its anchor moves. One that had to yield catches up once it has room.
@@ -44,6 +45,12 @@ MUSLIN_FN void follow_body(const Model& model, State& state, int node, int subst
   state.is_pressed[node] = 0;
   store(state.kinematic_target + node, target);
   store(state.displacement + node, u);
+}
+
+/// Undoes what follow_body has done to the node's target.
+MUSLIN_FN void withdraw_target(const Command& command, State& state, int node, int substep) {
+  if (state.mobility[node] == 0 && state.anchors[node].body != kFree)
+    store(state.kinematic_target + node, anchor_target(command, state, node, substep, false));
 }
 
 /// The predictor has each vertex keep its acceleration. Sweeps that stop early then leave no false inertia

@@ -12,6 +12,7 @@
 //   exclusive_scan(v, n)         turns n counts into n + 1 starts, returns the last, and ends a phase;
 //   sort_by_key(n, keys, key_of, starts, order, scratch)
 //                                lists 0..n-1 by key, stably, leaving out keys >= keys, and ends a phase;
+//   change_task(f)               calls f once for each copy of the task, between phases;
 //   lap(stage)                   books the time since the last lap;
 //   is_out_of_time()             is true on the leading thread once the program should pause, if kPauses.
 //
@@ -19,7 +20,8 @@
 //   carve(arena, task), read_constants(model), clear_workspace(executor, model)
 //                                to set that up;
 //   solve(executor, task, progress)
-//                                to find the displacements, and their residual or else kFar;
+//                                to find the displacements, and their residual or else kFar, which is false
+//                                if the substep should be taken again in halves;
 //   correct(executor, task, progress, is_after_solve)
 //                                to keep pairs apart, which is true if the substep can stand;
 //   final_velocity(model, state, node, mean), attachment_stretch(state, vertex)
@@ -170,8 +172,12 @@ class StepProgram {
     if (solves) {
       if (command_.air.on_triangles)
         evaluate_air(executor_, model_, state_, task_.elements, progress_.substep);
-      solver_.solve(executor_, task_, progress_);
+      const bool stands = solver_.solve(executor_, task_, progress_);
       progress_.iterations += progress_.last_iterations;
+      if (!stands) {
+        halve_substeps();
+        return false;
+      }
       if (!(progress_.residual < kFar)) {  // a solve that has met a NaN may leave the predictor standing
         progress_.outcome = Outcome::kBlownUp;
         return false;
@@ -180,6 +186,28 @@ class StepProgram {
       progress_.round = 0;
     }
     return solver_.correct(executor_, task_, progress_, solves);
+  }
+
+  /// Takes back the predictor, and goes on through the rest of the step in substeps of half the length.
+  MUSLIN_FN void halve_substeps() {
+    const int substep = progress_.substep;
+    executor_.each(model_.node_count, [&](int node) { withdraw_target(command_, state_, node, substep); });
+    executor_.barrier();
+    executor_.each(model_.rigid_body_count, [&](int index) { forget_impulses(state_.rigid_bodies[index]); });
+    if (executor_.leads()) {
+      StepTiming& timing = state_.control->timings[(progress_.steps + 1) & 1];
+      timing.end_substep += timing.substeps - substep;
+      timing.substeps *= 2;
+      timing.substep /= 2;
+    }
+    executor_.change_task([&command = task_.model.command] {
+      command.substeps *= 2;
+      command.substep /= 2;
+    });
+    progress_.substep *= 2;
+    executor_.barrier();
+    move_holders(false);
+    move_nodes(false, 0, model_.node_count);
   }
 
   MUSLIN_FN void flush_pair_wrenches() {
@@ -214,7 +242,7 @@ class StepProgram {
       executor_.barrier();
     }
     executor_.each(model_.rigid_body_count,
-                   [&](int body) { move_rigid_body(command_, state_, body, substep); });
+                   [&](int body) { move_rigid_body(command_, state_, body, substep, after_substep); });
     executor_.each(grips ? model_.grip_count : 0, [&](int grip) {
       if (update_grip(command_, state_.grips[grip]) && command_.may_sleep)
         atomic_store(state_.control->is_disturbed, 1);

@@ -1,10 +1,11 @@
 // What a pair does to its closest points, per unit of its effective mass, so that nothing depends on the
-// mesh or the fabric's weight. Three parts act side by side once the gap is below the contact distance r:
+// mesh or the fabric's weight. These parts act side by side once the gap is below the contact distance r:
 //
 // - The penalty, a soft damped spring, carries light loads such as a few layers of cloth.
 // - The multiplier carries the rest. It is kept between substeps and corrected by how far the gap closes,
 //   as in an augmented Lagrangian method, so it holds any load with a stiffness that stays moderate. A
 //   barrier would not do: the solvers cannot resolve its stiffness, and then it pumps energy into the cloth.
+// - The core bears what bodies with mass press with, where a solver has those among its unknowns.
 // - Friction is a spring whose force is kept too, and projected onto Coulomb's cone. Sticking does not creep.
 #pragma once
 
@@ -20,6 +21,10 @@ inline constexpr float kCatchingGap = 0.8F;
 inline constexpr float kRestingGap = 0.65F;
 /// The load that halves that gap [m/s^2]; for a shirt's fabric, a few kilopascals.
 inline constexpr float kCrushingLoad = 2e4F;
+/// Fractions of r: where the core begins, below any light load's resting gap, and what no load compresses it
+/// to.
+inline constexpr float kCoreGap = 0.6F;
+inline constexpr float kSolidGap = 0.2F;
 /// The stiffness of the multiplier's update over the penalty's, when both have the same time scale.
 inline constexpr float kMultiplierStiffness = 16.0F;
 
@@ -40,6 +45,48 @@ struct ContactHistory {
   Real multiplier;
 };
 
+/// The core's force at one gap, and its slope there.
+template <class Real>
+struct CoreTangent {
+  Real force, stiffness;
+};
+
+/// What is left of a fabric once its pile is pressed flat. Below the gap g0 it pushes with
+///
+///   scale (((g0 - solid) / (gap - solid))^8 - 1),
+///
+/// which rises without bound. Past `max_force` it goes on along its tangent.
+template <class Real>
+struct Core {
+  static constexpr float kMinRoom = 1e-2F;  ///< Of all that it has. This keeps the power finite.
+
+  Real contact_distance, scale, max_force;
+
+  /// Its tangent where it has this force, taken at `gap`. Newton's method converges from any gap if each
+  /// iteration goes by the force that the one before ended with, while the curve itself has no value past the
+  /// solid.
+  [[nodiscard]] MUSLIN_FN CoreTangent<Real> tangent(Real force, Real gap) const {
+    const Real touched = min(max(force, Real(0)), max_force);
+    const Real at = gap_at(touched);
+    const Real room = at - contact_distance * Real(kSolidGap);
+    const Real stiffness = Real(8) * (scale + touched) / room;
+    const Real there = touched + stiffness * (at - gap);
+    return {max(there, Real(0)), select(there > Real(0), stiffness, Real(0))};
+  }
+
+  [[nodiscard]] MUSLIN_FN Real gap_at(Real force) const {
+    const Real room = max(sqrt(sqrt(sqrt(scale / (scale + force)))), Real(kMinRoom));
+    return contact_distance * (Real(kSolidGap) + Real(kCoreGap - kSolidGap) * room);
+  }
+
+  [[nodiscard]] MUSLIN_FN Real force_at(Real gap) const {
+    const Real room = (gap / contact_distance - Real(kSolidGap)) * Real(1 / (kCoreGap - kSolidGap));
+    Real power = Real(1) / min(max(room, Real(kMinRoom)), Real(1));
+    for (int k = 0; k < 3; ++k) power = power * power;
+    return scale * (power - Real(1));
+  }
+};
+
 template <class Real>
 struct Contact {
   Vec3<Real> normal;
@@ -48,6 +95,7 @@ struct Contact {
   Real stiffness;         ///< A pure number.
   Real friction;
   ContactHistory<Real> history;
+  CoreTangent<Real> core{};  ///< At the gap that the shift leads to.
 };
 
 template <class Real>
@@ -93,11 +141,13 @@ MUSLIN_FN Response<Real> respond(const Contact<Real>& contact, Vec3<Real> shift,
   const Real multiplier =
       warm_start + firm * (caught + Real(law.baumgarte) * max(rest - caught, Real(0)) - gap);
 
-  const Real grip = select(has_penalty, spring, Real(0)) + select(multiplier > Real(0), firm, Real(0));
+  const Real firmness = select(has_penalty, spring, Real(0)) + select(multiplier > Real(0), firm, Real(0));
+  // Under load, a fabric shears by about its thickness before it slips.
+  const Real grip = firmness + contact.core.force / r;
   const Vec3<Real> trial = contact.history.tangential - shift * grip;
   const Vec3<Real> in_plane = trial - contact.normal * dot(contact.normal, trial);
-  const Real normal = select(has_penalty, penalty, Real(0)) + max(multiplier, Real(0));
-  const Real stiffness = grip + select(has_penalty, damper, Real(0));
+  const Real normal = select(has_penalty, penalty, Real(0)) + max(multiplier, Real(0)) + contact.core.force;
+  const Real stiffness = firmness + contact.core.stiffness + select(has_penalty, damper, Real(0));
   const Real before = contact.history.normal;
   const Real pressure =
       is_predicted ? before + (normal - before) / (Real(1) + stiffness * Real(law.substep * law.substep))

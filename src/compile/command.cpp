@@ -27,6 +27,7 @@ void plan_air(Air& air, const muslin_environment& environment, const Vector3& or
 void plan_command(Command& command, const Schedule& schedule, const Scene& scene, const Vector3& origin,
                   double epoch) {
   command.max_substep = schedule.substep;
+  command.min_substep = static_cast<float>(schedule.settings.fixed_substep > 0 ? 1 : schedule.substep / 48);
   command.velocity_log_rate = std::log(schedule.velocity_kept);
   command.iterations = schedule.iterations;
   command.linear_iterations = schedule.linear_iterations;
@@ -40,9 +41,9 @@ void plan_command(Command& command, const Schedule& schedule, const Scene& scene
   plan_air(air, scene.environment, origin, epoch);
   const bool drag_needs_triangles = air.gust_count > 0 || air.is_given || !schedule.is_membrane;
   air.on_triangles = air.lift > 0 || air.skin_drag > 0 || (air.drag > 0 && drag_needs_triangles);
+  command.solves_bodies = schedule.solves_bodies() && scene.has_mass();
   command.may_sleep =
-      schedule.settings.sleep != MUSLIN_SWITCH_OFF && air.gust_count == 0 &&
-      std::ranges::none_of(scene.bodies, [](const Body& body) { return body.dynamics.has_value(); });
+      schedule.settings.sleep != MUSLIN_SWITCH_OFF && air.gust_count == 0 && !scene.has_mass();
 }
 
 }  // namespace muslin

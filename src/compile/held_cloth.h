@@ -1,6 +1,6 @@
-// The cloth that a body with mass holds pulls back one substep late. That is stable only while the body has
-// more inertia than the cloth that it drags along within a substep, so one that has less is lent the
-// difference.
+// Unless the solver has the bodies among its unknowns, the cloth that a body with mass holds pulls back one
+// substep late. That is stable only while the body has more inertia than the cloth that it drags along within
+// a substep, so one that has less is lent the difference.
 #pragma once
 
 #include "src/compile/schedule.h"

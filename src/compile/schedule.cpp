@@ -85,7 +85,7 @@ class Planner {
   [[nodiscard]] Schedule descent() const {
     Schedule best{Method::kVbd, settings_.fixed_substep, static_cast<int>(settings_.iterations)};
     const auto longest = [&](int sweeps) {
-      return longest_substep(kMaxSubstepForFrozenContact,
+      return longest_substep(std::min(kMaxSubstepForFrozenContact, limits_.max_substep_for_turns),
                              [&](double h) { return sweep_error(h, sweeps) <= kErrorWanted; });
     };
     if (best.substep == 0 && best.iterations == 0) {
@@ -164,12 +164,14 @@ class Planner {
 }  // namespace
 
 ScheduleLimits::ScheduleLimits(const muslin_world_def& settings, const Scene& scene)
-    : max_substep(settings.max_substep > 0 ? settings.max_substep : 1), baumgarte(kBaumgarte) {
+    : max_substep(settings.max_substep > 0 ? settings.max_substep : 1),
+      max_substep_for_turns(max_substep),
+      baumgarte(kBaumgarte) {
   for (const Body& body : scene.bodies) {
     if (!body.dynamics) continue;
     baumgarte = kSlowBaumgarte;
     const double resolves = std::sqrt(kMaxCoupling * body.dynamics->mass / kBodyStiffness);
-    max_substep = std::min(max_substep, std::max(resolves, kSubstepForLightBodies));
+    max_substep_for_turns = std::min(max_substep_for_turns, std::max(resolves, kSubstepForLightBodies));
   }
 }
 
@@ -182,6 +184,8 @@ Schedule plan_membrane(const muslin_world_def& settings, const Scene& scene) {
   // A count of iterations means a different thing to each solver, so the caller's counts pick theirs.
   if (settings.linear_iterations > 0) return projective;
   if (settings.iterations > 0) return descent;
+  // Only projective dynamics has bodies with mass among its unknowns.
+  if (scene.has_mass()) return projective;
   return descent.converges && planner.cost(descent) <= planner.cost(projective) ? descent : projective;
 }
 

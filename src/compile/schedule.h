@@ -34,6 +34,7 @@ struct Schedule {
   double velocity_kept = 1;  ///< In each substep.
 
   [[nodiscard]] bool is_coloured() const { return method == Method::kVbd; }
+  [[nodiscard]] bool solves_bodies() const { return method == Method::kProjective; }
   [[nodiscard]] muslin_solver solver() const { return MUSLIN_SOLVER_VBD + static_cast<int>(method); }
 };
 
@@ -41,7 +42,8 @@ struct Schedule {
 struct ScheduleLimits {
   ScheduleLimits(const muslin_world_def& settings, const Scene& scene);
 
-  double max_substep;  ///< [s]
+  double max_substep;            ///< [s]
+  double max_substep_for_turns;  ///< Of a solver under which cloth and bodies take turns [s].
   double baumgarte;
 };
 

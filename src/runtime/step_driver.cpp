@@ -33,12 +33,14 @@ void coast(Body& body, const muslin_environment& environment, double seconds, in
 
 const StepTiming& last_timing(const Control& control) { return control.timings[control.progress.steps % 2]; }
 
+const StepTiming& present_timing(const Control& control) {
+  return control.timings[(control.progress.steps + 1) % 2];
+}
+
 }  // namespace
 
 void StepDriver::step_without_cloth(double seconds) {
-  const bool has_mass =
-      std::ranges::any_of(scene_.bodies, [](const Body& body) { return body.dynamics.has_value(); });
-  const int substeps = has_mass ? count_substeps(seconds, kSubstepWithoutCloth) : 0;
+  const int substeps = scene_.has_mass() ? count_substeps(seconds, kSubstepWithoutCloth) : 0;
   instance_.leave_backend();
   for (Body& body : scene_.bodies) {
     body.wrench = {};
@@ -118,6 +120,7 @@ void StepDriver::account_finished_steps(const Control& before) {
 
 /// Ends a step at its last good substep.
 void StepDriver::abandon_attempt() {
+  turn_.substeps = present_timing(control()).substeps;  // the kernels may have halved them
   const double fraction = static_cast<double>(control().progress.substep) / turn_.substeps;
   totals_.time += turn_.seconds * fraction;
   totals_.substep = turn_.seconds / turn_.substeps;
@@ -154,7 +157,7 @@ void StepDriver::tear() {
       choose_schedule(instance_.settings, scene_).substep > 0.95 * schedule().substep)
     return;
   instance_.mark(Stale::kLayout);
-  if (control().progress.substep == turn_.substeps) return;
+  if (control().progress.substep == present_timing(control()).substeps) return;
   abandon_attempt();
   plan_attempt();
 }
@@ -186,8 +189,9 @@ bool StepDriver::catch_up(const char* summary, const Backlog& backlog) {
     retry();
     return true;
   }
-  instance_.diagnostics.report_troubles(instance_.device(), scene_);
   if (progress.outcome == Outcome::kTorn) {
+    instance_.diagnostics.report_troubles(instance_.device(),
+                                          scene_);  // while its vertices have their numbers
     tear();
   } else if (progress.outcome == Outcome::kPairsFull) {
     instance_.reserve_pairs(progress.pairs_needed + progress.pairs_needed / 4);

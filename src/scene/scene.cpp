@@ -85,6 +85,10 @@ size_t Scene::vertex_count() const {
   return count;
 }
 
+bool Scene::has_mass() const {
+  return std::ranges::any_of(bodies, [](const Body& body) { return body.dynamics.has_value(); });
+}
+
 std::vector<Owner> Scene::owners() const {
   std::vector<Owner> all;
   all.reserve(bodies.size() + cloths.size());

@@ -65,6 +65,8 @@ struct Scene {
   }
 
   [[nodiscard]] size_t vertex_count() const;
+  /// Whether any body has.
+  [[nodiscard]] bool has_mass() const;
 
   /// Bodies, then shapes, then cloths: the numbering of Primitive::owner.
   [[nodiscard]] std::vector<Owner> owners() const;

@@ -86,6 +86,11 @@ TEST_P(Dynamics, TheDefaultInertiaIsThatOfTheShapes) {
   expect(moment_of({sphere({}, 0.1), sphere(kY * 0.9, 0.2), plane()}),
          0.4 * (0.01 + 8 * 0.04) / 9 + 0.81 * 8 / 81);
 
+  Mesh pyramid;  // with one triangle wound the other way
+  pyramid.points = {{}, kX * 0.1, kY * 0.1, kZ * 0.1};
+  pyramid.triangles = {0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 3, 2};
+  // Its moments are 3/40 of the side squared and its products 1/80, so a torque about Z finds 1/14 of it.
+  expect(moment_of({}, &pyramid), 0.01 / 14);
   const Mesh plate = sheet(0.1, 0.2, 0.05);
   expect(moment_of({}, &plate), (0.01 + 0.04) / 12);
   Mesh tube = sheet(2 * kPi * 0.1, 0.05, 0.005);
@@ -215,7 +220,7 @@ TEST_P(Dynamics, AHandWithALongArmOrNextToNoMassHoldsClothCalmly) {
       world.run(1, [&](double) { ASSERT_LT(greatest_norm(cloth.velocities()), 1.5); });  // a fall of 0.1 m
       const double sag = (cloth.weight() + mass * kGravity) / 2000;
       EXPECT_NEAR(-hand.position().z, sag, 0.03 * sag);
-      EXPECT_EQ(world.warning_about("too light").empty(), mass == 0.1);
+      EXPECT_EQ(world.warning_about("too light").empty(), mass == 0.1 || def().solver == MUSLIN_SOLVER_PD);
     }
   }
 }

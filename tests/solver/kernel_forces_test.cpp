@@ -410,6 +410,30 @@ TEST(ContactLaw, ALonePairComesToRestUnderAnyLoadWithItsGapOpen) {
   }
 }
 
+TEST(Core, ItsTangentTouchesItsCurveAndNewtonsMethodFindsAnyLoadFromAnyGap) {
+  for (const double load : {1.0, 1e3, 1e7}) {
+    const scalar::Core<double> core = {kContactDistance, 100, 1e9};
+    const double gap = core.gap_at(load);
+    EXPECT_NEAR(core.force_at(gap), load, 1e-5 * load);
+    const double slope = -gradient([&](Vector p) { return core.force_at(p.z); }, kZ * gap, 1e-10).z;
+    EXPECT_NEAR(core.tangent(load, gap).stiffness, slope, 1e-5 * slope);
+    EXPECT_GT(gap, kContactDistance / 5);
+
+    // A spring that would press the gap shut by ten contact distances, and has that load at `gap`.
+    const double spring = load / (gap + 10 * kContactDistance);
+    double force = 0;
+    double at = -10 * kContactDistance;
+    for (int iteration = 0; iteration < 12; ++iteration) {
+      const scalar::CoreTangent<double> tangent = core.tangent(force, at);
+      const double step =
+          (tangent.force - spring * (at + 10 * kContactDistance)) / (tangent.stiffness + spring);
+      force = tangent.force - tangent.stiffness * step;
+      at += step;
+    }
+    EXPECT_NEAR(at, gap, 1e-6 * kContactDistance) << load;
+  }
+}
+
 TEST(ContactLaw, StickingFrictionKeepsItsForceWithoutSlip) {
   const Vector rub{2, -1, 0};
   const History history{lane(rub), 10, 0};
@@ -426,7 +450,8 @@ TEST(ContactLaw, SlidingFrictionLiesOnTheConeAndEndsWithTheContact) {
   const Vector along{0.6, -0.8, 0};
   const History history{lane(Vector{}), 10, 0};
   const scalar::Response<double> sliding = respond(0.9 * kContactDistance, along * 1e-3, history);
-  EXPECT_LT(distance(plain(sliding.force.tangential), along * (-kPairFriction * history.normal)), 1e-12);
+  EXPECT_LT(distance(plain(sliding.force.tangential), along * (-kPairFriction * sliding.force.normal)),
+            1e-12);
   EXPECT_EQ(sliding.sticks, 0);
   EXPECT_EQ(plain(respond(1.1 * kContactDistance, along * 1e-3, history).force.tangential), Vector{});
 }

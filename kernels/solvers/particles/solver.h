@@ -94,7 +94,7 @@ struct ParticleSolver {
   MUSLIN_FN static void clear_workspace(Executor& /*executor*/, const Model& /*model*/) {}
 
   template <class Executor>
-  MUSLIN_FN void solve(Executor& executor, Task& task, Progress& progress) {
+  MUSLIN_FN bool solve(Executor& executor, Task& task, Progress& progress) {
     using Real = typename Executor::Real;
     const Model& model = task.model;
     State& state = task.state;
@@ -104,7 +104,8 @@ struct ParticleSolver {
     });
     executor.barrier();
     progress.residual = kFar;
-    if (system.constants.has_springs && !integrate_springs(executor, model, state, system, progress)) return;
+    if (system.constants.has_springs && !integrate_springs(executor, model, state, system, progress))
+      return true;
     progress.residual = 0;
     progress.last_iterations = relax(executor, model, state, system, progress);
 
@@ -117,15 +118,16 @@ struct ParticleSolver {
     });
     executor.barrier();
     executor.lap(kSolve);
-    if (system.constants.has_cheap_contact) return;
+    if (system.constants.has_cheap_contact) return true;
 
-    evaluate_elements<JacobiCoupling>(executor, task, progress, true);
+    evaluate_elements<JacobiCoupling>(executor, task, progress, {progress.substep, true, false, 0});
     executor.each_pack(model.vertex_count, [&](int vertex) {
       yield_to_contacts(model, state, JacobiCoupling::sum<Real>(task.contacts, task.pair_work, vertex),
                         vertex, substep);
     });
     executor.barrier();
     executor.lap(kContact);
+    return true;
   }
 
   template <class Executor>

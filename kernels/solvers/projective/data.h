@@ -1,6 +1,7 @@
 // What projective dynamics works with.
 #pragma once
 
+#include "kernels/data/bodies.h"
 #include "kernels/data/topology.h"
 
 namespace muslin {
@@ -50,12 +51,23 @@ struct ActivePair {
   float weight;
 };
 
+/// The six rows of a body with mass. The vectors are as in SystemBlock.
+struct BodyRow {
+  FixedWrench sum;              ///< Of the forces or the products that are being gathered.
+  long long hessian_sum[6][6];  ///< Likewise; only the lower half.
+  float factors[6][6];
+  Vec6 residual, preconditioned, product, direction, direction_product;
+  Vec6 step;                          ///< Since the system was built.
+  float residual_work, product_work;  ///< The dot products of those two with the preconditioned residual.
+};
+
 struct LinearSystem {
   ProjectiveConstants constants;
   int level_start[kMaxCoarseLevels + 1];  ///< Among the patches.
 
   Array<MatrixRow> matrix;  ///< For each ring row: the block that couples a vertex to that neighbour.
   Array<SystemBlock> blocks;
+  Array<BodyRow> bodies;
   Array<ActivePair> active_pairs;     ///< Of each vertex, from its ContactCache::incidence_start on.
   Array<Float3> pair_products;        ///< For each pair: its Hessian times the preconditioned residual.
   Array<Float3> preconditioned;       ///< For each node: the preconditioned residual.

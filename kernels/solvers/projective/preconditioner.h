@@ -3,9 +3,7 @@
 // a stiff weave, and is the same few phases on both backends, with nothing to factorise.
 #pragma once
 
-#include "kernels/data/workspace.h"
-#include "kernels/math/algebra.h"
-#include "kernels/solvers/projective/data.h"
+#include "kernels/solvers/projective/bodies.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -63,7 +61,7 @@ MUSLIN_FN void correct_patch(LinearSystem& system, int index) {
 
 /// Stores the preconditioned residual, and returns its dot product with the residual.
 template <class Real>
-MUSLIN_FN Real precondition_vertex(const State& state, LinearSystem& system, int vertex) {
+MUSLIN_FN Real precondition_vertex(const Model& model, const State& state, LinearSystem& system, int vertex) {
   const int block = vertex / kBlock;
   const Vec3<Real> residual = load3<Real>(system.blocks[block].residual, vertex % kBlock);
   Vec3<Real> result = load6<Real>(system.blocks[block].inverse, vertex % kBlock) * residual;
@@ -72,6 +70,10 @@ MUSLIN_FN Real precondition_vertex(const State& state, LinearSystem& system, int
              spread<Real>(system.patch_corrections[system.level_start[level] + (block >> (2 * level))].xyz);
   result = result * load<Real>(state.mobility + vertex);
   store(system.preconditioned + vertex, result);
+  for_each_held<Real>(model, state, vertex, [&](int held, const BodyPoint& point, float spring) {
+    if (spring == 0)
+      store(system.preconditioned + held, point.moved_by(system.bodies[point.index].preconditioned));
+  });
   return dot(residual, result);
 }
 
@@ -98,9 +100,10 @@ MUSLIN_FN float precondition(Executor& executor, const Task& task, LinearSystem&
                   [&](int patch) { correct_patch(system, patch); });
     executor.barrier();
   }
-  return executor.sum_packs(task.model.vertex_count, task.partial_sums, [&](int vertex) {
-    return precondition_vertex<typename Executor::Real>(task.state, system, vertex);
+  const float sum = executor.sum_packs(task.model.vertex_count, task.partial_sums, [&](int vertex) {
+    return precondition_vertex<typename Executor::Real>(task.model, task.state, system, vertex);
   });
+  return with_bodies(sum, task.model, system, &BodyRow::residual_work);
 }
 
 }  // namespace muslin::MUSLIN_TARGET

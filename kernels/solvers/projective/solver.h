@@ -35,7 +35,8 @@ MUSLIN_FN void advance_direction(State& state, LinearSystem& system, int vertex,
   store3(own.direction, lane, direction);
   store3(own.direction_product, lane, product);
   store3(own.residual, lane, load3<Real>(own.residual, lane) - product * Real(alpha));
-  store(state.displacement + vertex, load<Real>(state.displacement + vertex).xyz + direction * Real(alpha));
+  const Real length = Real(alpha) * load<Real>(state.mobility + vertex);  // move_bodies sees to held vertices
+  store(state.displacement + vertex, load<Real>(state.displacement + vertex).xyz + direction * length);
 }
 
 /// Conjugate gradients as Chronopoulos and Gear (1989) arranged them, which saves a phase in each iteration.
@@ -52,20 +53,24 @@ MUSLIN_FN void solve_linear(Executor& executor, Task& task, LinearSystem& system
   float alpha = 1;
   for (int k = 0; k < (fixed ? model.command.linear_iterations : kMaxLinearIterations); ++k) {
     if (progress.pair_count > 0) {
-      executor.each_pack(whole_blocks(progress.pair_count), [&](int pair) {
-        multiply_pairs<Real>(task.contacts.pairs[pair / kBlock], task.pair_work.blocks[pair / kBlock], system,
-                             pair);
-      });
+      executor.each_pack(whole_blocks(progress.pair_count),
+                         [&](int pair) { multiply_pairs<Real>(task, system, pair); });
       executor.barrier();
     }
-    const float delta = executor.sum_packs(model.vertex_count, task.partial_sums,
-                                           [&](int vertex) { return multiply<Real>(task, system, vertex); });
+    const float of_cloth = executor.sum_packs(model.vertex_count, task.partial_sums, [&](int vertex) {
+      return multiply<Real>(task, system, vertex);
+    });
+    each_body_row(executor, task, system,
+                  [](const RigidBody& body, BodyRow& row, float h) { finish_body_product(body, row, h); });
+    const float delta = with_bodies(of_cloth, model, system, &BodyRow::product_work);
     const float curvature = delta - beta * gamma / alpha;
     if (!(curvature > kTiny && gamma > kTiny)) return;  // solved to the last digit
     alpha = gamma / curvature;
     executor.each_pack(model.vertex_count, [&](int vertex) {
       advance_direction<Real>(task.state, system, vertex, k == 0, beta, alpha);
     });
+    each_body_row(executor, task, system,
+                  [&](const RigidBody&, BodyRow& row, float) { advance_body(row, beta, alpha); });
     ++progress.linear_iterations;
     const float next = precondition(executor, task, system);
     if (!fixed && !(residual_of(model, next) > goal)) return;
@@ -86,6 +91,13 @@ MUSLIN_FN void accept_solution(const Model& model, State& state, const LinearSys
         Real(converged ? 1.0F : kMaxErrorCarried));
 }
 
+/// The loads of bodies can make a substep too far from linear for its iterations.
+MUSLIN_FN bool should_be_halved(const Command& command, float residual) {
+  return command.solves_bodies && command.iterations == 0 &&
+         !(residual * command.substep < kMaxVelocityError) && command.substep > command.min_substep &&
+         command.substeps <= kMaxSubstepsToHalve;
+}
+
 struct ProjectiveSolver : ImplicitSolver {
   LinearSystem system;
 
@@ -96,6 +108,7 @@ struct ProjectiveSolver : ImplicitSolver {
       system.level_start[level + 1] = system.level_start[level] + ((blocks - 1) >> (2 * level)) + 1;
     arena.take(system.matrix, task.model.ring_row_count);
     arena.take(system.blocks, blocks);
+    arena.take(system.bodies, task.model.rigid_body_count);
     arena.take(system.pair_products, task.contacts.capacity);
     arena.take(system.preconditioned, task.model.node_count);
     arena.take(system.block_hessians, static_cast<size_t>(kMaxCoarseLevels) * blocks);
@@ -114,10 +127,11 @@ struct ProjectiveSolver : ImplicitSolver {
   MUSLIN_FN void clear_workspace(Executor& executor, const Model& model) {
     executor.each(model.node_count - model.vertex_count,
                   [&](int k) { system.preconditioned[model.vertex_count + k] = {}; });
+    executor.each(model.rigid_body_count, [&](int index) { system.bodies[index] = {}; });
   }
 
   template <class Executor>
-  MUSLIN_FN void solve(Executor& executor, Task& task, Progress& progress) {
+  MUSLIN_FN bool solve(Executor& executor, Task& task, Progress& progress) {
     using Real = typename Executor::Real;
     const Model& model = task.model;
     const Command& command = model.command;
@@ -125,12 +139,19 @@ struct ProjectiveSolver : ImplicitSolver {
     const float tolerance = linear_tolerance(executor, task);
     int done = 0;
     for (;; ++done) {
-      evaluate_elements<FullCoupling>(executor, task, progress, done == 0);
+      const float body_load = load_of_bodies(model, task.state);
+      evaluate_elements<FullCoupling>(
+          executor, task, progress,
+          {substep, done == 0, command.solves_bodies && done >= kIterationsWithGeometry, body_load});
       // Most substeps end at the first check, and the rest have seldom turned their triangles by then.
       const bool renews = done != 1 || model.is_general || progress.residual > kImpactResidual;
       executor.each_pack(model.vertex_count,
                          [&](int vertex) { build_system<Real>(task, system, vertex, substep, renews); });
+      executor.each_pack(model.rigid_body_count > 0 ? whole_blocks(progress.pair_count) : 0,
+                         [&](int pair) { gather_pair_terms<Real>(task, system, pair); });
       executor.barrier();
+      each_body_row(executor, task, system,
+                    [](const RigidBody& body, BodyRow& row, float h) { build_body_row(body, row, h); });
       if (done == 0) build_preconditioner(executor, task.state, system);
       executor.lap(kAssembly);
       const float gamma = precondition(executor, task, system);
@@ -139,15 +160,21 @@ struct ProjectiveSolver : ImplicitSolver {
           done == kMaxOuterIterations || (done > 0 && !(progress.residual > command.tolerance));
       if (command.iterations > 0 ? done == command.iterations : enough) break;
       solve_linear(executor, task, system, progress, gamma, tolerance);
+      move_bodies(executor, task, system, substep);
       executor.lap(kSolve);
     }
+    progress.last_iterations = done;
+    if (should_be_halved(command, progress.residual)) return false;
     const bool converged = progress.residual <= command.tolerance;
     executor.each_pack(model.vertex_count, [&](int vertex) {
       accept_solution<Real>(model, task.state, system, vertex, substep, converged);
     });
+    executor.each(model.rigid_body_count, [&](int index) {
+      accept_body(task.state.rigid_bodies[index], system.bodies[index], command.substep);
+    });
     executor.barrier();
-    progress.last_iterations = done;
     executor.lap(kSolve);
+    return true;
   }
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/assembly/forces.h"
-#include "kernels/solvers/projective/data.h"
+#include "kernels/solvers/projective/bodies.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -113,12 +113,15 @@ MUSLIN_FN void build_system(const Task& task, LinearSystem& system, int vertex, 
   store6(out.inverse, lane, inverse(elastic.hessian + ambient.hessian + pressed));
   store3(out.force, lane, force);
   store3(out.residual, lane, force * load<Real>(state.mobility + vertex));
+  gather_held_terms<Real>(model, state, system, vertex);
 }
 
 /// Each pair's whole Hessian times the preconditioned residual. Its diagonal blocks alone would drag layers
 /// that move together.
 template <class Real>
-MUSLIN_FN void multiply_pairs(const PairBlock& block, const PairWork& work, LinearSystem& system, int pair) {
+MUSLIN_FN void multiply_pairs(const Task& task, LinearSystem& system, int pair) {
+  const PairBlock& block = task.contacts.pairs[pair / kBlock];
+  const PairWork& work = task.pair_work.blocks[pair / kBlock];
   const int lane = pair % kBlock;
   if (lane == 0) {
     prefetch<4>(block, block.node, block.partner);
@@ -131,6 +134,15 @@ MUSLIN_FN void multiply_pairs(const PairBlock& block, const PairWork& work, Line
   const Vec3<Real> normal = load<Real>(work.axis + lane).normal;
   const Real across = load<Real>(work.tangential_stiffness + lane);
   store(system.pair_products + pair, shift * across + normal * ((along - across) * dot(normal, shift)));
+  for_each_touch<Real>(task.model, task.state, block, work, lane,
+                       [&](int at, const BodyPoint& point, float sign) {
+                         BodyRow& row = system.bodies[point.index];
+                         Vec3<float>& product = system.pair_products[pair - lane + at].xyz;
+                         product = product + pair_hessian(work.axis[at].normal, work.normal_stiffness[at],
+                                                          work.tangential_stiffness[at]) *
+                                                 (point.moved_by(row.preconditioned) * sign);
+                         add_to_row(row, point, product * sign);
+                       });
 }
 
 template <class Real>
@@ -167,7 +179,15 @@ MUSLIN_FN Real multiply(const Job& job, LinearSystem& system, int vertex) {
   for (int row = far.begin(vertex); row < far.end(vertex); ++row)
     product = product +
               gather<Real>(all, far.rows[row].neighbour + lane).xyz * load<Real>(far.rows[row].value + lane);
-  product = product * load<Real>(job.state.mobility + vertex);
+  store3(own.product, lane, product);
+  for_each_held<Real>(job.model, job.state, vertex, [&](int held, const BodyPoint& point, float spring) {
+    BodyRow& row = system.bodies[point.index];
+    const Vec3<float> own_product = load3<float>(own.product, held % kBlock);
+    const Vec3<float> of_anchor = point.moved_by(row.preconditioned);
+    add_to_row(row, point, spring > 0 ? (of_anchor - all[held].xyz) * spring : own_product);
+    store3(own.product, held % kBlock, own_product - of_anchor * spring);
+  });
+  product = load3<Real>(own.product, lane) * load<Real>(job.state.mobility + vertex);
   store3(own.product, lane, product);
   return dot(preconditioned, product);
 }

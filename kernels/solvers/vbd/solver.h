@@ -157,11 +157,11 @@ struct VbdSolver : ImplicitSolver {
   }
 
   template <class Executor>
-  MUSLIN_FN void solve(Executor& executor, Task& task, Progress& progress) {
+  MUSLIN_FN bool solve(Executor& executor, Task& task, Progress& progress) {
     using Real = typename Executor::Real;
     const Model& model = task.model;
     const int substep = progress.substep;
-    evaluate_elements<JacobiCoupling>(executor, task, progress, true);
+    evaluate_elements<JacobiCoupling>(executor, task, progress, {progress.substep, true, false, 0});
     executor.each_node_pack(model, 0, model.vertex_count, [&](int vertex) {
       const ContactSum<Real> contacts = JacobiCoupling::sum<Real>(task.contacts, task.pair_work, vertex);
       store_term(work.linearised, vertex, linearise(model, task.state, task.elements, contacts, vertex));
@@ -187,6 +187,7 @@ struct VbdSolver : ImplicitSolver {
       progress.residual = residual_of(model, sum);
     }
     executor.lap(kSolve);
+    return true;
   }
 };
 

@@ -22,10 +22,11 @@ Schedule plan_particles(const muslin_world_def& settings, const Scene& scene) {
   if (settings.solver == MUSLIN_SOLVER_POSITION_VERLET) {
     plan.method = Method::kPositionVerlet;
     plan.iterations = settings.iterations > 0 ? static_cast<int>(settings.iterations) : kPositionVerletPasses;
-    if (plan.substep == 0) plan.substep = std::min(kPositionVerletSubstep, limits.max_substep);
+    if (plan.substep == 0) plan.substep = std::min(kPositionVerletSubstep, limits.max_substep_for_turns);
   } else {
     const double stable = std::max(stable_spring_substep(scene.cloths, springs), kMinSubstep);
-    if (plan.substep == 0) plan.substep = std::min({stable, kMaxSubstepForFrozenContact, limits.max_substep});
+    if (plan.substep == 0)
+      plan.substep = std::min({stable, kMaxSubstepForFrozenContact, limits.max_substep_for_turns});
     plan.converges = plan.substep <= stable;
   }
   plan.penalty_time = springs.cheap_contact ? plan.substep : std::max(plan.substep, kMinPenaltyTime);

@@ -11,6 +11,12 @@ MUSLIN_FN Vec3<float> apply_rotated(const Sym3<float>& tensor, const Rotation& f
   return rotate(frame, tensor * rotate(inverse(frame), v));
 }
 
+MUSLIN_FN Sym3<float> rotated(const Sym3<float>& tensor, const Rotation& frame) {
+  return upper_half(Mat3<float>{apply_rotated(tensor, frame, {1, 0, 0}),
+                                apply_rotated(tensor, frame, {0, 1, 0}),
+                                apply_rotated(tensor, frame, {0, 0, 1})});
+}
+
 MUSLIN_FN Vec3<float> within(Vec3<float> v, Vec3<float> limit) {
   return {min(max(v.x, -limit.x), limit.x), min(max(v.y, -limit.y), limit.y),
           min(max(v.z, -limit.z), limit.z)};
@@ -25,6 +31,15 @@ MUSLIN_FN Vec3<float> drive_force(const DriveAxes& drive, Sym3<float> inertia, V
       times(drive.stiffness, error - coasting * h) + times(drive.damping, rate - coasting);
   const Sym3<float> resistance = inertia + Sym3<float>{(drive.stiffness * h + drive.damping) * h, {}};
   return within(inertia * solve(resistance, unanswered), drive.limit);
+}
+
+/// What a drive that pulls with `force` adds to the inertia in one substep, in world axes.
+MUSLIN_FN Sym3<float> drive_inertia(const DriveAxes& drive, const Rotation& axes, Vec3<float> force,
+                                    float h) {
+  const Vec3<float> added = (drive.stiffness * h + drive.damping) * h;
+  return outer(rotate(axes, {1, 0, 0}), abs(force.x) < drive.limit.x ? added.x : 0) +
+         outer(rotate(axes, {0, 1, 0}), abs(force.y) < drive.limit.y ? added.y : 0) +
+         outer(rotate(axes, {0, 0, 1}), abs(force.z) < drive.limit.z ? added.z : 0);
 }
 
 /// Sets the velocities that the body has in this substep, and returns its path. `fraction` is how much of the
@@ -50,20 +65,21 @@ MUSLIN_COLD BodyMotion plan_rigid_motion(RigidBody& body, const Command& command
   const float undamped = 1 / (1 + command.air.damping * h);
   velocity = velocity * undamped;
   const Vec3<float> force =
-      drive_force(body.drive[0], plus_identity(Sym3<float>{}, body.mass), rotate(to_goal, offset),
+      drive_force(body.drive[0], plus_identity(Sym3<float>{}, body.mass / undamped), rotate(to_goal, offset),
                   rotate(to_goal, goal_velocity), rotate(to_goal, velocity), h);
-  velocity = velocity + rotate(goal, force) * (h / body.mass);
+  velocity = velocity + rotate(goal, force) * (h * undamped / body.mass);
 
   Vec3<float> momentum =
       (apply_rotated(body.inertia, frame, body.angular_velocity) + body.impulse[1]) * undamped;
   const Rotation relative = to_goal * frame;
-  const Sym3<float> inertia = upper_half(Mat3<float>{apply_rotated(body.inertia, relative, {1, 0, 0}),
-                                                     apply_rotated(body.inertia, relative, {0, 1, 0}),
-                                                     apply_rotated(body.inertia, relative, {0, 0, 1})});
+  const Sym3<float> inertia = rotated(body.inertia, relative) * (1 / undamped);
   const Vec3<float> torque =
       drive_force(body.drive[1], inertia, -rotation_vector(relative), rotate(to_goal, goal_angular_velocity),
                   rotate(to_goal, apply_rotated(body.inverse_inertia, frame, momentum)), h);
-  momentum = momentum + rotate(goal, torque) * h;
+  momentum = momentum + rotate(goal, torque) * (h * undamped);
+  body.driven_inertia[0] = plus_identity(drive_inertia(body.drive[0], goal, force, h), body.mass / undamped);
+  body.driven_inertia[1] =
+      drive_inertia(body.drive[1], goal, torque, h) + rotated(body.inertia, frame) * (1 / undamped);
 
   // With the inertia halfway through the rotation, a body that tumbles keeps its energy.
   const Rotation halfway =
