@@ -1,4 +1,4 @@
-"""The GPU targets that can be counted in emulation. docs/internals/gpu.md says how each figure comes about."""
+"""The GPU targets that can be counted in emulation. docs/internals/gpu.md explains each figure."""
 
 from pathlib import Path
 
