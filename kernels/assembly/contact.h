@@ -97,11 +97,11 @@ MUSLIN_FN CoreTangent<Real> update_cores(PairWork& work, int lane, const Contact
   const Real along_tangent =
       load<Real>(work.core_force + lane) +
       load<Real>(work.core_stiffness + lane) * (load<Real>(work.core_gap + lane) - gap);
-  const Real reached =
-      iterate.is_predictor ? core.force_at(start) : max(along_tangent, load<Real>(work.core_reached + lane));
+  const Real earlier = iterate.is_predictor ? Real(0) : load<Real>(work.core_reached + lane);
+  const Real reached = iterate.is_predictor ? core.force_at(start) : max(along_tangent, earlier);
   const CoreTangent<Real> found = core.tangent(min(reached, core.force_at(gap)), gap);
-  store(work.core_reached + lane, reached);
-  const auto acts = contact.stiffness > Real(0);
+  const auto acts = contact.stiffness > Real(0);  // other lanes end as they do in a pack that is passed over
+  store(work.core_reached + lane, select(acts, reached, earlier));
   const CoreTangent<Real> tangent = {select(acts, found.force, Real(0)),
                                      select(acts, found.stiffness, Real(0))};
   store(work.core_force + lane, tangent.force);

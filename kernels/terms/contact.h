@@ -3,9 +3,11 @@
 //
 // - The penalty, a soft damped spring, carries light loads such as a few layers of cloth.
 // - The multiplier carries the rest. It is kept between substeps and corrected by how far the gap closes,
-//   as in an augmented Lagrangian method, so it holds any load with a stiffness that stays moderate. A
-//   barrier would not do: the solvers cannot resolve its stiffness, and then it pumps energy into the cloth.
-// - The core bears what bodies with mass press with, where a solver has those among its unknowns.
+//   as in an augmented Lagrangian method, so it holds a garment's weight with a stiffness that stays
+//   moderate.
+// - The core, a barrier, bears what bodies with mass press with. It acts only where a solver has those among
+// its
+//   unknowns and iterates: one that cannot resolve a barrier's stiffness pumps energy into the cloth.
 // - Friction is a spring whose force is kept too, and projected onto Coulomb's cone. Sticking does not creep.
 #pragma once
 
@@ -41,7 +43,7 @@ struct ContactLaw {
 template <class Real>
 struct ContactHistory {
   Vec3<Real> tangential;
-  Real normal;  ///< Of penalty and multiplier.
+  Real normal;  ///< Of all its parts.
   Real multiplier;
 };
 

@@ -50,10 +50,13 @@ LastingState DeviceState::read_lasting() const {
       if (array != nullptr) fields.*field.values = gather(array, layout.slots(owner, field.domain));
     });
   }
-  for (const RigidBody& rigid : std::span(summary().rigid_bodies.data, job_.model.rigid_body_count))
-    lasting.rigid_bodies[owners[rigid.body].id()] = rigid;
-
   const Progress& progress = control().progress;
+  for (const RigidBody& rigid : std::span(summary().rigid_bodies.data, job_.model.rigid_body_count)) {
+    RigidState& kept = lasting.rigid_bodies[owners[rigid.body].id()] = rigid;
+    // The forces of a substep that has blown up are worth nothing, here or in the pairs.
+    for (int k = 0; progress.outcome == Outcome::kBlownUp && k < 2; ++k)
+      kept.impulse[k] = kept.advanced[k] = {};
+  }
   if (progress.pair_count > 0 && progress.outcome != Outcome::kBlownUp) {
     const int* starts = host.contacts.query_start.data;
     lasting.pairs = name_pairs(

@@ -127,6 +127,29 @@ TEST_P(HeavyLoads, AClipOfAGramFallsWithTheClothThatItIsPinnedTo) {
   EXPECT_EQ(world.warnings(), std::vector<std::string>{});
 }
 
+TEST(HeavyLoad, GivesTheSameBitsWithAnyLanesAndThreads) {
+  std::vector<std::vector<uint64_t>> bits;
+  for (const muslin_simd simd : {MUSLIN_SIMD_BASELINE, MUSLIN_SIMD_AUTO}) {
+    muslin_world_def def = defaults();
+    def.simd = simd;
+    def.thread_count = simd == MUSLIN_SIMD_AUTO ? 2 : 1;
+    if (is_unavailable(def)) continue;
+    World world(def);
+    world.add_body({plane()});
+    const muslin_fabric poplin = preset_named("poplin");
+    for (const int k : {0, 1}) {
+      world.add_cloth(sheet(0.1, 0.1, 0.01).turned(kZ, 0.4 * k).moved(kZ * ((k + 0.5) * poplin.thickness)),
+                      {.fabric = poplin});
+    }
+    muslin_body_def free = massive(2);
+    free.pose = pose(kZ * 0.04, kX, 0.2);
+    world.add_body(free, {box({}, {0.04, 0.04, 0.04})});
+    world.run(0.15);
+    bits.push_back(world.state_bits());
+  }
+  EXPECT_EQ(bits.front(), bits.back());
+}
+
 /// The jaw hits hard enough for substeps to be halved.
 class HardPinch : public SolverTest {};
 INSTANTIATE_TEST_SUITE_P(QuickCuda, HardPinch, ::testing::Values(Setting{MUSLIN_BACKEND_CUDA, kSolvers[1]}),
