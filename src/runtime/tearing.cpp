@@ -11,7 +11,8 @@ void renumber_edges(std::vector<NamedPair>& pairs, const Cloth& cloth, const Res
   for (NamedPair& pair : pairs) {
     for (PrimitiveName* name : {&pair.query, &pair.target}) {
       if (name->set != kClothEdges || name->owner != cloth.id) continue;
-      const auto [found, end] = std::ranges::equal_range(torn.edges, cloth.rest->edges[name->index]);
+      const auto [found, end] =
+          std::equal_range(torn.edges.begin(), torn.edges.end(), cloth.rest->edges[name->index]);
       name->index = found == end ? -1 : static_cast<int>(found - torn.edges.begin());
     }
   }
