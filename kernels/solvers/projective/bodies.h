@@ -14,7 +14,7 @@ namespace muslin::MUSLIN_TARGET {
 
 /// A point that moves with a body.
 struct BodyPoint {
-  int index;        ///< Into State::rigid_bodies, or -1 if the body has no mass.
+  int index;        ///< Into State::rigid_bodies.
   Vec3<float> arm;  ///< From its centre of mass.
 
   [[nodiscard]] MUSLIN_FN Vec3<float> moved_by(const Vec6& twist) const {
@@ -66,6 +66,12 @@ MUSLIN_FN float load_of_bodies(const Model& model, const State& state) {
 
 // ---- Where cloth and body meet ----
 
+/// The index of the body with mass that holds or carries a node, or -1.
+MUSLIN_FN int rigid_body_at(const Model& model, const State& state, int node) {
+  const int body = state.anchors[node].body;
+  return body == kFree ? -1 : model.rigid_body_of[body];
+}
+
 /// Calls visit(vertex, point, spring) for each of a pack's vertices that a body with mass holds. `spring` is
 /// the stiffness of the attachment, or 0 for a vertex that is held rigidly.
 template <class Real, class Visit>
@@ -74,8 +80,7 @@ MUSLIN_FN void for_each_held(const Model& model, const State& state, int first, 
   const Real springs = model.command.grips_work ? load<Real>(state.attachments + first).stiffness : Real(0);
   for_each_lane(lane_bits(load<Real>(state.mobility + first) == Real(0) || springs > Real(0)), [&](int lane) {
     const int vertex = first + lane;
-    const int body = state.anchors[vertex].body;
-    const int index = body == kFree ? -1 : model.rigid_body_of[body];
+    const int index = rigid_body_at(model, state, vertex);
     if (index < 0) return;
     const Attachment<float> spring =
         state.mobility[vertex] == 0 ? Attachment<float>{} : state.attachments[vertex];
@@ -246,8 +251,7 @@ MUSLIN_COLD void replan_body(const Command& command, State& state, RigidBody& bo
 
 /// Moves a node, or the anchor of its attachment, along with its body's step.
 MUSLIN_FN void follow_step(const Model& model, State& state, const LinearSystem& system, int node) {
-  const int body = state.anchors[node].body;
-  const int index = body == kFree ? -1 : model.rigid_body_of[body];
+  const int index = rigid_body_at(model, state, node);
   if (index < 0) return;
   const bool is_attached = state.mobility[node] != 0;
   Vec3<float>& moved = is_attached ? state.attachments[node].to_anchor : state.displacement[node].xyz;
