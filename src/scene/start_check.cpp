@@ -97,8 +97,7 @@ std::vector<std::string> check_start(Scene& scene) {
     return scene.ignores(owners[cloth], owners[other]) || spares(scene, owners[other], owners[cloth].cloth);
   };
 
-  const Crossings before = find_crossings(tangles);
-  untangle(tangles);
+  const Crossings before = untangle(tangles);
   std::vector<std::string> warnings;
   if (!before.of_cloth.empty() || !before.with_bodies.empty()) {
     const Crossings after = find_crossings(tangles);

@@ -112,13 +112,16 @@ std::vector<Fault> find_faults(const SceneIndex& index) {
   return faults;
 }
 
+Crossings crossings_of(const std::vector<Fault>& faults) {
+  Crossings crossings;
+  for (const Fault& fault : faults)
+    (fault.kind == Kind::kClothThroughCloth ? crossings.of_cloth : crossings.with_bodies)
+        .push_back(fault.crossing);
+  return crossings;
+}
+
 }  // namespace muslin::tangles
 
 muslin::Crossings muslin::find_crossings(const TangleScene& scene) {
-  Crossings crossings;
-  for (const tangles::Fault& fault : tangles::find_faults(tangles::SceneIndex(scene))) {
-    const bool of_cloth = fault.kind == tangles::Fault::Kind::kClothThroughCloth;
-    (of_cloth ? crossings.of_cloth : crossings.with_bodies).push_back(fault.crossing);
-  }
-  return crossings;
+  return tangles::crossings_of(tangles::find_faults(tangles::SceneIndex(scene)));
 }

@@ -53,4 +53,6 @@ void add_corner_faults(const SceneIndex& index, int t, int corner, std::vector<F
 /// All the crossings of the scene.
 std::vector<Fault> find_faults(const SceneIndex& index);
 
+Crossings crossings_of(const std::vector<Fault>& faults);
+
 }  // namespace muslin::tangles

@@ -66,7 +66,7 @@ Crossings find_crossings(const TangleScene& scene);
 /// Undoes the crossings that can be undone locally, by moving movable points no more than two local edge
 /// lengths, and lifts vertices that lie exactly on a body. A tangle that it cannot improve stays exactly as
 /// it was, and the number of crossings never rises. A scene in which nothing crosses and no vertex touches a
-/// body keeps its bits.
-void untangle(TangleScene& scene);
+/// body keeps its bits. Returns the crossings that it has started with.
+Crossings untangle(TangleScene& scene);
 
 }  // namespace muslin

@@ -18,8 +18,7 @@ constexpr int kPasses = 3;
 constexpr int kLoosenWork = 300'000, kMinSteps = 8, kMaxSteps = 600;
 constexpr int kSettleWork = 20'000, kMaxSweeps = 30;
 
-std::vector<Fault> crossings_and_touches(const SceneIndex& index) {
-  std::vector<Fault> faults = find_faults(index);
+std::vector<Fault> with_touches(const SceneIndex& index, std::vector<Fault> faults) {
   for_each_vertex(index.scene, [&](int t, int corner) { add_touch_fault(index, t, corner, faults); });
   return faults;
 }
@@ -50,14 +49,17 @@ bool run_pass(Workspace& work, const std::vector<Fault>& faults) {
 
 }  // namespace
 
-void untangle(TangleScene& scene) {
+Crossings untangle(TangleScene& scene) {
   SceneIndex index(scene);
-  std::vector<Fault> faults = crossings_and_touches(index);
-  if (faults.empty()) return;
+  std::vector<Fault> faults = find_faults(index);
+  Crossings before = crossings_of(faults);
+  faults = with_touches(index, std::move(faults));
+  if (faults.empty()) return before;
   Workspace work(scene, index);
   for (int pass = 0; pass < kPasses && !faults.empty() && run_pass(work, faults); ++pass) {
-    faults = crossings_and_touches(index);
+    faults = with_touches(index, find_faults(index));
   }
+  return before;
 }
 
 }  // namespace muslin
