@@ -39,19 +39,21 @@ std::vector<Source> hinge_sources(const Cloth& cloth, const Tear& tear, const st
     std::sort(hinge.begin() + 2, hinge.end());
     return std::pair(hinge, is_reversed);
   };
-  std::map<std::array<int, 4>, Source> before;
+  using Keyed = std::pair<std::array<int, 4>, Source>;
+  std::vector<Keyed> before;
   for (size_t index = 0; index < cloth.rest->hinges.size(); ++index) {
     const auto [key, is_reversed] = in_order(cloth.rest->hinges[index].vertices);
-    before[key] = {index, is_reversed};
+    before.push_back({key, {index, is_reversed}});
   }
+  std::ranges::sort(before, {}, &Keyed::first);
   std::vector<Source> sources;
   for (const RestHinge& hinge : tear.rest->hinges) {
     std::array<int, 4> parents{};
     std::ranges::transform(hinge.vertices, parents.begin(),
                            [&](int vertex) { return vertices[vertex].index; });
     const auto [key, is_reversed] = in_order(parents);
-    const auto found = before.find(key);
-    sources.push_back(found == before.end()
+    const auto found = std::ranges::lower_bound(before, key, {}, &Keyed::first);
+    sources.push_back(found == before.end() || found->first != key
                           ? Source{SIZE_MAX}
                           : Source{found->second.index, found->second.is_reversed != is_reversed});
   }
@@ -74,12 +76,12 @@ void carry_over(std::vector<T>& values, const std::vector<Source>& sources, cons
 
 void tear_fields(Fields& fields, const Cloth& cloth, const Tear& tear) {
   const std::vector<Source> vertices = vertex_sources(cloth, tear);
+  const std::vector<Source> hinges = hinge_sources(cloth, tear, vertices);
   carry_over<OnTear::kCopy>(fields.bvh_position, vertices, tear);
   for_each_lasting_field([&]<class Line>(const Line& field) {
     auto& values = fields.*field.values;
     if (values.empty() || field.domain == Domain::kTriangle) return;
-    carry_over<Line::kOnTear>(
-        values, field.domain == Domain::kHinge ? hinge_sources(cloth, tear, vertices) : vertices, tear);
+    carry_over<Line::kOnTear>(values, field.domain == Domain::kHinge ? hinges : vertices, tear);
   });
 }
 
