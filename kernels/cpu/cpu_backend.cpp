@@ -17,11 +17,25 @@
 namespace muslin {
 namespace {
 
+constexpr size_t kHugePage = size_t{2} << 20U;
+
 /// They spare a large world up to a tenth of its time. If the system refuses, nothing else changes.
 void ask_for_huge_pages(void* memory, size_t bytes) {
-  constexpr size_t kHugePage = size_t{2} << 20U;
   if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
     madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
+/// Whole huge pages are handed back instead, and return zeroed once they are touched. Most of the room for
+/// near pairs never is.
+void* clear(void* memory, size_t bytes) {
+  void* pages = memory;
+  size_t size = bytes;
+  size = std::align(kHugePage, kHugePage, pages, size) == nullptr ? 0 : size / kHugePage * kHugePage;
+  if (size == 0 || madvise(pages, size, MADV_DONTNEED) != 0) return std::memset(memory, 0, bytes);
+  char* const end = static_cast<char*>(memory) + bytes;
+  std::fill(static_cast<char*>(memory), static_cast<char*>(pages), 0);
+  std::fill(static_cast<char*>(pages) + size, end, 0);
+  return memory;
 }
 
 /// With fewer, a thread spends more time handing over than working.
@@ -79,7 +93,7 @@ class CpuBackend final : public Backend {
   void* allocate(size_t bytes) override {
     void* memory = operator new(bytes, kAlignment);
     ask_for_huge_pages(memory, bytes);
-    return std::memset(memory, 0, bytes);
+    return clear(memory, bytes);
   }
   void release(void* memory) noexcept override { operator delete(memory, kAlignment); }
   void* allocate_staging(size_t bytes) override { return allocate(bytes); }
