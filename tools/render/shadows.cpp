@@ -1,7 +1,6 @@
 #include "tools/render/shadows.h"
 
 #include <algorithm>
-#include <limits>
 #include <numbers>
 
 #include "tools/render/parallel.h"
@@ -29,62 +28,32 @@ Vector3 spread_direction(int index, int count, const Vector3& axis, double angle
 
 }  // namespace
 
-DepthMap::DepthMap(const Vector3& to_light, int size, const Drawing& drawing)
-    : view_{Basis::around(to_light), drawing.subject.center(), size / drawing.subject.sizes().norm(), size,
-            size},
-      nearest_(view_.pixel_count(), std::numeric_limits<float>::lowest()) {
-  for (const Surface& surface : drawing.solids) {
-    if (surface.is_backdrop) continue;
-    rasterise(view_, surface.mesh, [&](size_t texel, size_t /*triangle*/, float nearness) {
-      nearest_[texel] = std::max(nearest_[texel], nearness);
-    });
-  }
-}
-
-double DepthMap::light_on(const SurfacePoint& point, double reach) const {
-  // Lifted by more than a texel, or the surface would shadow itself in stripes.
-  constexpr double kLiftTexels = 1.8;
-  const Vector3 local =
-      view_.axes.to_local((point.position - view_.target) * view_.scale + point.normal * kLiftTexels);
-  const double x = 0.5 * (view_.width - 1) + local.x(), y = 0.5 * (view_.height - 1) - local.y();
-  if (!(x >= 0 && y >= 0 && x < view_.width - 1 && y < view_.height - 1)) return 1;
-  const auto left = static_cast<int>(x), top = static_cast<int>(y);
-  const double fading = 1 / (reach * view_.width);
-  const auto light = [&](float nearest) {
-    const double gap = nearest - local.z() - 1;
-    return gap > 0 ? std::min(gap * fading * gap * fading, 1.0) : 1;
-  };
-  const auto row = [&](int at) {
-    const float* texels = &nearest_[view_.index(left, at)];
-    return light(texels[0]) * (left + 1 - x) + light(texels[1]) * (x - left);
-  };
-  return row(top) * (top + 1 - y) + row(top + 1) * (y - top);
-}
-
 Shadows::Shadows(const Camera& camera, const VisibleSurfaces& visible, const Drawing& drawing,
                  const Vector3& to_lamp, Effort effort)
     : camera_(camera) {
   if (effort.is_draft) {
-    draft_lamp_.emplace(to_lamp, kSkyMapSize, drawing);
+    draft_lamp_.emplace(to_lamp, Casters(drawing, kSkyMapSize));
     return;
   }
   probes_.resize(camera.pixel_count());
-  parallel_for(kTilePixels, effort.threads,
-               [&](int slot) { probe_slot(slot, visible, drawing, to_lamp, effort.is_fine ? 2 : 1); });
+  const Casters for_lamp(drawing, kLampMapSize), for_sky(drawing, kSkyMapSize);
+  parallel_for(kTilePixels, effort.threads, [&](int slot) {
+    probe_slot(slot, visible, for_lamp, for_sky, to_lamp, effort.is_fine ? 2 : 1);
+  });
 }
 
-void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing,
-                         const Vector3& to_lamp, int lamp_count) {
+void Shadows::probe_slot(int slot, const VisibleSurfaces& visible, const Casters& for_lamp,
+                         const Casters& for_sky, const Vector3& to_lamp, int lamp_count) {
   std::vector<DepthMap> lamps, skies;
   for (int k = 0; k < lamp_count; ++k) {
     const Vector3 direction =
         spread_direction(k * kTilePixels + slot, lamp_count * kTilePixels, to_lamp, kLampAngularRadius);
-    lamps.emplace_back(direction, kLampMapSize, drawing);
+    lamps.emplace_back(direction, for_lamp);
   }
   for (int k = 0; k < kSkyDirectionsPerPixel; ++k) {
     const Vector3 direction = spread_direction(k * kTilePixels + slot, kSkyDirectionsPerPixel * kTilePixels,
                                                {0, 0, 1}, std::numbers::pi);
-    skies.emplace_back(direction, kSkyMapSize, drawing);
+    skies.emplace_back(direction, for_sky);
   }
 
   const auto probe_at = [&](const SurfacePoint& point) {

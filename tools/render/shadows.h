@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "tools/render/visible_surfaces.h"
+#include "tools/render/depth_map.h"
 
 namespace muslin::tools {
 
@@ -11,22 +11,6 @@ namespace muslin::tools {
 struct Exposure {
   double lamp = 1;  ///< A broad lamp, whose shadows are soft.
   double sky = 1;   ///< Even light from all around, whose shadows are ambient occlusion.
-};
-
-/// A shadow map for parallel light from one direction.
-class DepthMap {
- public:
-  DepthMap(const Vector3& to_light, int size, const Drawing& drawing);
-
-  [[nodiscard]] Vector3 to_light() const { return view_.axes.w; }
-
-  /// The light on a point, from 0 to 1, blended between four texels. A shadow fades out over `reach` sizes of
-  /// the subject from what casts it.
-  [[nodiscard]] double light_on(const SurfacePoint& point, double reach = kInfinity) const;
-
- private:
-  Camera view_;
-  std::vector<float> nearest_;
 };
 
 /// Shadows on what a camera sees. Each light is many directions with a depth map each. A pixel tests only a
@@ -49,8 +33,8 @@ class Shadows {
     const Surface* surface = nullptr;
   };
 
-  void probe_slot(int slot, const VisibleSurfaces& visible, const Drawing& drawing, const Vector3& to_lamp,
-                  int lamp_count);
+  void probe_slot(int slot, const VisibleSurfaces& visible, const Casters& for_lamp, const Casters& for_sky,
+                  const Vector3& to_lamp, int lamp_count);
 
   Camera camera_;
   std::vector<Probe> probes_;
