@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/collision/pair_list.h"
+#include "kernels/collision/refit.h"
 #include "kernels/collision/shelter.h"
 #include "kernels/data/signals.h"
 #include "kernels/data/wrenches.h"
@@ -17,12 +18,8 @@ MUSLIN_FN float horizon_covered(const Command& command, const Progress& progress
 /// finite.
 template <class Real>
 MUSLIN_FN auto has_left_margin(const State& state, int node, float covered, float fraction) {
-  const ListedPoint<Real> start = load<Real>(state.listed_at + node);
-  const Vec3<Real> off = (load<Real>(state.position + node).xyz - start.xyz) +
-                         load<Real>(state.displacement + node).xyz -
-                         load<Real>(state.travel + node).xyz * Real(covered);
-  const Real margin = start.margin * Real(fraction);
-  return !(norm_squared(off) <= margin * margin);
+  const Real margin = load<Real>(state.listed_at + node).margin * Real(fraction);
+  return !(norm_squared(stray_of<Real>(state, node, covered)) <= margin * margin);
 }
 
 /// Ends a phase that has checked the pairs, by checking the nodes. True if the substep can stand.
@@ -31,10 +28,10 @@ MUSLIN_FN bool check_nodes(Executor& executor, const Model& model, const State& 
                            const Signals& signals) {
   using Real = typename Executor::Real;
   const float covered = horizon_covered(model.command, progress);
-  const float absurd_margins = kAbsurdDisplacement / progress.margin_fraction;
   executor.each_node_pack(model, 0, model.node_count, [&](int node) {
+    if (is_parked(model, state, node)) return;
     if (any(has_left_margin<Real>(state, node, covered, 1.0F))) signals.raise(kLeftMargin);
-    const Real absurd = load<Real>(state.listed_at + node).margin * Real(absurd_margins);
+    const Real absurd = load<Real>(model.surfaces + node).margin * Real(kAbsurdDisplacement);
     if (any(!(norm_squared(load<Real>(state.displacement + node).xyz) < absurd * absurd)))
       signals.raise(kBlownUp);
   });
@@ -42,6 +39,16 @@ MUSLIN_FN bool check_nodes(Executor& executor, const Model& model, const State& 
   if (signals.raised(kBlownUp)) progress.outcome = Outcome::kBlownUp;
   if (signals.raised(kBlownUp) || signals.raised(kLeftMargin)) progress.pairs_are_valid = false;
   return progress.pairs_are_valid && !signals.raised(kTooClose);
+}
+
+/// Sets Control::fastest and Clearing::lags.
+MUSLIN_FN void note_motion(const Model& model, State& state, int node) {
+  const float margin = model.surfaces[node].margin;
+  atomic_max(state.control->fastest, bits_of(norm_squared(state.displacement[node].xyz) / (margin * margin)));
+  const int body = state.anchors[node].body;
+  if (model.has_large_bodies && node >= model.vertex_count && body != kFree &&
+      has_tracking_error(model, state, node))
+    atomic_store(state.clearings[body].lags, 1);
 }
 
 /// Saves the old list's history, and returns how far ahead the new one should look [s]: a little further than
@@ -57,10 +64,10 @@ MUSLIN_FN float retire_pairs(Executor& executor, Task& task, const Progress& pro
                                       block.reached[lane]};
     flush_pair_wrench(state, task.contacts, pair);
   });
-  executor.each(task.model.node_count, [&](int node) {
-    const float margin = task.model.surfaces[node].margin;
-    atomic_max(state.control->fastest,
-               bits_of(norm_squared(state.displacement[node].xyz) / (margin * margin)));
+  executor.each_pack(task.model.node_count, [&](int first) {
+    if (is_parked(task.model, state, first)) return;
+    for (int node = first; node < first + kWidth<typename Executor::Real>; ++node)
+      note_motion(task.model, state, node);
   });
   executor.barrier();
   const float h = task.model.command.substep;
@@ -76,7 +83,8 @@ MUSLIN_FN float list_cost(const Model& model, const Progress& progress) {
 }
 
 /// Narrower margins make the list shorter and broad phases more frequent, and do not change how the cloth
-/// moves. This keeps the margins near where the sum of the two costs is least.
+/// moves. This keeps those of the nodes that hold to their paths near where the sum of the two costs is
+/// least.
 MUSLIN_FN float next_margin_fraction(const Model& model, const Progress& progress) {
   if (progress.age == 0) return 1;
   const float cost = list_cost(model, progress);
@@ -89,29 +97,6 @@ MUSLIN_FN bool list_is_too_long(const Model& model, const Progress& progress) {
   return progress.margin_fraction > kMinMarginFraction && list_cost(model, progress) > kListCostForRenewal;
 }
 
-template <class Executor>
-MUSLIN_FN void refit_bvhs(Executor& executor, const Model& model, State& state, Array<BoxBlock>& boxes,
-                          float horizon, float margin_fraction) {
-  const float substeps = horizon / model.command.substep;
-  executor.each(model.node_count, [&](int node) {
-    state.listed_at[node] = {state.position[node].xyz, model.surfaces[node].margin * margin_fraction};
-    store(state.travel + node, state.displacement[node].xyz * substeps);
-  });
-  executor.barrier();
-  if (executor.leads()) state.control->fastest = 0;
-  bool more = true;
-  for (int level = 0; more; ++level) {
-    more = false;
-    for (const WideBvh& bvh : model.bvhs) {
-      if (level >= bvh.levels) continue;
-      executor.each(slots_in_level(bvh, level),
-                    [&](int slot) { refit(model, state, boxes, bvh, level, slot); });
-      more |= level + 1 < bvh.levels;
-    }
-    executor.barrier();
-  }
-}
-
 /// Renews the list of pairs for the present displacements. Returns false, with nothing lost, if the list
 /// needs more room than it has.
 template <class Executor>
@@ -122,7 +107,9 @@ MUSLIN_COLD bool run_broad_phase(Executor& executor, Task& task, Progress& progr
   BroadPhaseWorkspace& work = task.broad_phase;
   const float horizon = retire_pairs(executor, task, progress);
   const float margin_fraction = next_margin_fraction(model, progress);
-  refit_bvhs(executor, model, task.state, work.boxes, horizon, margin_fraction);
+  refit_bvhs(executor, task, progress.substep,
+             {horizon, margin_fraction, progress.horizon > 0 ? horizon_covered(model.command, progress) : 0,
+              progress.pairs_needed > 0});
 
   for (int index = 0; index < model.search_count; ++index) {
     executor.each_pack(model.bvhs[model.searches[index].queries].count,
@@ -143,10 +130,16 @@ MUSLIN_COLD bool run_broad_phase(Executor& executor, Task& task, Progress& progr
   executor.each(whole_blocks(count) - count, [&](int k) { pad_pair(contacts.pairs, count + k, count - 1); });
   executor.each(model.query_count + 1,
                 [&](int query) { contacts.query_start[query] = work.query_start[query]; });
+  executor.each(model.has_large_bodies ? model.body_count : 0, [&](int body) {
+    Clearing& clearing = task.state.clearings[body];
+    clearing.is_far = clearing.is_clear;
+    clearing.lags = 0;
+  });
   renew_shelter(executor, task, progress.age);
   executor.barrier();
   progress.has_all_incidences = false;
   progress.pair_count = count;
+  progress.pairs_needed = 0;
   progress.pairs_are_valid = true;
   progress.horizon = horizon;
   progress.margin_fraction = margin_fraction;

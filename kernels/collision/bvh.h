@@ -7,13 +7,23 @@
 
 namespace muslin::MUSLIN_TARGET {
 
+template <class Real>
+MUSLIN_FN Vec3<Real> lowest(Vec3<Real> a, Vec3<Real> b) {
+  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
+}
+
+template <class Real>
+MUSLIN_FN Vec3<Real> highest(Vec3<Real> a, Vec3<Real> b) {
+  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
+}
+
 struct Box {
   Vec3<float> low = {kFar, kFar, kFar};
   Vec3<float> high = {-kFar, -kFar, -kFar};
 
   MUSLIN_FN void add(Vec3<float> from, Vec3<float> to) {
-    low = {min(low.x, from.x), min(low.y, from.y), min(low.z, from.z)};
-    high = {max(high.x, to.x), max(high.y, to.y), max(high.z, to.z)};
+    low = lowest(low, from);
+    high = highest(high, to);
   }
 };
 
@@ -41,53 +51,85 @@ MUSLIN_FN MovingBox<Real> spread(const MovingBox<float>& box) {
   return {{all(box.low[0]), all(box.low[1])}, {all(box.high[0]), all(box.high[1])}};
 }
 
+/// Combines `kCount` values by halves, which a CPU takes in whole registers.
+template <int kCount, class Combine>
+MUSLIN_FN float by_halves(const float* values, const Combine& combine) {
+  if constexpr (kCount == 1) {
+    return *values;
+  } else {
+    float half[kCount / 2];
+    for (int k = 0; k < kCount / 2; ++k) half[k] = combine(values[k], values[k + kCount / 2]);
+    return by_halves<kCount / 2>(half, combine);
+  }
+}
+
 /// The box around `kCount` of a block's, from `lane` on.
 template <int kCount>
 MUSLIN_FN MovingBox<float> box_around(const BoxBlock& block, int lane) {
-  Box at[2];
-  for (int k = lane; k < lane + kCount; ++k) {
-    for (int time = 0; time < 2; ++time)
-      at[time].add(load3<float>(block.low[time], k), load3<float>(block.high[time], k));
-  }
-  return {{at[0].low, at[1].low}, {at[0].high, at[1].high}};
+  const auto extreme = [lane](const float(&corners)[3][kBlock], const auto& combine) {
+    return Vec3<float>{by_halves<kCount>(corners[0] + lane, combine),
+                       by_halves<kCount>(corners[1] + lane, combine),
+                       by_halves<kCount>(corners[2] + lane, combine)};
+  };
+  const auto lower = [](float a, float b) { return min(a, b); };
+  const auto higher = [](float a, float b) { return max(a, b); };
+  return {{extreme(block.low[0], lower), extreme(block.low[1], lower)},
+          {extreme(block.high[0], higher), extreme(block.high[1], higher)}};
 }
 
-/// The space within a primitive's reach and margin, when its nodes have gone this fraction of their travel.
-MUSLIN_FN Box box_of(const State& state, const Primitive& primitive, float reach, float fraction) {
-  if (primitive.depth >= kFar) return {{-kFar, -kFar, -kFar}, {kFar, kFar, kFar}};
-  Vec3<float> corners[3];
-  Box box;
-  for (int k = 0; k < 3; ++k) {
-    corners[k] = state.listed_at[primitive.node[k]].xyz + state.travel[primitive.node[k]].xyz * fraction;
-    box.add(corners[k], corners[k]);
-  }
-  if (primitive.depth > 0) {
-    const Vec3<float> face = cross(corners[1] - corners[0], corners[2] - corners[0]);
-    const Vec3<float> inwards = face * (-primitive.depth / norm(face));
-    box.add(box.low + inwards, box.high + inwards);
-  }
-  const float border = reach + state.listed_at[primitive.node[0]].margin;
-  const Vec3<float> diagonal = {border, border, border};
-  return {box.low - diagonal, box.high + diagonal};
-}
-
-/// Sets one box from the primitive or the block below it. Slots past the end get an empty box.
-MUSLIN_FN void refit(const Model& model, const State& state, Array<BoxBlock>& boxes, const WideBvh& bvh,
-                     int level, int slot) {
-  BoxBlock& out = boxes[bvh.level_start[level] + slot / kBlock];
-  Box at[2];
-  if (level == 0) {
-    for (int time = 0; time < 2 && slot < bvh.count; ++time)
-      at[time] =
-          box_of(state, bvh.primitives[slot], model.reach[bvh.first_reach + slot], static_cast<float>(time));
-  } else if (slot * kBlock < slots_in_level(bvh, level - 1)) {
-    const MovingBox<float> below = box_around<kBlock>(boxes[bvh.level_start[level - 1] + slot], 0);
-    for (int time = 0; time < 2; ++time) at[time] = {below.low[time], below.high[time]};
-  }
+template <class Real>
+MUSLIN_FN void store_boxes(BoxBlock& block, int lane, const MovingBox<Real>& box) {
   for (int time = 0; time < 2; ++time) {
-    store3(out.low[time], slot % kBlock, at[time].low);
-    store3(out.high[time], slot % kBlock, at[time].high);
+    store3(block.low[time], lane, box.low[time]);
+    store3(block.high[time], lane, box.high[time]);
   }
+}
+
+/// The space within the reach and margin of a pack of primitives. Slots past the end, and those for which
+/// is_absent(primitive) holds, get an empty box.
+template <class Real, class IsAbsent>
+MUSLIN_FN MovingBox<Real> leaf_boxes(const Model& model, const State& state, const WideBvh& bvh, int first,
+                                     const IsAbsent& is_absent) {
+  int nodes[3][kWidth<Real>];
+  float depths[kWidth<Real>];
+  float reaches[kWidth<Real>];
+  for (int lane = 0; lane < kWidth<Real>; ++lane) {
+    const int slot = first + lane < bvh.count ? first + lane : bvh.count - 1;
+    const Primitive& primitive = bvh.primitives[slot];
+    for (int k = 0; k < 3; ++k) nodes[k][lane] = primitive.node[k];
+    depths[lane] = primitive.depth;
+    reaches[lane] = slot != first + lane || is_absent(primitive) ? -1 : model.reach[bvh.first_reach + slot];
+  }
+  const Real depth = load<Real>(depths);
+  Vec3<Real> corners[3];
+  Real margin = 0;
+  for (int k = 0; k < 3; ++k) {
+    const ListedPoint<Real> listed = gather<Real>(state.listed_at.data, nodes[k]);
+    corners[k] = listed.xyz;
+    margin = max(margin, listed.margin);
+  }
+  const Real border = load<Real>(reaches) + margin;
+  const auto is_empty = load<Real>(reaches) < Real(0);
+  const auto is_bounded = !is_empty && depth < Real(kFar);
+  const Real unbounded = select(is_empty, Real(-kFar), Real(kFar));
+  MovingBox<Real> box;
+  for (int time = 0; time < 2; ++time) {
+    for (int k = 0; time == 1 && k < 3; ++k)
+      corners[k] = corners[k] + gather<Real>(state.travel.data, nodes[k]).xyz;
+    Vec3<Real> low = lowest(corners[0], lowest(corners[1], corners[2]));
+    Vec3<Real> high = highest(corners[0], highest(corners[1], corners[2]));
+    if (any(depth > Real(0))) {
+      const Vec3<Real> face = cross(corners[1] - corners[0], corners[2] - corners[0]);
+      const Vec3<Real> inwards = face * (-depth / norm(face));
+      low = lowest(low, low + inwards);
+      high = highest(high, high + inwards);
+    }
+    const Vec3<Real> diagonal = {border, border, border};
+    const Vec3<Real> far = {unbounded, unbounded, unbounded};
+    box.low[time] = select(is_bounded, low - diagonal, -far);
+    box.high[time] = select(is_bounded, high + diagonal, far);
+  }
+  return box;
 }
 
 /// Two moving boxes stay apart if one is beyond the same side of the other at both times.
@@ -120,8 +162,8 @@ MUSLIN_FN void traverse(const BoxBlock* boxes, const WideBvh& bvh, int first, co
   int block = 0;
   for (;;) {
     uint32_t bits = passes(boxes[bvh.level_start[level] + block]);
-    const int lowest = first >> (4 * level);
-    if (lowest / kBlock == block) bits &= ~0U << (lowest % kBlock);
+    const int least = first >> (4 * level);
+    if (least / kBlock == block) bits &= ~0U << (least % kBlock);
     for (; level == 0 && bits != 0; bits &= bits - 1) visit(block * kBlock + lowest_bit(bits));
     while (bits == 0) {
       if (++level == bvh.levels) return;

@@ -64,12 +64,6 @@ MUSLIN_COLD PairMotion follow_pair(const State& state, const PairBlock& block, i
   return pair;
 }
 
-MUSLIN_FN bool has_tracking_error(const Model& model, const State& state, int node) {
-  const Vec3<float> end = state.position[node].xyz + state.displacement[node].xyz;
-  return norm(state.kinematic_target[node].xyz - end) >
-         kNegligibleTrackingError * model.surfaces[node].margin;
-}
-
 /// A node's inverse mass as the pushes see it. A body's node that yields counts as a vertex of mean mass. One
 /// that stands still never yields, and one with a tracking error is known to have no room.
 MUSLIN_FN float give_of(const Model& model, const State& state, int node, int round) {

@@ -121,7 +121,10 @@ class CandidateFilter {
     const auto [x, margins] = gather_nodes<Real>(state.listed_at.data, node_, 0);
     const Quad<Real> end = moved(x, gather_nodes<Real>(state.travel.data, node_, 0).xyz, Real(1));
     const Vec3<Real> normal = closest(x, kind, load<Real>(depth_)).normal;
-    return min(slab_width(x, normal, kind), slab_width(end, normal, kind)) - (margins.xyz.x + margins.w);
+    const auto edges = is_kind(kind, kEdgeEdge);
+    const Real margin = max(margins.xyz.x, select(edges, margins.xyz.y, Real(0))) +
+                        max(max(margins.xyz.z, margins.w), select(edges, Real(0), margins.xyz.y));
+    return min(slab_width(x, normal, kind), slab_width(end, normal, kind)) - margin;
   }
 
   Task& task_;

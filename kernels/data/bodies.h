@@ -25,6 +25,20 @@ struct alignas(16) BodyMotion {
   Rotation orientation;  ///< At the start.
 };
 
+/// The box around a body's shapes, in its own frame.
+struct BodyBounds {
+  Vec3<float> low, high;
+  bool may_be_far;  ///< Whether it is large, prescribed and rigid.
+};
+
+/// A box with nothing in it that a body could touch: see collision/far_bodies.h.
+struct Clearing {
+  Vec3<float> low, high;
+  uint32_t is_far;  ///< Whether the body is in such a box.
+  /// During a broad phase: what `is_far` is about to be, and whether a node has a tracking error.
+  uint32_t is_clear, lags;
+};
+
 /// A wrench or a twist: its linear part, then its angular one.
 struct Vec6 {
   Vec3<float> part[2];

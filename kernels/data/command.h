@@ -36,8 +36,9 @@ struct Command {
   float substep;        ///< [s]
   float velocity_kept;  ///< In each substep, by a solver that damps in this way.
 
-  /// The longest substep that projective dynamics may take [s]; 0 if the caller has fixed the substep.
+  /// The usual substep of projective dynamics [s]; 0 if the caller has fixed the substep.
   float projective_substep;
+  float longest_substep;  ///< That it may take while the motion is smooth [s]; 0 if it never lengthens them.
   int sweeps;             ///< Of VBD in each substep; 0 if it is never tried.
   int iterations;         ///< Of another solver in each substep; 0 stops on the tolerance.
   int linear_iterations;  ///< The same for each linear solve.

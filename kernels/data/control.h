@@ -23,13 +23,13 @@ struct Progress {
   int round;    ///< Of Phase::kCorrect.
   int pair_count;
   int near_count;
-  int pairs_needed;
+  int pairs_needed;  ///< By a broad phase that has found no room, until it does; else 0.
   bool pairs_are_valid;
   bool is_soft;             ///< Whether the present substep has fallen back on soft contact.
   bool has_all_incidences;  ///< See PairWorkspace.
   float horizon;            ///< The time for which the last broad phase looked ahead [s].
   float age;                ///< The time since that broad phase [s].
-  float margin_fraction;    ///< The fraction of their full margin that it gave the nodes.
+  float margin_fraction;    ///< The least fraction of its full margin that it gave a node.
   uint32_t tick;            ///< Counts the phases that can raise a signal.
   int last_iterations;      ///< In the last substep.
   int descent_wait;         ///< Substeps that are left to projective dynamics before VBD is tried again.
@@ -37,6 +37,7 @@ struct Progress {
   int short_substeps;       ///< Substeps that are left before they may grow longer again.
   int retakes;              ///< How often the present substep has been solved again with new pairs.
   float residual;           ///< Of the last substep [m/s^2].
+  float tempo;              ///< See solvers/projective/pace.h [1/s^2].
   float calm;               ///< How long the cloth has lain still [s]. See step/sleep.h.
   long long steps;          ///< Finished since the world was laid out.
 

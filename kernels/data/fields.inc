@@ -41,6 +41,9 @@ MUSLIN_FIELD(spared, uint32_t, kGrippedNode, kNone, kCopy)
 MUSLIN_FIELD(given_wind, GivenWind<float>, kVertex, kNone, kCopy)
 MUSLIN_FIELD(shelter, Shelter<float>, kVertex, kCache, kCopy)
 MUSLIN_FIELD(motions, BodyMotion, kBody, kNone, kCopy)
+MUSLIN_FIELD(bounds, BodyBounds, kBody, kNone, kCopy)
+/// They last as Caches::clearings.
+MUSLIN_FIELD(clearings, Clearing, kBody, kNone, kCopy)
 
 /// What lasts of a pressed fold. It adds to the rest angle [rad].
 MUSLIN_FIELD(crease, float, kHinge, kPhysical, kCopySigned)

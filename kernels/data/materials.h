@@ -58,9 +58,10 @@ struct Materials {
   Method method;
   const void* solver_constants;  ///< Of the type that the solver declares, if it has any.
   float mass;                    ///< Of all cloth [kg].
-  bool limits_strain;            ///< Some fabric does.
-  bool is_general;               ///< That, or fabrics meet in a cloth. If not, Topology::fabric_of is enough.
-  bool is_curved;                ///< Whether some fabric stiffens, or has friction in stretch or shear.
+  int piece_count;
+  bool limits_strain;  ///< Some fabric does.
+  bool is_general;     ///< That, or fabrics meet in a cloth. If not, Topology::fabric_of is enough.
+  bool is_curved;      ///< Whether some fabric stiffens, or has friction in stretch or shear.
   const FabricLaw* fabrics;
   const LumpedMaterial<float>* lumped;  ///< For each vertex, like the next two.
   const Expanse<float>* expanses;

@@ -112,6 +112,7 @@ struct Topology {
   int owner_count;
   int rigid_body_count;
   int grip_count;
+  bool has_large_bodies;  ///< Whether any may be far: see collision/far_bodies.h.
   int search_count;
   int query_count;
   int first_query_with_body;  ///< Those from here on are for pairs with a body,

@@ -17,9 +17,15 @@ inline constexpr float kMarginForPredictor = 0.9F;
 inline constexpr float kSubstepsPerCandidate = 2.5F;
 /// Bounds on the cost of a list's pairs over that of its broad phase. Below the first the margins widen,
 /// above the second they narrow, and at the third a list that still holds is renewed.
-inline constexpr float kMinListCost = 1.7F;
-inline constexpr float kMaxListCost = 3.3F;
+inline constexpr float kMinListCost = 0.4F;
+inline constexpr float kMaxListCost = 0.8F;
 inline constexpr float kListCostForRenewal = 8;
+/// A node keeps this many times as much margin as it has just strayed from its path, and this fraction of the
+/// margin that it has had, up to its full one.
+inline constexpr float kMarginPerStray = 5;
+inline constexpr float kMarginKept = 0.6F;
+/// A far body has this much room [m], and as much as it would cover by the longest horizon.
+inline constexpr float kMinClearing = 0.002F;
 /// A displacement of this many margins in one substep means that the solve has blown up.
 inline constexpr float kAbsurdDisplacement = 1e4F;
 
@@ -153,7 +159,36 @@ inline constexpr float kCalmingTime = 0.04F;
 inline constexpr float kToleranceFractionAtRest = 0.1F;
 /// The lower aim holds for this many iterations, since rounding may put it out of reach.
 inline constexpr int kIterationsToCalm = 2;
+/// A long substep goes on until each piece of cloth as a whole is within this fraction of the tolerance, for
+/// at most this many iterations. Friction that is not yet solved errs on one side.
+inline constexpr float kToleranceFractionOfPieces = 0.1F;
+inline constexpr int kIterationsForPieces = 5;
 /// An iteration may change a strain by about this much times the substep squared [1/s^2]: see Caution.
 inline constexpr float kSlackWithinReach = 70;
+
+// ---- Long substeps: see solvers/projective/pace.h ----
+
+/// The fraction of the cloth's motion that they may damp away in a second [1/s].
+inline constexpr float kMaxStepDamping = 0.015F;
+/// Cloth that is slower than this RMS speed may lose as much as if it had that speed [m/s].
+inline constexpr float kSlowSpeed = 0.05F;
+/// A tempo at which no substep is lengthened, and which is forgotten at once [1/s^2].
+inline constexpr float kRoughTempo = 1e12F;
+/// The tempo is smoothed over this time [s].
+inline constexpr float kTempoTime = 0.03F;
+/// The RMS surprise that they aim to stay under, and that which counts as an impact [m/s].
+inline constexpr float kUsualSurprise = 0.006F;
+inline constexpr float kImpactSurprise = 0.025F;
+/// With fewer near pairs for each vertex than the first, a substep is at most the second times the usual one.
+/// That still takes a step of 2 ms in one.
+inline constexpr float kNearPairsThatPay = 0.5F;
+inline constexpr float kStretchOfUsual = 1.22F;
+/// The count of substeps changes only for more than this factor.
+inline constexpr float kMinLengthening = 1.25F;
+/// The predictor repeats no more than this of an acceleration beyond twice the trend [m/s^2].
+inline constexpr float kMaxRepeatedAcceleration = 50;
+/// Beyond these, a body with mass keeps the substeps short [m/s^2], [rad/s].
+inline constexpr float kLivelyAcceleration = 0.2F;
+inline constexpr float kLivelySpin = 0.2F;
 
 }  // namespace muslin

@@ -50,9 +50,10 @@ MUSLIN_FN Rotation normalised(const Rotation& q) {
   return {q.xyz * scale, q.w * scale};
 }
 
-MUSLIN_FN Vec3<float> rotate(const Rotation& q, Vec3<float> point) {
-  const Vec3<float> twice = cross(q.xyz, point) * 2.0F;
-  return point + twice * q.w + cross(q.xyz, twice);
+template <class Real = float>
+MUSLIN_FN Vec3<Real> rotate(const Rotation& q, Vec3<Real> point) {
+  const Vec3<Real> twice = cross(spread<Real>(q.xyz), point) * Real(2);
+  return point + twice * Real(q.w) + cross(spread<Real>(q.xyz), twice);
 }
 
 /// About a unit axis by twice `half_angle`, which is at most pi/2.

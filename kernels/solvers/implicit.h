@@ -7,6 +7,7 @@
 // halves, and what is left unsolved even then is reported.
 #pragma once
 
+#include "kernels/solvers/projective/pace.h"
 #include "kernels/solvers/projective/solver.h"
 #include "kernels/solvers/vbd/solver.h"
 
@@ -53,8 +54,8 @@ class ImplicitSolver {
     projective_.clear_workspace(executor, model);
   }
 
-  /// A substep of the new length has to start where the present one does.
-  MUSLIN_FN static int substeps_wanted(const Command& command, const StepTiming& timing, Progress& progress) {
+  MUSLIN_COLD static int substeps_wanted(const Command& command, const StepTiming& timing,
+                                         Progress& progress) {
     const int now = command.substeps;
     if (command.projective_substep == 0) return now;
     if (progress.short_substeps > kSubstepsBeforeDoubling) {
@@ -62,10 +63,20 @@ class ImplicitSolver {
       return 2 * now;
     }
     if (progress.short_substeps > 0) return now;
-    const int goal =
-        tries_descent(command, progress) ? timing.planned_substeps : projective_substeps(command, timing);
-    if (now < 4 * goal && static_cast<long long>(progress.substep) * goal % now == 0) return goal;
-    if (now < 2 * goal || now % 2 != 0 || progress.substep % 2 != 0) return now;
+    const int usual = command.sweeps == 0 || tries_descent(command, progress)
+                          ? timing.planned_substeps
+                          : count_for(timing, command.projective_substep);
+    const int goal = command.longest_substep > 0 ? paced_substeps(command, timing, progress) : usual;
+    if (now < 4 * usual) {
+      const int wanted = aligned_substeps(goal, now, progress.substep);
+      const auto differ = [](int more, int fewer) {
+        return static_cast<float>(more) > kMinLengthening * static_cast<float>(fewer);
+      };
+      const bool is_too_long = command.sweeps == 0 && (goal == usual ? now < goal : differ(goal, now));
+      const bool is_at_goal = wanted == goal && (goal == usual || progress.substep == 0);
+      return is_too_long || is_at_goal || differ(now, wanted) ? wanted : now;
+    }
+    if (now % 2 != 0 || progress.substep % 2 != 0) return now;
     progress.short_substeps = 2;
     return now / 2;
   }
@@ -110,7 +121,8 @@ class ImplicitSolver {
     const Advanced<Real> after = MUSLIN_TARGET::end_substep(mean, before, trend.xyz, trend.is_known > Real(0),
                                                             Real(model.command.substep));
     const auto free = load<Real>(state.mobility + node) > Real(0);
-    return {select(free, after.velocity, mean), select(free, after.trend, zero3<Real>()), after.acceleration};
+    return {select(free, after.velocity, mean), select(free, after.trend, zero3<Real>()),
+            model.command.sweeps > 0 ? after.acceleration : expected_acceleration(after)};
   }
 
   MUSLIN_FN static Vec3<float> attachment_stretch(const State& state, int vertex) {
@@ -120,13 +132,6 @@ class ImplicitSolver {
  private:
   MUSLIN_FN static bool tries_descent(const Command& command, const Progress& progress) {
     return command.sweeps > 0 && progress.descent_wait == 0;
-  }
-
-  MUSLIN_FN static int projective_substeps(const Command& command, const StepTiming& timing) {
-    if (command.sweeps == 0) return timing.planned_substeps;
-    const float exact =
-        static_cast<float>(timing.planned_substeps) * timing.planned_substep / command.projective_substep;
-    return static_cast<int>(exact - min(exact * 2e-4F, 0.5F)) + 1;
   }
 
   /// Whether the pairs that a solve has gone beyond are to be listed, and the substep solved again with them.
@@ -181,16 +186,23 @@ class ImplicitSolver {
              command.substeps <= kMaxSubstepsToHalve &&
              command.substep * static_cast<float>(1 << times) > command.projective_substep * 1.001F;
     };
-    projective_.solve(executor, task, progress);
+    const bool is_long =
+        command.longest_substep > 0 &&
+        command.substeps < task.state.control->timings[(progress.steps + 1) & 1].planned_substeps;
+    const bool squeezes = projective_.solve(executor, task, progress, is_long);
+    const bool is_smooth = command.longest_substep > 0 && !squeezes && follow_tempo(executor, task, progress);
     const bool is_solved = command.iterations > 0 || progress.residual * command.substep < kMaxVelocityError;
-    const Verdict verdict =
-        is_solved || progress.is_soft ? check_motion(executor, task, progress) : Verdict::kRejected;
+    const Verdict verdict = (is_solved || progress.is_soft) && (is_smooth || !is_long)
+                                ? check_motion(executor, task, progress)
+                                : Verdict::kRejected;
     const bool has_failed = verdict == Verdict::kRejected || progress.outcome == Outcome::kBlownUp;
     // A solve that keeps going beyond its pairs may have crossed some of them.
     const bool crosses =
         verdict == Verdict::kNeedsPairs
             ? !is_retaken(verdict, progress)
             : verdict == Verdict::kTooClose && last_signals(task.state, progress).raised(kCrosses);
+    if (has_failed || crosses || !is_smooth) progress.tempo = kRoughTempo;
+    if ((has_failed || crosses) && is_long) return Verdict::kRejected;
     if ((has_failed || crosses) && may_halve(has_failed ? kMaxHalvings : kMaxHalvingsForCrossing)) {
       progress.short_substeps = kSubstepsBeforeDoubling + 1;
       return Verdict::kRejected;

@@ -3,26 +3,10 @@
 // Like all stages over packs, these take the index of the first of kWidth<Real> elements.
 #pragma once
 
-#include "kernels/data/wrenches.h"
-#include "kernels/math/angles.h"
+#include "kernels/data/anchors.h"
 #include "kernels/terms/inertia.h"
 
 namespace muslin::MUSLIN_TARGET {
-
-/// Where a node's anchor is when this substep ends, or else when it starts.
-MUSLIN_FN Vec3<float> anchor_target(const Command& command, const State& state, int node, int substep,
-                                    bool at_end = true) {
-  const Anchor anchor = state.anchors[node];
-  const BodyMotion& motion = state.motions[anchor.body];
-  const float of_step = fraction_of_step(command, at_end ? substep : substep - 1);
-  const float of_substep = at_end ? 1 : 0;
-  const float fraction = motion.spans_substep ? of_substep : of_step;
-  const Vec3<float> local =
-      command.shapes_deform ? anchor.xyz + state.anchor_travel[node].xyz * of_step : anchor.xyz;
-  Vec3<float> arm = rotate(motion.orientation, local);
-  if (motion.half_angle != 0) arm = rotate(rotation_about(motion.axis, motion.half_angle * fraction), arm);
-  return motion.start + motion.travel * fraction + arm;
-}
 
 /// Moves a node that a body carries as its anchor moves. One that had to yield catches up once it has room.
 MUSLIN_FN void follow_body(const Model& model, State& state, int node, int substep) {
@@ -52,6 +36,26 @@ MUSLIN_FN void follow_body(const Model& model, State& state, int node, int subst
   store(state.displacement + node, u);
 }
 
+/// Does what follow_body would for a whole pack of one rigid shape, unless a node has a tracking error.
+template <class Real>
+MUSLIN_FN bool follow_as_one(const Model& model, State& state, int node, int substep) {
+  const int body = state.anchors[node].body;
+  if (kWidth<Real> == 1 || node < model.vertex_count || model.command.shapes_deform || body == kFree ||
+      body != state.anchors[node + kWidth<Real> - 1].body)
+    return false;
+  const Vec3<Real> position = load<Real>(state.position + node).xyz;
+  const Real margin = load<Real>(model.surfaces + node).margin;
+  if (any(norm_squared(load<Real>(state.kinematic_target + node).xyz - position) >
+          Real(kNegligibleTrackingError * kNegligibleTrackingError) * margin * margin))
+    return false;
+  const Vec3<Real> anchors = load<Real>(reinterpret_cast<const Float3*>(state.anchors + node)).xyz;
+  const Vec3<Real> target = place_on(model.command, state.motions[body], anchors, substep);
+  for (int lane = 0; lane < kWidth<Real>; ++lane) state.is_pressed[node + lane] = 0;
+  store(state.kinematic_target + node, target);
+  store(state.displacement + node, target - position);
+  return true;
+}
+
 /// Undoes what follow_body has done to the node's target.
 MUSLIN_FN void withdraw_target(const Command& command, State& state, int node, int substep) {
   if (state.mobility[node] == 0 && state.anchors[node].body != kFree)
@@ -75,8 +79,10 @@ MUSLIN_FN void predict(const Model& model, State& state, int node, int substep) 
   const Real mobility = load<Real>(state.mobility + node);
   const Vec3<Real> coasting = coasting_velocity(velocity.xyz, load<Real>(state.trend + node).xyz, h);
   store(state.displacement + node, (coasting + acceleration * h) * (h * mobility));
-  for_each_lane(lane_bits(mobility == Real(0)),
-                [&](int lane) { follow_body(model, state, node + lane, substep); });
+  if (!follow_as_one<Real>(model, state, node, substep)) {
+    for_each_lane(lane_bits(mobility == Real(0)),
+                  [&](int lane) { follow_body(model, state, node + lane, substep); });
+  }
   store(state.predictor + node, load<Real>(state.displacement + node).xyz,
         load<Real>(state.predictor + node).mass);
 }

@@ -102,7 +102,7 @@ class StepProgram {
   [[nodiscard]] MUSLIN_FN bool is_asleep() const { return progress_.is_asleep(); }
   [[nodiscard]] MUSLIN_FN int first_awake() const { return is_asleep() ? model_.vertex_count : 0; }
 
-  MUSLIN_FN void start() {
+  MUSLIN_COLD void start() {
     progress_.substep = progress_.short_substeps = progress_.retakes = 0;
     progress_.phase = Phase::kSolve;
     progress_.is_soft = false;
@@ -119,6 +119,7 @@ class StepProgram {
     executor_.each_pack(whole_blocks(progress_.pair_count),
                         [&task = task_](int pair) { clear_pair_wrench<Real>(task.contacts, pair); });
     clear_workspace();
+    if (!is_asleep()) count_substeps_anew(Solver::substeps_wanted(command_, timing(), progress_));
     move_holders(false);
     move_nodes(false, first_awake(), model_.node_count);
   }
@@ -144,7 +145,7 @@ class StepProgram {
   }
 
   /// Takes the substep to its end, or as far as a broad phase that it turns out to need.
-  MUSLIN_FN void advance() {
+  MUSLIN_COLD void advance() {
     if (progress_.phase == Phase::kSolve && progress_.retakes == 0 && !is_asleep()) {
       const int wanted = Solver::substeps_wanted(command_, timing(), progress_);
       if (wanted != command_.substeps) divide_step(wanted, false);
@@ -218,15 +219,13 @@ class StepProgram {
     return state_.control->timings[(progress_.steps + 1) & 1];
   }
 
-  /// Takes back the predictor, and goes on as if the step had this many substeps, one of which must start
-  /// here.
-  MUSLIN_FN void divide_step(int substeps, bool has_failed) {
+  /// Goes on as if the step had this many substeps, one of which must start here.
+  MUSLIN_FN void count_substeps_anew(int substeps) {
     const int substep = progress_.substep;
     const int before = command_.substeps;
+    if (substeps == before) return;
     const float length = timing().planned_substep *
                          (static_cast<float>(timing().planned_substeps) / static_cast<float>(substeps));
-    executor_.each(has_failed ? model_.rigid_body_count : 0,
-                   [&](int index) { scale_warm_start(state_.rigid_bodies[index], 0); });
     executor_.barrier();
     progress_.substep = static_cast<int>(static_cast<long long>(substep) * substeps / before);
     if (executor_.leads()) {
@@ -239,9 +238,18 @@ class StepProgram {
       command.substep = length;
     });
     executor_.barrier();
+  }
+
+  /// The same for a substep that has begun, whose predictor it takes back.
+  MUSLIN_FN void divide_step(int substeps, bool has_failed) {
+    executor_.each(has_failed ? model_.rigid_body_count : 0,
+                   [&](int index) { scale_warm_start(state_.rigid_bodies[index], 0); });
+    executor_.barrier();
+    count_substeps_anew(substeps);
     move_holders(false);
-    executor_.each(model_.node_count,
-                   [&](int node) { withdraw_target(command_, state_, node, progress_.substep); });
+    executor_.each(model_.node_count, [&](int node) {
+      if (!is_parked(model_, state_, node)) withdraw_target(command_, state_, node, progress_.substep);
+    });
     executor_.barrier();
     move_nodes(false, 0, model_.node_count);
   }
@@ -292,7 +300,7 @@ class StepProgram {
   }
 
   /// Ends the substep before, if there was one, and starts the next, if there is one, for these nodes.
-  MUSLIN_FN void move_nodes(bool after_substep, int first, int end) {
+  MUSLIN_COLD void move_nodes(bool after_substep, int first, int end) {
     const Model& model = model_;
     State& state = state_;
     const int substep = progress_.substep;
@@ -300,11 +308,15 @@ class StepProgram {
     const float covered = horizon_covered(command_, progress_);
     const Signals signals = timed_signals(executor_, state, progress_);
     executor_.each_node_pack(model, first, end, [&](int node) {
+      if (is_parked(model, state, node)) return;
       if (after_substep) commit<Real>(model, state, solver_, node);
       if (!more) return;
       if (model.command.grips_work) place_attachments<Real>(model.command, state, node, substep);
       predict<Real>(model, state, node, substep);
       if (any(has_left_margin<Real>(state, node, covered, kMarginForPredictor))) signals.raise(kLeftMargin);
+    });
+    executor_.each(more && model.has_large_bodies ? model.body_count : 0, [&](int body) {
+      if (has_left_clearing(model.command, state, body, substep)) signals.raise(kLeftMargin);
     });
     if (after_substep && first == 0 && (!more || substep % kSubstepsPerFlush == 0)) flush_pair_wrenches();
     executor_.barrier();

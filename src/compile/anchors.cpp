@@ -3,6 +3,20 @@
 #include "src/compile/records.h"
 
 namespace muslin {
+namespace {
+
+BodyBounds bounds_of_body(const Body& body) {
+  if (!is_large(body)) return {};
+  Bounds box;
+  for (const Shape& shape : body.shapes) {
+    if (!shape.target_points.empty()) return {};
+    const Vector3 reach = Vector3::Constant(shape.radius + shape.margin + shape.depth);
+    for (const Vector3& point : shape.points) box.extend(point - reach).extend(point + reach);
+  }
+  return {narrow(box.min()), narrow(box.max()), true};
+}
+
+}  // namespace
 
 AnchorArrays::AnchorArrays(const Scene& scene, const Numbering& numbering, const OwnerArrays& owners,
                            const Vector3& origin, const ShapeShifts& shifts)
@@ -23,6 +37,7 @@ AnchorArrays::AnchorArrays(const Scene& scene, const Numbering& numbering, const
   }
   auto nodes = owners.shape_nodes.begin();
   for (size_t body = 0; body < scene.bodies.size(); ++body) {
+    bounds.push_back(bounds_of_body(scene.bodies[body]));
     for (const Shape& shape : scene.bodies[body].shapes) {
       const Vector3& shift = shifts.at(shape.id);
       for (size_t k = 0; k < shape.points.size(); ++k) fix((*nodes)[k], body, shape.points[k] + shift);

@@ -22,6 +22,7 @@ struct AnchorArrays {
   std::vector<Float3> kinematic_target;
   std::vector<Float3> anchor_travel;  ///< Empty unless a shape deforms.
   std::vector<float> mobility;
+  std::vector<BodyBounds> bounds;
   std::vector<int> grip_of;  ///< Empty without grippers, like the next.
   std::vector<uint32_t> spared;
 

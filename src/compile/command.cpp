@@ -30,6 +30,7 @@ void plan_command(Command& command, const Schedule& schedule, const Scene& scene
   command.max_substep = schedule.substep;
   command.projective_substep =
       schedule.settings.fixed_substep > 0 ? 0 : static_cast<float>(schedule.projective_substep);
+  command.longest_substep = static_cast<float>(schedule.longest_substep);
   command.velocity_log_rate = std::log(schedule.velocity_kept);
   command.sweeps = schedule.is_coloured() ? schedule.iterations : 0;
   command.iterations = schedule.iterations - command.sweeps;

@@ -6,7 +6,7 @@
 
 namespace muslin {
 
-std::vector<Expanse<float>> expanses_of(const RestShape& rest, int first_piece) {
+std::vector<Expanse<float>> expanses_of(const RestShape& rest, int& piece_count) {
   const size_t count = rest.points.size();
   DisjointSets pieces(count);
   for (const auto& [a, b] : rest.edges) pieces.join(a, b);
@@ -34,12 +34,14 @@ std::vector<Expanse<float>> expanses_of(const RestShape& rest, int first_piece) 
 
   std::vector<Expanse<float>> expanses;
   expanses.reserve(count);
+  std::vector<int> numbers(count, -1);
   for (uint32_t vertex = 0; vertex < count; ++vertex) {
     const auto piece = pieces.find(vertex);
+    if (numbers[piece] < 0) numbers[piece] = own_area[vertex] > 0 ? piece_count++ : 0;
     const double side = std::sqrt(area[piece]);
     const double breadth = perimeter[piece] > 4 * side ? 4 * area[piece] / perimeter[piece] : side;
     expanses.push_back({static_cast<float>(own_area[vertex]), static_cast<float>(breadth),
-                        static_cast<float>(side), static_cast<float>(first_piece + piece)});
+                        static_cast<float>(side), static_cast<float>(numbers[piece])});
   }
   return expanses;
 }

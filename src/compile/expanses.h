@@ -6,7 +6,7 @@
 
 namespace muslin {
 
-/// For each vertex. Pieces are numbered from `first_piece` on, by fewer numbers than there are vertices.
-std::vector<Expanse<float>> expanses_of(const RestShape& rest, int first_piece);
+/// For each vertex. The pieces are added to `piece_count`, and numbered by it.
+std::vector<Expanse<float>> expanses_of(const RestShape& rest, int& piece_count);
 
 }  // namespace muslin

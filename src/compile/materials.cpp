@@ -107,14 +107,12 @@ FabricArrays::FabricArrays(const std::vector<Cloth>& cloths, const RestMeshArray
   expanses.resize(lumped.size());
   shared_fractions.resize(lumped.size());
   hinge_yields.resize(hinge_stiffness.size());
-  int first_piece = 0;
   if (cloths.empty()) fabrics.emplace_back();  // padding reads the first fabric
   for (size_t index = 0; index < cloths.size(); ++index) {
     const Cloth& cloth = cloths[index];
-    const std::vector<Expanse<float>> own_expanses = expanses_of(*cloth.rest, first_piece);
+    const std::vector<Expanse<float>> own_expanses = expanses_of(*cloth.rest, piece_count);
     const double sticking = bend_sticking(cloth);
     const std::vector<double> shared = shared_fractions_of(cloth);
-    first_piece += static_cast<int>(own_expanses.size());
     meshes.numbering.for_each_node(index, [&](size_t vertex, int node) {
       const VertexMaterial& own = cloth.material[vertex];
       expanses[node] = own_expanses[vertex];
@@ -145,6 +143,7 @@ FabricArrays::FabricArrays(const std::vector<Cloth>& cloths, const RestMeshArray
 
 void FabricArrays::pack(Packer& packer, Materials& materials) const {
   materials.mass = static_cast<float>(mass);
+  materials.piece_count = std::max(piece_count, 1);  // padding is in the first
   materials.limits_strain = limits_strain;
   materials.is_general = is_general;
   materials.is_curved = is_curved;

@@ -16,6 +16,7 @@ struct FabricArrays {
   void pack(Packer& packer, Materials& materials) const;
 
   double mass = 0;
+  int piece_count = 0;
   bool limits_strain = false, is_general = false, is_curved = false;
   std::vector<FabricLaw> fabrics;
   std::vector<LumpedMaterial<float>> lumped;

@@ -15,11 +15,22 @@ std::vector<uint8_t> ignored_pairs(const Scene& scene, const std::vector<Owner>&
 
 }  // namespace
 
+bool is_large(const Body& body) {
+  constexpr size_t kMinNodes = 64;
+  size_t nodes = 0;
+  for (const Shape& shape : body.shapes) {
+    if (shape.type == MUSLIN_SHAPE_PLANE) return false;
+    nodes += shape.points.size();
+  }
+  return !body.dynamics && nodes >= kMinNodes;
+}
+
 OwnerArrays::OwnerArrays(const Scene& scene, const Numbering& numbering)
     : owners(scene.owners()),
       node_count(numbering.vertex_count()),
       grip_count(static_cast<int>(scene.grippers.size())),
-      shape_start{static_cast<int>(scene.bodies.size())} {
+      shape_start{static_cast<int>(scene.bodies.size())},
+      has_large_bodies(std::ranges::any_of(scene.bodies, is_large)) {
   int rigid_body_count = 0;
   for (const Body& body : scene.bodies) {
     rigid_body_of.push_back(body.dynamics ? rigid_body_count++ : -1);
@@ -54,6 +65,7 @@ void OwnerArrays::pack(Packer& packer, Topology& topology) const {
   topology.wrench_count = shape_start.back();
   topology.rigid_body_count = std::ranges::max(rigid_body_of) + 1;
   topology.grip_count = grip_count;
+  topology.has_large_bodies = has_large_bodies;
   topology.given_count = static_cast<int>(given_nodes.size());
   topology.ignored = packer.add(ignored);
   topology.pads = packer.add(pads);

@@ -6,6 +6,9 @@
 
 namespace muslin {
 
+/// Whether a body is worth leaving out while it is far from everything: see kernels/collision/far_bodies.h.
+bool is_large(const Body& body);
+
 struct OwnerArrays {
   OwnerArrays(const Scene& scene, const Numbering& numbering);
 
@@ -19,6 +22,7 @@ struct OwnerArrays {
   std::vector<uint32_t> pads;
   std::vector<int> rigid_body_of, shape_start, given_nodes;
   std::vector<Float3> idle_points;
+  bool has_large_bodies;
 };
 
 }  // namespace muslin

@@ -5,6 +5,7 @@
 
 #include "kernels/data/tunables.h"
 #include "src/compile/bvh_order.h"
+#include "src/compile/owners.h"
 #include "src/compile/records.h"
 
 namespace muslin {
@@ -108,7 +109,10 @@ PrimitiveArrays::PrimitiveArrays(const Scene& scene, const Numbering& numbering,
   auto owner = static_cast<int>(scene.bodies.size());
   int first_node = numbering.vertex_count();
   const bool bodies_collide = !has_point_contact && may_collide(scene);
+  std::vector<int> groups(scene.bodies.size());  // one for each large body, and one for all else
+  int large_count = 0;
   for (const Body& body : scene.bodies) {
+    groups.insert(groups.end(), body.shapes.size(), is_large(body) ? ++large_count : 0);
     for (const Shape& shape : body.shapes) {
       add_shape(shape, owner++, first_node, bodies_collide, body.dynamics.has_value());
       first_node += static_cast<int>(shape.points.size());
@@ -116,7 +120,8 @@ PrimitiveArrays::PrimitiveArrays(const Scene& scene, const Numbering& numbering,
   }
   for (size_t cloth = 0; cloth < scene.cloths.size(); ++cloth)
     add_cloth(*scene.cloths[cloth].rest, owner++, numbering.node_of[cloth]);
-  for (std::vector<Primitive>& set : sets) order_as_leaves(set, positions);
+  groups.resize(owner);
+  for (std::vector<Primitive>& set : sets) order_as_leaves(set, positions, groups);
 }
 
 Primitive& PrimitiveArrays::add(PrimitiveSet set, const std::array<int, 3>& nodes, int owner) {

@@ -17,8 +17,9 @@ constexpr double kErrorWanted = 0.3;
 constexpr int kMaxChosenSweeps = 8;
 constexpr int kMaxSweepsForFixedSubstep = 1000;
 
-/// Implicit Euler's own damping grows with the substep; at this one a swing loses 2.5% a period [s].
+/// For impacts and fast motion, and for smooth motion [s]. Beyond that, iterations cost what substeps save.
 constexpr double kMaxPdSubstep = 1.0 / 600;
+constexpr double kMaxSmoothSubstep = 1.0 / 240;
 /// Stiffness over inertia beyond which the matrix's float entries swamp the mass.
 constexpr double kMaxPdStiffness = 2e4;
 constexpr double kPdTolerance = 0.5;
@@ -110,9 +111,10 @@ class Planner {
     Schedule plan{Method::kProjective, settings_.fixed_substep, static_cast<int>(settings_.iterations),
                   static_cast<int>(settings_.linear_iterations),
                   settings_.tolerance > 0 ? settings_.tolerance : kPdTolerance};
-    if (plan.substep == 0)
-      plan.substep =
-          longest_substep(kMaxPdSubstep, [&](double h) { return stiffness(h) <= kMaxPdStiffness; });
+    const auto keeps_mass = [&](double h) { return stiffness(h) <= kMaxPdStiffness; };
+    if (plan.substep == 0 && plan.iterations == 0 && plan.linear_iterations == 0)
+      plan.longest_substep = longest_substep(kMaxSmoothSubstep, keeps_mass);
+    if (plan.substep == 0) plan.substep = longest_substep(kMaxPdSubstep, keeps_mass);
     while (plan.coarse_levels < kMaxCoarseLevels &&
            stiffness(plan.substep) > std::ldexp(kStiffnessForPatches, plan.coarse_levels)) {
       ++plan.coarse_levels;
@@ -179,6 +181,7 @@ void check_schedule(const Schedule& schedule) {
                 static_cast<int>(Method::kPositionVerlet));
   for (const double time : {schedule.substep, schedule.projective_substep})
     require_range("a time of the schedule", time, kMinTime / 2, 1);
+  require_range("the schedule's longest substep", schedule.longest_substep, 0, 1);
   require_range("the schedule's iterations", schedule.iterations, schedule.method == Method::kVbd ? 1 : 0,
                 10000);
   require_range("the schedule's linear iterations", schedule.linear_iterations, 0, 10000);

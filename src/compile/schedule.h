@@ -15,12 +15,13 @@ inline constexpr double kMaxSubstepForFrozenContact = 1.0 / 1200;
 
 struct Schedule {
   Method method = Method::kVbd;
-  double substep = 0;  ///< The longest [s].
+  double substep = 0;  ///< That each step is planned with [s].
   int iterations = 0;  ///< As in Command, like the next two.
   int linear_iterations = 0;
   double tolerance = 0;
   int coarse_levels = 0;
-  double projective_substep = 0;  ///< The longest that projective dynamics takes, also for VBD [s].
+  double projective_substep = 0;  ///< The usual one of projective dynamics, also for VBD [s].
+  double longest_substep = 0;     ///< As in Command.
   /// False if the caller's fixed values leave the cloth unsolved, or may be too long a substep to be stable.
   bool converges = true;
 

@@ -18,7 +18,8 @@ Caches caches_of(const State& summary, const Topology& topology, const Frame& fr
                    progress.margin_fraction,
                    progress.calm,
                    progress.descent_wait,
-                   progress.descent_backoff};
+                   progress.descent_backoff,
+                   progress.tempo};
   if (!progress.is_asleep()) return caches;
   for (int k = 0; k < topology.wrench_count; ++k)
     caches.wrenches.push_back(std::to_array(summary.wrenches[k].value));
@@ -44,6 +45,7 @@ LastingState DeviceState::read_lasting() const {
 
   LastingState lasting;
   lasting.caches = caches_of(summary(), job_.model, frame_);
+  lasting.caches->clearings.assign(host.state.clearings + 0, host.state.clearings + job_.model.body_count);
   for (size_t owner = job_.model.body_count; owner < owners.size(); ++owner) {
     Fields& fields = lasting.fields[owners[owner].id()];
     fields.bvh_position = gather(layout.bvh_position.data(), layout.slots(owner, Domain::kNode));

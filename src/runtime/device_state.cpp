@@ -81,6 +81,7 @@ void write_control(Control& control, const Caches& caches, double time) {
   control.progress.calm = caches.calm;
   control.progress.descent_wait = caches.descent_wait;
   control.progress.descent_backoff = caches.descent_backoff;
+  control.progress.tempo = caches.tempo;
   control.tracking_error = std::bit_cast<uint32_t>(caches.tracking_error);
 }
 
@@ -190,6 +191,7 @@ void DeviceState::load(const Scene& scene, const LastingState& lasting, double t
   const HostImage image(carve(host, nullptr, layout, frame.schedule));
   carve(host, image.data(), layout, frame.schedule);
   write_fields(host.state, scene, layout, lasting);
+  std::ranges::copy(caches.clearings, host.state.clearings.data);
   std::ranges::copy(wind, host.state.given_wind.data);
   std::ranges::copy(list.query_start, host.contacts.query_start.data);
   const int capacity = std::max(layout.topology.vertex_count, list.count + list.count / 4);
@@ -230,6 +232,7 @@ void DeviceState::load_torn(const Scene& scene, const LastingState& lasting) {
   progress.pair_count = pair_count;
   progress.pairs_are_valid = false;
   progress.calm = 0;
+  progress.tempo = kRoughTempo;
   backend_.upload(memory_.get(), summary_.data(), summary_.size());
   upload(backend_, job_.state.motions.data, motions);
   job_.model.command.grips_work = grips_work;
@@ -260,6 +263,7 @@ void DeviceState::upload_anchors(const AnchorArrays& arrays) {
   upload(backend_, state.anchors.data, arrays.anchors);
   upload(backend_, state.anchor_travel.data, arrays.anchor_travel);
   upload(backend_, state.mobility.data, arrays.mobility);
+  upload(backend_, state.bounds.data, arrays.bounds);
   upload(backend_, state.grip_of.data, arrays.grip_of);
   upload(backend_, state.spared.data, arrays.spared);
   job_.model.command.shapes_deform = !arrays.anchor_travel.empty();

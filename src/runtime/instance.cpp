@@ -10,6 +10,17 @@
 #include "src/scene/start_check.h"
 
 namespace muslin {
+namespace {
+
+/// Whether the nodes of a body, which is in the layout, may be parked.
+bool is_far(const Body& body, const LastingState& lasting, const Constants& constants) {
+  const std::vector<Owner>& owners = constants.layout->owners.owners;
+  return lasting.caches.value()
+             .clearings[std::ranges::find(owners, body.id, &Owner::body) - owners.begin()]
+             .is_far != 0;
+}
+
+}  // namespace
 
 // ---- Changes ----
 
@@ -194,7 +205,8 @@ LastingState Instance::download() {
   for (Body& body : scene.bodies) {
     for (Shape& shape : body.shapes) {
       const auto found = lasting.fields.find(shape.id);
-      shape.tracking_errors.resize(found == lasting.fields.end() ? 0 : shape.points.size());
+      const bool is_placed = found != lasting.fields.end() && !is_far(body, lasting, device_.constants());
+      shape.tracking_errors.resize(is_placed ? shape.points.size() : 0);
       for (size_t k = 0; k < shape.tracking_errors.size(); ++k) {
         shape.tracking_errors[k] = body.pose.to_world(shape.points[k] + frame.shifts.at(shape.id)) -
                                    frame.origin - widen(found->second.position[k].xyz);

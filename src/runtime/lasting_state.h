@@ -72,13 +72,15 @@ struct Frame {
 struct Caches {
   Frame frame;
   double clock = 0;              ///< As in Control.
-  bool pairs_are_valid = false;  ///< These seven are as in Progress.
+  bool pairs_are_valid = false;  ///< These eight are as in Progress.
   float horizon = 0, age = 0, margin_fraction = 1, calm = 0;
   int descent_wait = 0, descent_backoff = 0;
+  float tempo = kRoughTempo;
   /// What a world that sleeps goes on reporting: State::wrenches and then each gripper's, and
   /// Control::tracking_error.
   std::vector<std::array<long long, 6>> wrenches{};
   float tracking_error = 0;
+  std::vector<Clearing> clearings{};  ///< For each body, or none.
 };
 
 struct LastingState {

@@ -5,7 +5,7 @@ namespace {
 
 /// Raise this whenever anything under "cache/" changes its meaning. Older caches are then dropped, and their
 /// world is laid out afresh from its physical state.
-constexpr uint32_t kCacheVersion = 2;
+constexpr uint32_t kCacheVersion = 3;
 
 size_t count_in(const Cloth& cloth, Domain domain) {
   if (domain == Domain::kHinge) return cloth.rest->hinges.size();
@@ -109,6 +109,7 @@ void schedule_fields(Archive& archive, SomeSchedule& schedule) {
   archive.value("schedule/tolerance", schedule.tolerance);
   archive.value("schedule/coarse_levels", schedule.coarse_levels);
   archive.value("schedule/projective_substep", schedule.projective_substep);
+  archive.value("schedule/longest_substep", schedule.longest_substep);
   archive.value("schedule/converges", schedule.converges);
 }
 
@@ -128,8 +129,13 @@ void cache_fields(Archive& archive, const Scene& scene, Lasting& lasting, Shifts
   archive.value("pairs/horizon", caches.horizon);
   archive.value("pairs/age", caches.age);
   archive.value("pairs/margin_fraction", caches.margin_fraction);
+  archive.length("clearings/count", caches.clearings);
+  archive.column("clearings/low", caches.clearings, &Clearing::low);
+  archive.column("clearings/high", caches.clearings, &Clearing::high);
+  archive.column("clearings/far", caches.clearings, &Clearing::is_far);
   archive.value("descent/wait", caches.descent_wait);
   archive.value("descent/backoff", caches.descent_backoff);
+  archive.value("tempo", caches.tempo);
   archive.value("sleep/calm", caches.calm);
   archive.list("sleep/loads", caches.wrenches);
   archive.value("sleep/pin_lag", caches.tracking_error);
@@ -153,9 +159,12 @@ void read_caches(Reader& archive, const Scene& scene, LastingState& lasting) {
       caches.calm < kTimeToSleep ? 0 : scene.bodies.size() + shifts.size() + scene.grippers.size();
   if (caches.wrenches.size() != wrenches)
     reject("it has ", caches.wrenches.size(), " wrenches for ", wrenches, " things");
+  if (caches.clearings.size() > scene.bodies.size())
+    reject("it has ", caches.clearings.size(), " clearings for ", scene.bodies.size(), " bodies");
   require_range("the fraction of the margins", caches.margin_fraction, kMinMarginFraction, 1);
   for (const int count : {caches.descent_wait, caches.descent_backoff})
     require_range("a count of substeps", count, 0, kMaxDescentWait);
+  require_range("the tempo", caches.tempo, 0, kRoughTempo);
   require_range("the squared tracking error", caches.tracking_error, 0, kLargestValue);
 }
 

@@ -7,12 +7,13 @@ add_executable(
   solver_tests
   body_contact_test.cpp changes_test.cpp contact_test.cpp determinism_test.cpp dynamics_test.cpp fabric_test.cpp garment_test.cpp
   gripper_test.cpp hanger_test.cpp hysteresis_test.cpp input_test.cpp kernel_forces_test.cpp kernel_geometry_test.cpp
-  layers_test.cpp loads_test.cpp locking_test.cpp motion_test.cpp passive_test.cpp shapes_test.cpp solvers_test.cpp terms_test.cpp
+  layers_test.cpp loads_test.cpp locking_test.cpp motion_test.cpp pace_test.cpp passive_test.cpp shapes_test.cpp solvers_test.cpp terms_test.cpp
   throw_test.cpp trouble_test.cpp world_test.cpp)
 target_link_libraries(solver_tests PRIVATE solver_support muslin::muslin)
 
 add_executable(worlds_tests worlds/batch_test.cpp worlds/bodies_alone_test.cpp worlds/exchange_test.cpp
-                            worlds/sleep_test.cpp worlds/snapshot_test.cpp worlds/tearing_test.cpp)
+                            worlds/far_bodies_test.cpp worlds/sleep_test.cpp worlds/snapshot_test.cpp
+                            worlds/tearing_test.cpp)
 target_link_libraries(worlds_tests PRIVATE solver_support muslin::muslin)
 target_compile_definitions(worlds_tests PRIVATE MUSLIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(MUSLIN_HAS_CUDA)

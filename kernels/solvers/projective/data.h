@@ -72,6 +72,14 @@ struct Squeeze {
   Vec3<float> yield;
 };
 
+inline constexpr float kGramsPerKilogram = 1000;
+
+/// What pieces.h adds up over a piece of cloth, in fixed point.
+struct PieceSums {
+  long long force[3];
+  long long mass[6];  ///< Its Hessian times the substep squared [g].
+};
+
 struct LinearSystem {
   ProjectiveConstants constants;
   int level_start[kMaxCoarseLevels + 1];  ///< Among the patches.
@@ -89,6 +97,8 @@ struct LinearSystem {
   Array<Sym3<float>> block_hessians;  ///< For each level and block.
   Array<Factors<float>> patch_factors;
   Array<Float3> block_residuals, patch_corrections;
+  Array<PieceSums> pieces;
+  Array<Float3> piece_shifts;
 };
 
 }  // namespace muslin

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "kernels/solvers/projective/body_contacts.h"
-#include "kernels/solvers/projective/preconditioner.h"
+#include "kernels/solvers/projective/pieces.h"
 #include "kernels/solvers/projective/squeeze.h"
 #include "kernels/solvers/projective/system.h"
 
@@ -106,6 +106,8 @@ struct ProjectiveSolver {
     arena.take(system.patch_factors, system.level_start[kMaxCoarseLevels]);
     arena.take(system.block_residuals, blocks);
     arena.take(system.patch_corrections, system.level_start[kMaxCoarseLevels]);
+    arena.take(system.pieces, task.model.piece_count);
+    arena.take(system.piece_shifts, task.model.piece_count);
     system.active_pairs.data = reinterpret_cast<ActivePair*>(task.broad_phase.scratch.data);
   }
 
@@ -119,11 +121,13 @@ struct ProjectiveSolver {
     executor.each(model.node_count - model.vertex_count,
                   [&](int k) { system.preconditioned[model.vertex_count + k] = {}; });
     executor.each(model.rigid_body_count, [&](int index) { system.bodies[index] = {}; });
+    executor.each(model.piece_count, [&](int piece) { system.pieces[piece] = {}; });
   }
 
-  /// Finds all forces at the present displacements. At the predictor, it also builds the matrix.
+  /// Finds all forces at the present displacements. At the predictor, it also builds the matrix. Returns
+  /// whether prescribed bodies may be squeezing the cloth, like `solve`.
   template <class Executor>
-  MUSLIN_FN void evaluate(Executor& executor, Task& task, Progress& progress, const Iterate& iterate) {
+  MUSLIN_FN bool evaluate(Executor& executor, Task& task, Progress& progress, const Iterate& iterate) {
     using Real = typename Executor::Real;
     const Model& model = task.model;
     const bool is_first = iterate.is_predictor && progress.retakes == 0;
@@ -155,27 +159,33 @@ struct ProjectiveSolver {
                   [](const RigidBody& body, BodyRow& row, float h) { build_body_row(body, row, h); });
     if (iterate.is_predictor || progress.near_count > 0) build_preconditioner(executor, task.state, system);
     executor.lap(kAssembly);
+    return may_squeeze;
   }
 
   template <class Executor>
-  MUSLIN_FN void solve(Executor& executor, Task& task, Progress& progress) {
+  MUSLIN_FN bool solve(Executor& executor, Task& task, Progress& progress, bool is_long) {
     using Real = typename Executor::Real;
     const Model& model = task.model;
     const Command& command = model.command;
-    const float calming = max(calming_fraction(executor, task), kToleranceFractionAtRest);
+    // The residual understates smooth errors in proportion to the substep.
+    const float most = is_long ? command.projective_substep / command.substep : 1;
+    const float calming = max(min(calming_fraction(executor, task), most), kToleranceFractionAtRest);
     list_near_pairs(executor, task, progress);
     int done = 0;
     float least = kFar;
+    bool squeezes = false;
     for (;; ++done) {
-      evaluate(executor, task, progress,
-               {progress.substep, done == 0, done >= kIterationsWithGeometry,
-                load_of_bodies(model, task.state), progress.is_soft});
+      squeezes |= evaluate(executor, task, progress,
+                           {progress.substep, done == 0, done >= kIterationsWithGeometry,
+                            load_of_bodies(model, task.state), progress.is_soft});
       float gamma = precondition(executor, task, system);
       progress.residual = residual_of(model, gamma);
       least = min(least, progress.residual);
       const float goal = command.tolerance * (done < kIterationsToCalm ? calming : 1);
+      const bool has_converged = done + progress.retakes > 0 && !(progress.residual > goal);
       const bool enough =
-          done == kMaxOuterIterations || (done + progress.retakes > 0 && !(progress.residual > goal));
+          done == kMaxOuterIterations || (has_converged && (!is_long || done >= kIterationsForPieces ||
+                                                            weigh_pieces(executor, task, system, progress)));
       if (command.iterations > 0 ? done == command.iterations : enough) break;
       if (done > 0) {
         executor.each_pack(model.vertex_count, [&](int vertex) {
@@ -186,10 +196,12 @@ struct ProjectiveSolver {
         gamma = precondition(executor, task, system);
       }
       solve_linear(executor, task, system, progress, gamma, calming, least);
+      balance_pieces(executor, task, system, progress);
       move_bodies(executor, task, system, progress.substep);
       executor.lap(kSolve);
     }
     progress.last_iterations = done;
+    return squeezes;
   }
 
   /// Names a vertex that the solve has left far from balance, or else the first.

@@ -1,0 +1,77 @@
+// Projective dynamics takes long substeps where the motion allows, and gives the same physics with them.
+#include "tests/solver/support/suite.h"
+
+namespace muslin::test {
+namespace {
+
+muslin_world_def projective() { return world_def(MUSLIN_BACKEND_CPU, MUSLIN_SOLVER_PD); }
+
+/// Substeps a second, once the start is forgotten.
+double rate_while(const World& world, const std::function<void(double)>& move) {
+  world.run(0.5, move);
+  const uint64_t before = world.info().substep_count;
+  world.run(0.5, move);
+  return static_cast<double>(world.info().substep_count - before) / 0.5;
+}
+
+/// A sheet sways from a hand, or lies on a tray.
+double rate_of_swaying(const muslin_world_def& def, double radians_a_second, bool lies = true) {
+  World world(def);
+  const Body body = world.add_body({box(kZ * (lies ? -0.01 : -1), {0.3, 0.3, 0.02})}, 2);
+  const Cloth cloth = world.add_cloth(lies ? sheet(0.1, 0.1, 0.01).moved(kZ * (kThickness / 2))
+                                           : hanging_sheet(0.1, 0.1, 0.01));
+  if (!lies) cloth.pin(top_edge(cloth.mesh), body);
+  return rate_while(world, [&](double time) {
+    body.move_to(pose(kX * (0.008 * (1 - std::cos(radians_a_second * time)))));
+  });
+}
+
+// A frame of 10 ms has three substeps of at most 1/240 s, and six of 1/600 s.
+TEST(Pace, OnlySlowMotionInContactTakesLongSubsteps) {
+  EXPECT_EQ(rate_of_swaying(projective(), 2), 300);
+  EXPECT_GE(rate_of_swaying(projective(), 40), 600);
+  EXPECT_EQ(rate_of_swaying(projective(), 2, false), 600);
+}
+
+TEST(Pace, TheCallersBoundHolds) {
+  muslin_world_def def = projective();
+  def.max_substep = 1.0 / 400;
+  EXPECT_EQ(rate_of_swaying(def, 2), 400);
+}
+
+TEST(Pace, AStepOfTwoMillisecondsIsOneSubstep) {
+  World world(projective());
+  const Cloth cloth = world.add_cloth(hanging_sheet(0.1, 0.1, 0.02));
+  cloth.pin(top_edge(cloth.mesh));
+  world.run(0.2);
+  const uint64_t before = world.info().substep_count;
+  for (int step = 0; step < 10; ++step) world.step(0.002);
+  EXPECT_EQ(world.info().substep_count - before, 10U);
+}
+
+// The patch has a thirtieth of the mass, so the world's residual hardly shows its error.
+TEST(Pace, ASmallStiffPatchSlidesOnALargeSheetAsCoulombSays) {
+  constexpr double kSlope = 0.66, kCoefficient = 0.5;
+  for (const char* name : {"cotton_jersey", "poplin", "denim"}) {
+    muslin_fabric fabric = preset_named(name);
+    fabric.friction = kCoefficient;
+    World world(projective());
+    const Cloth ground = world.add_cloth(sheet(0.15, 0.5, 0.03).moved(kY * 0.19), {.fabric = fabric});
+    ground.pin(ground.mesh.all());
+    // Cloth that lies on a floor nearby makes long substeps pay.
+    world.add_body({plane(kZ * -0.1)}, 2);
+    world.add_cloth(sheet(0.2, 0.2, 0.02).moved(kZ * (fabric.thickness / 2 - 0.1)), {.fabric = fabric});
+    const Cloth patch = world.add_cloth(sheet(0.06, 0.06, 0.02).turned(kZ, 0.2).moved(kZ * fabric.thickness),
+                                        {.fabric = fabric});
+    world.run(0.1);
+    world.set_environment({.gravity = Vector{0, std::sin(kSlope), -std::cos(kSlope)} * kGravity});
+    const uint64_t before = world.info().substep_count;
+    world.run(0.3);
+    const double exact = 0.3 * kGravity * (std::sin(kSlope) - kCoefficient * std::cos(kSlope));
+    EXPECT_NEAR(patch.velocity().y, exact, 0.02 * exact) << name;
+    EXPECT_LT(world.info().substep_count - before, 0.3 * 400) << name;
+  }
+}
+
+}  // namespace
+}  // namespace muslin::test
