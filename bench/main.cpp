@@ -5,6 +5,7 @@
 //                `iterations` and `pcg` are means for a substep.
 //   substep/...  Time is that of a substep during the shake. The counters share it out among the stages.
 //   model/...    Time is wall time for each simulated second of bench/models.h, on one thread or on CUDA.
+//   wait/...     Time is that of one call, and of a substep after it if it changes the world.
 //
 // In the first two, next in a name comes vbd, pd, or pd_4x10, which has 4 outer iterations of 10 PCG
 // iterations each. The CPU column is not divided in this way: it is the main thread's time for the whole
@@ -19,6 +20,7 @@
 
 #include "bench/hanger_scene.h"
 #include "bench/models.h"
+#include "bench/waits.h"
 
 namespace muslin::bench {
 namespace {
@@ -135,6 +137,7 @@ int main(int argc, char** argv) {
     muslin::bench::add("substep", muslin::bench::substep_stages, benchmark::kMicrosecond);
     muslin::bench::add("model", muslin::bench::one_model, benchmark::kMillisecond,
                        muslin::bench::model_setups());
+    muslin::bench::add_waits();
     benchmark::RunSpecifiedBenchmarks();
   } catch (const std::exception& error) {
     std::cerr << "muslin_bench: " << error.what() << '\n';

@@ -46,6 +46,7 @@ def make_parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="the command, with libmuslin.so beside it",
     )
+    add("--against", type=Path, metavar="DIR", help="a built checkout of an earlier release, to time as well")
     for key, name in PEERS.items():
         add(f"--{key}-python", default=sys.executable, metavar="FILE", help=f"a Python that has {name}")
     return parser
@@ -61,6 +62,10 @@ def check(arguments: argparse.Namespace) -> None:
         scenes.read_hanger(arguments.garments)
     if not (arguments.muslin.is_file() and os.access(arguments.muslin, os.X_OK)):
         raise ValueError(f"{arguments.muslin} is not a program: build it, or give --muslin")
+    if arguments.against:
+        needed = "build/muslin", "build/libmuslin.so", "capi/python/muslin/__init__.py"
+        if missing := [name for name in needed if not (arguments.against / name).is_file()]:
+            raise ValueError(f"{arguments.against} lacks {', '.join(missing)}")
     library = os.environ.get("MUSLIN_LIBRARY") or arguments.muslin.resolve().with_name("libmuslin.so")
     os.environ["MUSLIN_LIBRARY"] = str(Path(library).absolute())
     muslin.library_version()
@@ -91,7 +96,10 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> int:
         )
     garments = arguments.garments and arguments.garments.resolve()
     command = Command(arguments.muslin.resolve(), scratch)
-    suite = Suite(command, garments, arguments.quick, arguments.fold_pace, **peers)
+    builds = [Driver("Muslin", "everyday_driver")]
+    if arguments.against:
+        builds.append(Driver("Earlier release", "everyday_driver", checkout=arguments.against.resolve()))
+    suite = Suite(command, garments, arguments.quick, arguments.fold_pace, **peers, builds=builds)
     results = Results(machine.describe(), arguments.quick, {"Muslin": muslin.library_version()})
     results.remarks = remarks(arguments)
     announce(results.hardware)
@@ -105,7 +113,7 @@ def measure(arguments: argparse.Namespace, scratch: Path) -> int:
         except CannotRunError as error:
             cases, status = [Case(name, [Line("Muslin", failure=str(error))])], 1
         results.cases += cases
-        results.versions |= {peer.name: peer.version for peer in peers.values() if peer.version}
+        results.versions |= {peer.name: peer.version for peer in (*builds, *peers.values()) if peer.version}
         # After every row, so that an interrupted run keeps what it has.
         (arguments.out / "results.json").write_text(results.as_json(), encoding="utf-8")
         (arguments.out / "table.md").write_text(results.as_markdown(), encoding="utf-8")

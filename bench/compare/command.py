@@ -4,6 +4,7 @@ import itertools
 import json
 import shutil
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -64,7 +65,13 @@ class Command:
             raise CannotRunError(lines[-1] if lines else f"muslin ended with status {done.returncode}")
         return done.stdout
 
-    def _write(self, content: object) -> Path:
+    def time(self, *arguments: object) -> float:
+        """The wall time of one call."""
+        start = time.perf_counter()
+        self._call(*arguments)
+        return time.perf_counter() - start
+
+    def write(self, content: object) -> Path:
         path = self.scratch / f"{next(self._numbers)}.json"
         path.write_text(json.dumps(content), encoding="utf-8")
         return path
@@ -72,7 +79,7 @@ class Command:
     def fabric(self, scene: Scene) -> Fabric:
         """That of the scene's cloth, with presets and defaults spelled out."""
         given = scene["cloths"][0].get("fabric", "cotton_jersey")
-        keys = json.loads(self._call("fabric", given if isinstance(given, str) else self._write(given)))
+        keys = json.loads(self._call("fabric", given if isinstance(given, str) else self.write(given)))
         stretch, bend = (np.resize(keys[name], 2).tolist() for name in ("stretch", "bend"))
         keys.setdefault("shear", (stretch[0] * stretch[1]) ** 0.5 / (2 + 2 * keys["poisson"]))
         numbers = {name: keys[name] for name in ("density", "thickness", "shear", "damping", "friction")}
@@ -80,11 +87,11 @@ class Command:
 
     def run(self, scene: Scene, threads: int, stops: list[float], *options: object) -> Timed:
         """Runs to each of the `stops` in turn, resuming from the one before."""
-        return self._advance(scene, self._write(scene), {0: 0}, threads, stops, options)
+        return self._advance(scene, self.write(scene), {0: 0}, threads, stops, options)
 
     def branch(self, timed: Timed, threads: int, stops: list[float]) -> Timed:
         """Goes on with a copy of a run."""
-        file = self._write(timed.scene)
+        file = self.write(timed.scene)
         shutil.copytree(timed.run.folder, file.with_suffix(""))
         return self._advance(timed.scene, file, dict(timed.clock), threads, stops, ())
 

@@ -145,6 +145,42 @@ class SlideTrack(Track):
     memory_bytes: int = 0
 
 
+@dataclass(frozen=True)
+class ChoreJob:
+    #: Of a function in drivers/chores.py.
+    name: str
+    threads: int
+    #: In each of its spans, if they are to be cut short.
+    max_steps: int | None
+
+
+@dataclass(frozen=True)
+class ChoreTrack:
+    #: Wall time for each simulated second, over all steps and in the slowest but the first.
+    cost: float
+    worst: float
+    memory_bytes: int
+    vertices: int
+    crossings: int
+
+
+@dataclass(frozen=True)
+class WaitJob:
+    cell: float
+    rounds: int
+
+
+@dataclass(frozen=True)
+class ArmJob:
+    has_shapes: bool
+    duration: float
+
+
+@dataclass(frozen=True)
+class BatchJob:
+    worlds: int
+
+
 def serve(version: str, work: Callable[[Any], list[Any]]) -> None:
     """A driver's main function. Its two arguments name the file of jobs and the file for their tracks."""
     jobs, answer = map(Path, sys.argv[1:])

@@ -23,18 +23,25 @@ class Driver:
     #: Of the package `drivers`.
     module: str
     python: str = sys.executable
+    #: A built checkout of Muslin, if the driver is not to use this one.
+    checkout: Path | None = None
     #: Known once it has run.
     version: str = ""
 
     def run(self, jobs: Sequence[object]) -> list[list[Any]]:
         """For each job, its tracks."""
-        packages = [Path(__file__).resolve().parents[1], Path(muslin.__file__).resolve().parents[1]]
+        package = (
+            self.checkout / "capi/python" if self.checkout else Path(muslin.__file__).resolve().parents[1]
+        )
+        packages = [Path(__file__).resolve().parents[1], package]
         environment = {
             **os.environ,
             "PYTHONPATH": os.pathsep.join(map(str, packages)),
             # NumPy's idle threads would spin beside the solver.
             "OPENBLAS_NUM_THREADS": "1",
         }
+        if self.checkout:
+            environment["MUSLIN_LIBRARY"] = str(self.checkout / "build/libmuslin.so")
         with tempfile.TemporaryDirectory() as scratch:
             question, answer = Path(scratch, "jobs"), Path(scratch, "tracks")
             question.write_bytes(pickle.dumps(list(jobs)))

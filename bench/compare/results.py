@@ -20,7 +20,7 @@ class Target:
 class Line:
     name: str
     threads: int | None = None
-    #: Wall time of stepping for each simulated second [s].
+    #: Wall time of stepping for each simulated second, unless its case `is_once` [s].
     cost: float | None = None
     #: By the headings of ERRORS.
     errors: dict[str, float] = field(default_factory=dict)
@@ -39,6 +39,8 @@ class Case:
     lines: list[Line]
     #: How it was measured, and what its ratio is.
     note: str = ""
+    #: Whether its times are for doing something once.
+    is_once: bool = False
 
 
 #: For each kind of figure in the error column: its place in a cell, and the factor from SI to that unit.
@@ -54,6 +56,9 @@ ERRORS = {
     "moved": ("moved {} mm", 1000),
     "slide": ("slide {}%", 100),
     "apart": ("apart {} mm", 1000),
+    "worst": ("worst {} s", 1),
+    "memory": ("memory {} MB", 1e-6),
+    "crossings": ("{} crossings", 1),
 }
 
 
@@ -91,14 +96,23 @@ class Results:
     def as_json(self) -> str:
         return json.dumps(dataclasses.asdict(self), indent=2, allow_nan=False) + "\n"
 
+    def _table(self, is_once: bool) -> str:
+        time = "Time" if is_once else "Time for a simulated second"
+        head = ["Case", "Run", "Threads", time, "Error", "Ratio", "Target"]
+        rows = [
+            ["" if index else case.title, *_cells(line, judge=not self.quick)]
+            for case in self.cases
+            if case.is_once == is_once
+            for index, line in enumerate(case.lines)
+        ]
+        return "\n".join(
+            "| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |"
+            for row in ([head, ["---"] * len(head), *rows] if rows else [])
+        )
+
     def as_markdown(self) -> str:
-        head = ["Case", "Run", "Threads", "Time for a simulated second", "Error", "Ratio", "Target"]
-        rows = [head, ["---"] * len(head)]
-        for case in self.cases:
-            for index, line in enumerate(case.lines):
-                rows.append(["" if index else case.title, *_cells(line, judge=not self.quick)])
-        table = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
         solvers = "; ".join(f"{name} {version}" for name, version in self.versions.items())
         notes = [f"- **{case.title}.** {case.note}" for case in self.cases if case.note]
-        parts = [f"{self.hardware}. {solvers}.", *self.remarks, "\n".join(table), "\n".join(notes)]
+        tables = self._table(is_once=False), self._table(is_once=True)
+        parts = [f"{self.hardware}. {solvers}.", *self.remarks, *tables, "\n".join(notes)]
         return "\n\n".join(part for part in parts if part) + "\n"

@@ -43,6 +43,8 @@ class Suite:
     newton: Driver
     mujoco: Driver
     botrail: Driver
+    #: This build, and perhaps an earlier release.
+    builds: list[Driver]
     _shakes: dict[tuple[str, int], Timed] = field(default_factory=dict, init=False)
 
     @functools.cached_property

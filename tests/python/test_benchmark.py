@@ -9,8 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import muslin
 from compare import machine, measures, scenes
 from compare.command import Command
+from compare.drivers import chores, waits
 from compare.jobs import Fabric
 from compare.peers import Driver
 from compare.results import Case, Line, Results, Target
@@ -126,11 +128,40 @@ def test_a_peer_that_cannot_run_is_listed_with_the_reason(command, tmp_path):
     assert peer["failure"] in done.stdout
 
 
+def test_the_flawed_shirt_has_its_flaws():
+    mesh = waits.flawed(muslin.tshirt(cell=0.019))
+    assert np.count_nonzero(measures.side_lengths(mesh.pattern) < 0.001) >= 300
+    with muslin.World(backend="cpu") as world:
+        world.add_cloth(mesh)
+        assert len(world.find_crossings()) > 50
+
+
+def test_the_ring_is_closed_and_has_a_toruss_volume():
+    vertices, triangles = chores.torus(0.1, 0.04, 180)
+    volume = np.linalg.det(vertices[triangles]).sum() / 6
+    assert volume == pytest.approx(2 * np.pi**2 * 0.1 * 0.04**2, rel=0.002)
+
+
+def test_jobs_and_waits_are_timed_against_another_checkout(command, tmp_path):
+    other = tmp_path / "other"
+    other.mkdir()
+    (other / "build").symlink_to(command.path.parent)
+    (other / "capi").symlink_to(ROOT / "capi")
+    done = benchmark("--quick", "--rows", "wring", "waits", "--against", other, "--out", tmp_path)
+    assert done.returncode == 0, done.stderr
+    wring, once = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))["cases"]
+    own, earlier = wring["lines"]
+    assert earlier["ratio"] == pytest.approx(earlier["cost"] / own["cost"])
+    assert all(line["cost"] > 0 and line["ratio"] > 0 for line in once["lines"])
+    assert "| Case | Run | Threads | Time | Error | Ratio | Target |" in done.stdout
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         (["--rows", "hangar"], "invalid choice: 'hangar'"),
         (["--garments", ROOT / "data"], "lacks unisex_shirt.obj"),
+        (["--against", ROOT / "data"], "lacks build/muslin"),
         (["--fold-pace", "nan"], "--fold-pace must be from 1 to 10"),
         (["--muslin", ROOT / "README.md"], "is not a program"),
     ],

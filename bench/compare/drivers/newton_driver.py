@@ -1,4 +1,4 @@
-"""NVIDIA Newton's VBD and Style3D solvers on the CPU, for Newton 1.6 and Warp 1.17.
+"""NVIDIA Newton's VBD and Style3D solvers on the CPU, for Newton 1.9 and Warp 1.20.
 
 Both get the scene's mesh, masses, thickness, friction and stiffnesses. VBD's membrane is isotropic, so it
 gets the warp's stiffness and no shear of its own. Style3D has no damping in its fabric.

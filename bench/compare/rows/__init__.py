@@ -4,9 +4,13 @@ from collections.abc import Callable
 
 from ..results import Case
 from ..suite import Suite
-from . import ball, fold, hanging, scaling, still, strip
+from . import ball, everyday, fold, hanging, scaling, still, strip, waiting
 
 ROWS: dict[str, Callable[[Suite], list[Case]]] = {
+    "everyday": everyday.everyday,
+    "wring": everyday.wring,
+    "links": everyday.links,
+    "waits": waiting.waits,
     "hanger": hanging.shirt,
     "garment": hanging.garment,
     "fold": fold.fold,

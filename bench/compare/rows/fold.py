@@ -75,7 +75,7 @@ def fold(suite: Suite) -> list[Case]:
     ]
     for line in peers:
         line.ratio = None if line.cost is None else line.cost / timed.cost()
-    min(peers, key=lambda line: line.cost or np.inf).target = Target(5)
+    min(peers, key=lambda line: line.cost or np.inf).target = Target(10)
     note = (
         f"`data/fold.json` at `--pace {pace:g}`. botrail's hands repeat the motions of Muslin's on its own "
         "shirt of the same sizes, in its steps of 0.1 s. Its fabric is stiffer and cannot be changed, so the "

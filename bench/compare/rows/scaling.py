@@ -56,7 +56,7 @@ def threads(suite: Suite) -> list[Case]:
         def run(count: int) -> Timed:
             return suite.command.run(suite.shirt_scene, count, [end], "--solver", solver)
 
-        return case(like, run, (0, end), 1.5, rounds=5)
+        return case(like, run, (0, end), 1.7, rounds=5)
 
     cases = [shake(solver) for solver in SOLVER_NAMES]
     cases[0].note = (
