@@ -17,20 +17,20 @@
 namespace muslin {
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20U;
-
 /// They spare a large world up to a tenth of its time. If the system refuses, nothing else changes.
 void ask_for_huge_pages(void* memory, size_t bytes) {
+  constexpr size_t kHugePage = size_t{2} << 20U;
   if (std::align(kHugePage, kHugePage, memory, bytes) != nullptr)
     madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
 
-/// Whole huge pages are handed back instead, and return zeroed once they are touched. Most of the room for
+/// Whole pages are handed back instead, and return zeroed once they are touched. Most of the room for
 /// near pairs never is.
 void* clear(void* memory, size_t bytes) {
+  constexpr size_t kRun = size_t{64} << 10U;  // a multiple of any size of page
   void* pages = memory;
   size_t size = bytes;
-  size = std::align(kHugePage, kHugePage, pages, size) == nullptr ? 0 : size / kHugePage * kHugePage;
+  size = std::align(kRun, kRun, pages, size) == nullptr ? 0 : size / kRun * kRun;
   if (size == 0 || madvise(pages, size, MADV_DONTNEED) != 0) return std::memset(memory, 0, bytes);
   char* const end = static_cast<char*>(memory) + bytes;
   std::fill(static_cast<char*>(memory), static_cast<char*>(pages), 0);

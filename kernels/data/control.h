@@ -26,6 +26,7 @@ struct Progress {
   int pairs_needed;  ///< By a broad phase that has found no room, until it does; else 0.
   bool pairs_are_valid;
   bool is_soft;             ///< Whether the present substep has fallen back on soft contact.
+  bool halving_is_vain;     ///< Whether it has then gone back to its usual length.
   bool has_all_incidences;  ///< See PairWorkspace.
   float horizon;            ///< The time for which the last broad phase looked ahead [s].
   float age;                ///< The time since that broad phase [s].
@@ -37,6 +38,7 @@ struct Progress {
   int short_substeps;       ///< Substeps that are left before they may grow longer again.
   int retakes;              ///< How often the present substep has been solved again with new pairs.
   float residual;           ///< Of the last substep [m/s^2].
+  float first_error;        ///< That the present substep had at its usual length, if that failed [m/s].
   float tempo;              ///< See solvers/projective/pace.h [1/s^2].
   float calm;               ///< How long the cloth has lain still [s]. See step/sleep.h.
   long long steps;          ///< Finished since the world was laid out.

@@ -129,6 +129,9 @@ inline constexpr int kMaxDescentWait = 32;
 // ---- Projective dynamics ----
 
 inline constexpr int kMaxOuterIterations = 24;
+/// Once this many iterations have not lowered the residual, each such one takes half a step. Newton's method
+/// can go back and forth for ever on tiny triangles, which have no mass to speak of at any substep.
+inline constexpr int kStallsBeforeRelaxing = 4;
 /// Closest points that go on jumping between features would keep a solve from converging.
 inline constexpr int kIterationsWithGeometry = 4;
 /// From one iteration to the next, the load of bodies that yielding pairs bear grows by at most this factor.
@@ -140,6 +143,9 @@ inline constexpr float kMaxVelocityError = 0.01F;
 inline constexpr int kMaxHalvings = 6;
 inline constexpr int kMaxHalvingsForCrossing = 4;
 inline constexpr int kMaxSubstepsToHalve = 1 << 22;
+/// If all halvings leave this fraction of the error, inertia is not what it lacks. It then goes back to its
+/// usual length, which damps the cause.
+inline constexpr float kErrorLeftByHalving = 0.125F;
 /// Substeps that have been halved are doubled again after this many.
 inline constexpr int kSubstepsBeforeDoubling = 4;
 /// How often a substep is solved again because the solve has taken it beyond the listed pairs.

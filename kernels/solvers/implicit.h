@@ -62,10 +62,11 @@ class ImplicitSolver {
       progress.short_substeps = kSubstepsBeforeDoubling;
       return 2 * now;
     }
-    if (progress.short_substeps > 0) return now;
     const int usual = command.sweeps == 0 || tries_descent(command, progress)
                           ? timing.planned_substeps
                           : count_for(timing, command.projective_substep);
+    if (progress.halving_is_vain) return aligned_substeps(usual, now, progress.substep);
+    if (progress.short_substeps > 0) return now;
     const int goal = command.longest_substep > 0 ? paced_substeps(command, timing, progress) : usual;
     if (now < 4 * usual) {
       const int wanted = aligned_substeps(goal, now, progress.substep);
@@ -90,6 +91,8 @@ class ImplicitSolver {
     if (!descends && verdict >= Verdict::kNeedsPairs)
       note_pair_forces(executor, task, progress, verdict == Verdict::kNeedsPairs);
     if (verdict >= Verdict::kNeedsPairs) return verdict;
+    progress.first_error = 0;
+    progress.halving_is_vain = false;
     if (task.model.hinge_yields != nullptr) {
       executor.each_pack(task.model.hinge_count, [&](int hinge) {
         yield_hinges<typename Executor::Real>(task.model, task.state, task.elements, hinge);
@@ -182,7 +185,7 @@ class ImplicitSolver {
   MUSLIN_COLD Verdict project(Executor& executor, Task& task, Progress& progress) {
     const Command& command = task.model.command;
     const auto may_halve = [&](int times) {
-      return command.iterations == 0 && command.projective_substep > 0 &&
+      return command.iterations == 0 && command.projective_substep > 0 && !progress.halving_is_vain &&
              command.substeps <= kMaxSubstepsToHalve &&
              command.substep * static_cast<float>(1 << times) > command.projective_substep * 1.001F;
     };
@@ -203,6 +206,8 @@ class ImplicitSolver {
             : verdict == Verdict::kTooClose && last_signals(task.state, progress).raised(kCrosses);
     if (has_failed || crosses || !is_smooth) progress.tempo = kRoughTempo;
     if ((has_failed || crosses) && is_long) return Verdict::kRejected;
+    const float error = progress.residual * command.substep;
+    if (has_failed && may_halve(1) && error < kFar) progress.first_error = error;
     if ((has_failed || crosses) && may_halve(has_failed ? kMaxHalvings : kMaxHalvingsForCrossing)) {
       progress.short_substeps = kSubstepsBeforeDoubling + 1;
       return Verdict::kRejected;
@@ -210,6 +215,8 @@ class ImplicitSolver {
     if (has_failed && !progress.is_soft) {
       projective_.report_failure(executor, task);
       progress.is_soft = true;
+      progress.halving_is_vain =
+          progress.first_error > 0 && error > progress.first_error * kErrorLeftByHalving;
       progress.short_substeps = kSubstepsBeforeDoubling;
       progress.descent_wait += progress.descent_wait == 0 ? 1 : 0;
       return Verdict::kRejected;

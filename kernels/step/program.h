@@ -105,7 +105,8 @@ class StepProgram {
   MUSLIN_COLD void start() {
     progress_.substep = progress_.short_substeps = progress_.retakes = 0;
     progress_.phase = Phase::kSolve;
-    progress_.is_soft = false;
+    progress_.is_soft = progress_.halving_is_vain = false;
+    progress_.first_error = 0;
     if (is_asleep()) {
       progress_.last_iterations = 0;
       progress_.residual = 0;

@@ -49,6 +49,28 @@ TEST(Pace, AStepOfTwoMillisecondsIsOneSubstep) {
   EXPECT_EQ(world.info().substep_count - before, 10U);
 }
 
+// Its cells shrink to under a millimetre in the middle. Halving would take 64 substeps for each usual one.
+TEST(Pace, TinyTrianglesThatStartOutStrainedDoNotShortenTheSubsteps) {
+  constexpr double kHalf = 0.06;
+  const auto graded = [](double x) { return x * (0.03 + 0.97 * x * x / (kHalf * kHalf)); };
+  const Mesh even = sheet(2 * kHalf, 2 * kHalf, kHalf / 5);
+  Mesh mesh = even.mapped([&](Vector p) { return Vector{graded(p.x), graded(p.y), 0}; });
+  for (size_t corner = 0; corner < mesh.triangles.size(); ++corner) {
+    mesh.pattern[2 * corner] = static_cast<float>(mesh.points[mesh.triangles[corner]].x);
+    mesh.pattern[2 * corner + 1] = static_cast<float>(mesh.points[mesh.triangles[corner]].y);
+  }
+  for (size_t vertex = 0; vertex < mesh.points.size(); ++vertex) {
+    const auto k = static_cast<double>(vertex);
+    mesh.points[vertex] =
+        mesh.points[vertex] + Vector{std::sin(1.7 * k), std::sin(2.9 * k), std::sin(4.3 * k)} * 1e-4;
+  }
+  World world(projective());
+  const Cloth cloth = world.add_cloth(mesh, {.fabric = preset_named("cotton_jersey")});
+  world.run(0.05);
+  EXPECT_LT(world.info().substep_count, 0.05 * 600 * 4);
+  EXPECT_NEAR(cloth.velocity().z, -0.05 * kGravity, 0.01);
+}
+
 // The patch has a thirtieth of the mass, so the world's residual hardly shows its error.
 TEST(Pace, ASmallStiffPatchSlidesOnALargeSheetAsCoulombSays) {
   constexpr double kSlope = 0.66, kCoefficient = 0.5;

@@ -198,11 +198,11 @@ MUSLIN_COLD void finish_body_product(const RigidBody& body, BodyRow& row, float 
   row.product_work = dot(row.preconditioned, row.product);
 }
 
-MUSLIN_COLD void advance_body(BodyRow& row, float beta, float alpha) {
+MUSLIN_COLD void advance_body(BodyRow& row, float beta, float alpha, float relaxation) {
   row.direction = plus_times(row.preconditioned, row.direction, beta);
   row.direction_product = plus_times(row.product, row.direction_product, beta);
   row.residual = plus_times(row.residual, row.direction_product, -alpha);
-  row.step = plus_times(row.step, row.direction, alpha);
+  row.step = plus_times(row.step, row.direction, alpha * relaxation);
   precondition_body(row);
 }
 

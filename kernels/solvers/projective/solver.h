@@ -13,7 +13,7 @@ namespace muslin::MUSLIN_TARGET {
 
 template <class Real>
 MUSLIN_FN void advance_direction(State& state, LinearSystem& system, int vertex, bool first, float beta,
-                                 float alpha) {
+                                 float alpha, float relaxation) {
   SystemBlock& own = system.blocks[vertex / kBlock];
   const int lane = vertex % kBlock;
   Vec3<Real> direction = load<Real>(system.preconditioned + vertex).xyz;
@@ -25,16 +25,18 @@ MUSLIN_FN void advance_direction(State& state, LinearSystem& system, int vertex,
   store3(own.direction, lane, direction);
   store3(own.direction_product, lane, product);
   store3(own.residual, lane, load3<Real>(own.residual, lane) - product * Real(alpha));
-  const Real length = Real(alpha) * load<Real>(state.mobility + vertex);  // move_bodies sees to held vertices
+  const Real length =
+      Real(alpha * relaxation) * load<Real>(state.mobility + vertex);  // move_bodies sees to held vertices
   store(state.displacement + vertex, load<Real>(state.displacement + vertex).xyz + direction * length);
 }
 
 /// Conjugate gradients as Chronopoulos and Gear (1989) arranged them, which saves a phase in each iteration.
 /// `gamma` is residual . preconditioned residual at the start. The goal goes by the `least` residual of this
-/// substep: a stiff pair that is left half solved would mislead the next iteration about its force.
+/// substep: a stiff pair that is left half solved would mislead the next iteration about its force. The
+/// displacements take the fraction `relaxation` of the solution.
 template <class Executor>
 MUSLIN_COLD void solve_linear(Executor& executor, Task& task, LinearSystem& system, Progress& progress,
-                              float gamma, float calming, float least) {
+                              float gamma, float calming, float least, float relaxation) {
   using Real = typename Executor::Real;
   const Model& model = task.model;
   const float tolerance = model.command.tolerance * calming * kLinearFractionOfTolerance;
@@ -62,10 +64,10 @@ MUSLIN_COLD void solve_linear(Executor& executor, Task& task, LinearSystem& syst
     if (!(curvature > kTiny && gamma > kTiny)) return;  // solved to the last digit
     alpha = gamma / curvature;
     executor.each_pack(model.vertex_count, [&](int vertex) {
-      advance_direction<Real>(task.state, system, vertex, k == 0, beta, alpha);
+      advance_direction<Real>(task.state, system, vertex, k == 0, beta, alpha, relaxation);
     });
     each_body_row(executor, task, system,
-                  [&](const RigidBody&, BodyRow& row, float) { advance_body(row, beta, alpha); });
+                  [&](const RigidBody&, BodyRow& row, float) { advance_body(row, beta, alpha, relaxation); });
     if (executor.leads()) ++task.state.control->linear_iterations;
     const float next = precondition(executor, task, system);
     if (!fixed && !(residual_of(model, next) > goal)) return;
@@ -172,6 +174,7 @@ struct ProjectiveSolver {
     const float calming = max(min(calming_fraction(executor, task), most), kToleranceFractionAtRest);
     list_near_pairs(executor, task, progress);
     int done = 0;
+    int stalls = 0;
     float least = kFar;
     bool squeezes = false;
     for (;; ++done) {
@@ -180,6 +183,9 @@ struct ProjectiveSolver {
                             load_of_bodies(model, task.state), progress.is_soft});
       float gamma = precondition(executor, task, system);
       progress.residual = residual_of(model, gamma);
+      const bool is_stalled = progress.residual > least;
+      stalls += is_stalled ? 1 : 0;
+      const float relaxation = is_stalled && stalls >= kStallsBeforeRelaxing ? 0.5F : 1;
       least = min(least, progress.residual);
       const float goal = command.tolerance * (done < kIterationsToCalm ? calming : 1);
       const bool has_converged = done + progress.retakes > 0 && !(progress.residual > goal);
@@ -195,7 +201,7 @@ struct ProjectiveSolver {
         executor.lap(kAssembly);
         gamma = precondition(executor, task, system);
       }
-      solve_linear(executor, task, system, progress, gamma, calming, least);
+      solve_linear(executor, task, system, progress, gamma, calming, least, relaxation);
       balance_pieces(executor, task, system, progress);
       move_bodies(executor, task, system, progress.substep);
       executor.lap(kSolve);
