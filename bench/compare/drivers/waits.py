@@ -69,7 +69,12 @@ class Waits:
 
     def change(self, name: str, action: Callable[[], object]) -> None:
         """A change reaches the solver in the step after it."""
-        self.note(f"{name}, and a substep", lambda: (action(), self.world.step(MOMENT)))
+
+        def change_and_step() -> None:
+            action()
+            self.world.step(MOMENT)
+
+        self.note(f"{name}, and a substep", change_and_step)
 
     def time_changes(self) -> None:
         self.note("Generating a shirt", lambda: muslin.tshirt(cell=self.cell))
