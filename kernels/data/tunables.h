@@ -189,6 +189,8 @@ inline constexpr float kImpactSurprise = 0.025F;
 /// That still takes a step of 2 ms in one.
 inline constexpr float kNearPairsThatPay = 0.5F;
 inline constexpr float kStretchOfUsual = 1.22F;
+/// The same holds under this RMS speed [m/s]. In long substeps slack cloth chatters too much to fall asleep.
+inline constexpr float kSettlingSpeed = 1e-3F;
 /// The count of substeps changes only for more than this factor.
 inline constexpr float kMinLengthening = 1.25F;
 /// The predictor repeats no more than this of an acceleration beyond twice the trend [m/s^2].

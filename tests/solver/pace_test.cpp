@@ -31,6 +31,9 @@ TEST(Pace, OnlySlowMotionInContactTakesLongSubsteps) {
   EXPECT_EQ(rate_of_swaying(projective(), 2), 300);
   EXPECT_GE(rate_of_swaying(projective(), 40), 600);
   EXPECT_EQ(rate_of_swaying(projective(), 2, false), 600);
+  muslin_world_def sleepless = projective();
+  sleepless.sleep = MUSLIN_SWITCH_OFF;
+  EXPECT_EQ(rate_of_swaying(sleepless, 0), 600);
 }
 
 TEST(Pace, TheCallersBoundHolds) {

@@ -92,7 +92,8 @@ MUSLIN_COLD bool follow_tempo(Executor& executor, Task& task, Progress& progress
   const float before = min(progress.tempo, tempo_for(model.command.projective_substep));
   const bool pays =
       static_cast<float>(progress.near_count) > kNearPairsThatPay * static_cast<float>(model.vertex_count);
-  const float least = pays ? 0 : tempo_for(kStretchOfUsual * model.command.projective_substep);
+  const bool moves = speed > kSettlingSpeed * kSettlingSpeed;
+  const float least = pays && moves ? 0 : tempo_for(kStretchOfUsual * model.command.projective_substep);
   progress.tempo =
       min(max(max(before + (smooth - before) * (h / (h + kTempoTime)), (before + rough) / 2), least),
           kRoughTempo);
