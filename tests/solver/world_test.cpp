@@ -163,11 +163,14 @@ TEST_P(Robustness, WindingAndUnusedVerticesChangeNothing) {
   untidy.points.insert(untidy.points.begin(), stray);
   for (uint32_t& vertex : untidy.triangles) ++vertex;
 
-  Points result = drape(def(), untidy);
+  // Any two orders of the sums end up to 0.25 mm apart at the default tolerance, which would hide a fault.
+  muslin_world_def tight = def();
+  tight.tolerance = 0.01;
+  Points result = drape(tight, untidy);
   EXPECT_EQ(result.front(), stray);
   result.erase(result.begin());
   // Sums are taken in another order, and friction remembers rounding. The sheet sags by centimetres.
-  EXPECT_LT(greatest_distance(result, drape(def(), tidy)), 1e-4);
+  EXPECT_LT(greatest_distance(result, drape(tight, tidy)), 1e-4);
 }
 
 // A caller that steps to given times leaves such remainders.
