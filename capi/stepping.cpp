@@ -14,6 +14,7 @@ struct muslin_batch {
         model(source.instance.settings, stepper.pool()) {
     model.restore(source.instance.image());
     model.instance.save();
+    stepper.set_model(model);
     handles.reserve(count);
     for (size_t index = 0; index < count; ++index) {
       stepper.world(index).copy_from(model);
@@ -34,13 +35,17 @@ void enqueue(Stepper& stepper, WorldRange range, double seconds, const muslin_ex
   const muslin_exchange exchange = given == nullptr ? muslin_exchange{} : read_struct(given, {}, "exchange");
   require_range("body_capacity", exchange.body_capacity, 0, INT32_MAX);
   require_range("vertex_capacity", exchange.vertex_capacity, 0, INT32_MAX);
+  require_range("gripper_capacity", exchange.gripper_capacity, 0, INT32_MAX);
   const Exchange arrays = {static_cast<int>(exchange.body_capacity),
                            static_cast<int>(exchange.vertex_capacity),
                            exchange.poses,
                            exchange.positions,
                            exchange.velocities,
                            exchange.wrenches,
-                           exchange.stalled};
+                           exchange.stalled,
+                           static_cast<int>(exchange.gripper_capacity),
+                           exchange.grippers,
+                           exchange.resets};
   stepper.enqueue(range, seconds, arrays, {exchange.stream, exchange.synchronize != 0});
 }
 

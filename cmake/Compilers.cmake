@@ -41,7 +41,7 @@ if(MUSLIN_HAS_CUDA)
     # Machine code for Turing to Blackwell, and PTX for whatever comes next (and for emulators).
     set(architectures 75-real 80-real 89-real)
     if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.2) # Earlier assemblers crash on the step kernel.
-      list(APPEND architectures 90-real)
+      list(APPEND architectures 90-real 90-virtual) # Its PTX has the barrier of thread-block clusters.
     endif()
     if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
       list(APPEND architectures 100-real 120-real)

@@ -61,7 +61,7 @@ foreach(set IN LISTS MUSLIN_INSTRUCTION_SETS)
 endforeach()
 
 if(MUSLIN_HAS_CUDA)
-  add_library(muslin_cuda OBJECT kernels/cuda/cuda_backend.cpp kernels/cuda/device.cpp
+  add_library(muslin_cuda OBJECT kernels/cuda/cuda_backend.cpp kernels/cuda/device.cpp kernels/cuda/step_launcher.cpp
                                   kernels/cuda/exchange_kernels.cu kernels/cuda/step_kernel.cu)
   target_include_directories(muslin_cuda PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(muslin_cuda PRIVATE CUDA::cudart)

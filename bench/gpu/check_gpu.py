@@ -8,6 +8,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import modelled
 import targets
 from emulator import Emulator
 from findings import Finding, bound_by_baseline, store_baseline
@@ -17,11 +18,9 @@ from machine_code import inspect_step_kernel
 def count_all(build: Path, emulator: Emulator) -> list[Finding]:
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         parts = [  # longest first
+            pool.submit(modelled.model_all, emulator),
             pool.submit(inspect_step_kernel, build, emulator.folder),
-            pool.submit(targets.large_shirt, emulator),
-            pool.submit(targets.own_shirt, emulator, "vbd"),
-            pool.submit(targets.own_shirt, emulator, "pd"),
-            pool.submit(targets.batches, emulator),
+            pool.submit(targets.threads_at_work, emulator),
             pool.submit(targets.shirt_over_floor, emulator),
             pool.submit(targets.resets, emulator),
             pool.submit(targets.step_calls, emulator),
@@ -29,11 +28,16 @@ def count_all(build: Path, emulator: Emulator) -> list[Finding]:
         return [finding for part in parts for finding in part.result()]
 
 
-def count_run(run: Path, emulator: Emulator) -> list[Finding]:
+def model_run(run: Path, emulator: Emulator) -> list[Finding]:
     snapshot = emulator.folder / "run.snapshot"
     # It follows two lines: see src/io/run/checkpoint.h.
     snapshot.write_bytes((run / "checkpoint.bin").read_bytes().split(b"\n", 2)[-1])
-    return targets.shaken_shirt(emulator, run.name, snapshot, steps=12)
+    steps = 6
+    _, kernel = emulator.model(snapshot, modelled.H100_MULTIPROCESSORS, "", steps=steps, seconds=modelled.STEP)
+    return [
+        Finding(f"{run.name}: modelled microseconds for 1/60 s", kernel["modelled_microseconds"] / steps),
+        Finding(f"{run.name}: active lanes", kernel["mean_active_lanes"]),
+    ]
 
 
 def main() -> int:
@@ -48,7 +52,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         emulator = Emulator(arguments.ptxrun, build / "bench/gpu/muslin_gpu_probe", Path(folder))
         try:
-            findings = count_run(arguments.run, emulator) if arguments.run else count_all(build, emulator)
+            findings = model_run(arguments.run, emulator) if arguments.run else count_all(build, emulator)
         except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
             print(f"check-gpu: {error}\n{getattr(error, 'stderr', None) or ''}", file=sys.stderr)
             return 2
@@ -58,7 +62,7 @@ def main() -> int:
     print(*findings, sep="\n")
     missed = [finding for finding in findings if not finding.holds]
     if any(finding.recorded for finding in missed):
-        print("If a sweep is meant to cost more, run tools/scripts/check-gpu --store.", file=sys.stderr)
+        print("If a step is meant to cost more, run tools/scripts/check-gpu --store.", file=sys.stderr)
     print(f"GPU targets missed: {len(missed)}")
     return 1 if missed else 0
 

@@ -1,10 +1,11 @@
 // Makes a given number of calls on the CUDA backend, for an emulator to count what they cost.
 //
 // Usage: muslin_gpu_probe save FILE [solver=auto] [cell=0.0175 | garment=SNAPSHOT] [floor=0] [seconds=0]
+//                                   [fold=CELL]
 //          Runs the scene of data/hanger.json, or a garment on its hanger, on the CPU for so long, and saves
-//          a snapshot. floor=1 puts a floor under it.
+//          a snapshot. floor=1 puts a floor under it. With `fold`, a shirt on a table is folded instead.
 //        muslin_gpu_probe step FILE [call=enqueue] [steps=1] [seconds=1/120] [worlds=1] [resets=0]
-//                                   [solver=NAME [iterations=N] [linear_iterations=N]]
+//                                   [solver=NAME [iterations=N] [linear_iterations=N]] [fold=CELL]
 //          Goes on from the snapshot on CUDA, and prints what was done as JSON. The call is enqueue, exchange
 //          or step. With a solver, each step is one substep. Before each step but the first, `resets` worlds
 //          of the batch are reset and given new fabrics.
@@ -40,9 +41,12 @@ void save(const char* file, Options options) {
   const std::string garment = options.take("garment", "");
   const bool floor = options.take("floor", 0) != 0;
   const double seconds = options.take("seconds", 0);
+  const double fold = options.take("fold", 0);
   options.refuse_the_rest();
-  const Workload hung = garment.empty() ? shirt_on_hanger(cell) : garment_on_hanger(garment);
-  Player player(floor ? over_floor(hung) : hung, {MUSLIN_BACKEND_CPU}, 1, &settings);
+  const Workload scene = fold > 0          ? shirt_fold(fold)
+                         : garment.empty() ? shirt_on_hanger(cell)
+                                           : garment_on_hanger(garment);
+  Player player(floor ? over_floor(scene) : scene, {MUSLIN_BACKEND_CPU}, 1, fold > 0 ? nullptr : &settings);
   const double steps = std::ceil(seconds / kPoseInterval);
   for (int step = 0; step < steps; ++step) player.advance(seconds / steps);
   player.wait();
@@ -63,6 +67,7 @@ void step(const char* file, Options options) {
   const auto worlds = static_cast<uint32_t>(options.take("worlds", 1));
   const auto resets = static_cast<uint32_t>(options.take("resets", 0));
   const std::string solver = options.take("solver", "");
+  const double fold = options.take("fold", 0);
   muslin_world_def settings{};
   if (!solver.empty()) {
     settings = settings_for(solver);
@@ -72,8 +77,9 @@ void step(const char* file, Options options) {
   }
   options.refuse_the_rest();
 
-  Player player(shake(load_snapshot(file), HangerScene::kShakeStart), {MUSLIN_BACKEND_CUDA}, worlds,
-                solver.empty() ? nullptr : &settings);
+  Workload scene = shake(load_snapshot(file), HangerScene::kShakeStart);
+  if (fold > 0) scene.path = shirt_fold(fold).path;
+  Player player(scene, {MUSLIN_BACKEND_CUDA}, worlds, solver.empty() ? nullptr : &settings);
   const muslin_world_info before = player.info();
   const size_t allocations_before = host_allocations;
   for (int done = 0; done < steps; ++done) {

@@ -2,84 +2,19 @@
 
 from pathlib import Path
 
-from emulator import Counts, Emulator, Option, minus
+from emulator import Emulator, minus
 from findings import Finding
 
-H100_MULTIPROCESSORS = 132
-LEAST_BLOCKS = 128
-MOST_BARRIERS = 100
 MOST_LAUNCHES = 3
+THREADS_PER_MULTIPROCESSOR = 512
 # Of the instructions, for four times the vertices.
 MAX_FLOOR_GROWTH = 5
 # Seven doubles for each body, and for the world itself.
 POSE_BYTES = 56
-SECTOR_BYTES = 32
-# A vertex gathers its neighbours' 16-byte records, each from a sector of its own at worst.
-LEAST_SECTOR_USE = 0.5
 
 TICK = 1 / 600
 COARSE_CELL = 0.055  # 310 vertices
 FLOOR_CELLS = 0.018, 0.009  # the second shirt has four times the vertices of the first
-FINE_CELL = 0.0045  # 45,206 vertices
-FASTEST_SHAKE = 3.95  # [s]
-
-
-def count_barriers(narrow: Counts, wide: Counts) -> int:
-    """From the same steps on two grids. A barrier is one atomic for each block, and no other atomic depends
-    on the grid."""
-    extra = minus(wide, narrow)
-    if extra["blocks"] <= 0 or extra["global_atomics"] <= 0 or extra["global_atomics"] % extra["blocks"]:
-        raise RuntimeError(f"{extra['global_atomics']} atomics in {extra['blocks']} blocks are no barriers")
-    return extra["global_atomics"] // extra["blocks"]
-
-
-def shaken_shirt(emulator: Emulator, name: str, snapshot: Path, steps: int = 4) -> list[Finding]:
-    narrow, wide = (emulator.step(snapshot, size, steps=steps, seconds=5 * TICK) for size in (1, 2))
-    ticks = 5 * steps
-    name = f"{name}, {narrow['vertices']} vertices"
-    return [
-        Finding(f"{name}: barriers in 1/600 s", count_barriers(narrow, wide) / ticks, most=MOST_BARRIERS),
-        Finding(f"{name}: searches in those {ticks}/600 s", narrow["searches"], least=1),
-        Finding(
-            f"{name}: instructions for a vertex in 1/600 s",
-            narrow["instructions"] / narrow["vertices"] / ticks,
-        ),
-        Finding(f"{name}: double-precision instructions", narrow["fp64_instructions"], most=0),
-        sector_use(name, narrow),
-    ]
-
-
-def sector_use(name: str, counts: Counts) -> Finding:
-    wanted = counts["global_bytes_read"] + counts["global_bytes_written"]
-    share = wanted / (SECTOR_BYTES * counts["global_sectors"])
-    return Finding(f"{name}: bytes asked for over bytes of sectors moved", share, least=LEAST_SECTOR_USE)
-
-
-def sweep_cost(emulator: Emulator, solver: str, snapshot: Path) -> list[Finding]:
-    """What further sweeps add to one substep. Under projective dynamics, a sweep is a PCG iteration."""
-    counted = "iterations" if solver == "vbd" else "linear_iterations"
-    options: dict[str, Option] = {"solver": solver, "seconds": TICK, "iterations": 1}
-    few, many = (emulator.step(snapshot, 1, **options | {counted: sweeps}) for sweeps in (6, 12))
-    extra = minus(many, few)
-    visits = few["vertices"] * extra[counted]
-    return [
-        Finding(
-            f"{solver}: instructions for a vertex and sweep", extra["instructions"] / visits, recorded=True
-        ),
-        Finding(f"{solver}: sectors for a vertex and sweep", extra["global_sectors"] / visits, recorded=True),
-        sector_use(f"{solver}, sweeps", extra),
-    ]
-
-
-def own_shirt(emulator: Emulator, solver: str) -> list[Finding]:
-    snapshot = emulator.save(solver, solver=solver, seconds=FASTEST_SHAKE)
-    return shaken_shirt(emulator, solver, snapshot) + sweep_cost(emulator, solver, snapshot)
-
-
-def large_shirt(emulator: Emulator) -> list[Finding]:
-    snapshot = emulator.save("large", solver="vbd", cell=FINE_CELL, seconds=1e-4)
-    counts = emulator.step(snapshot, H100_MULTIPROCESSORS, seconds=1e-5)
-    return [Finding(f"{counts['vertices']} vertices: blocks", counts["blocks"], least=LEAST_BLOCKS)]
 
 
 def shirt_over_floor(emulator: Emulator) -> list[Finding]:
@@ -118,19 +53,16 @@ def resets(emulator: Emulator) -> list[Finding]:
     return findings
 
 
-def batches(emulator: Emulator) -> list[Finding]:
-    snapshot = emulator.save("batch", cell=COARSE_CELL, seconds=0.25)
-    worlds = 4
-    narrow, wide = (emulator.step(snapshot, size) for size in (1, 2))
-    alone = count_barriers(narrow, wide)
-    # The hanger is still at rest, so each world has the atomics of the one alone.
-    batch = emulator.step(snapshot, 2 * worlds, worlds=worlds)
-    together = count_barriers({name: worlds * count for name, count in narrow.items()}, batch)
-    large = emulator.step(snapshot, H100_MULTIPROCESSORS, worlds=1024, seconds=1e-4)
-    return [
-        Finding(f"batch of {worlds}: barriers in a step, over those of one world", together / alone, most=1),
-        Finding("batch of 1024: blocks", large["blocks"], least=LEAST_BLOCKS),
-    ]
+def threads_at_work(emulator: Emulator) -> list[Finding]:
+    """However many worlds there are, their teams have all of a card's threads."""
+    snapshot = emulator.save("batch", cell=FLOOR_CELLS[0], seconds=1e-4)
+    multiprocessors = 8
+    findings = []
+    for worlds in 1, 3, 9:
+        counts = emulator.step(snapshot, multiprocessors, worlds=worlds, seconds=1e-5)
+        share = counts["threads"] / counts["launches"] / (multiprocessors * THREADS_PER_MULTIPROCESSOR)
+        findings.append(Finding(f"{worlds} worlds: share of the threads launched", share, least=1))
+    return findings
 
 
 def call_cost(emulator: Emulator, snapshot: Path, call: str, worlds: int) -> list[Finding]:

@@ -762,6 +762,15 @@ typedef struct muslin_exchange {
    *  before the step, and for the step before it returns. Default 0. */
   uint32_t synchronize;
   uint32_t reserved_2;
+  /** In: for every gripper, oldest first, 0 to have it open in this step, or else closed. An open one closes
+   *  where the step starts, and takes what muslin_gripper_close would. One that has slipped stays so until it
+   * has had a 0. It is an error if a world has over 64 grippers, one with a `spacing`, or under a particle
+   * solver one on a body with mass. */
+  const int32_t* grippers;
+  /** In, for a batch, and only with `poses`: not 0 to do what muslin_batch_reset does, before the step. */
+  const int32_t* resets;
+  uint32_t gripper_capacity; /**< Grippers in a row of `grippers`; too few is an error. */
+  uint32_t reserved_3;
 } muslin_exchange;
 
 MUSLIN_API muslin_status muslin_exchange_init(muslin_exchange* exchange, size_t size);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/data/workspace.h"
+#include "kernels/math/runs.h"
 #include "kernels/terms/bending.h"
 #include "kernels/terms/hinge_history.h"
 
@@ -46,15 +47,14 @@ MUSLIN_FN void evaluate_hinges(const Model& model, const State& state, ElementWo
 /// `pressing` is the sum of the sizes of the vertex's normal contact forces, from both sides.
 template <class Real>
 MUSLIN_FN Vec3<Real> sum_hinges(const Model& model, ElementWorkspace& work, int vertex, Real pressing) {
-  HingeLoad<Real> sum{};
-  const int end = model.vertex_hinges.end(vertex);
-  for (int row = model.vertex_hinges.begin(vertex); row < end; ++row) {
+  const RowTable<IndexRow> hinges = model.vertex_hinges;
+  const auto sum = add_in_runs<16>(Vec4<Real>{}, hinges.begin(vertex), hinges.end(vertex), [&](int row) {
     const HingeLoad<Real> one =
-        gather<Real>(work.hinge_forces.data, model.vertex_hinges.rows[row].index + vertex % kBlock);
-    sum = {sum.xyz + one.xyz, sum.load + one.load};
-  }
+        gather<Real>(work.hinge_forces.data, hinges.rows[row].index + vertex % kBlock);
+    return Vec4<Real>{one.xyz, one.load};
+  });
   if (model.hinge_yields != nullptr) {
-    store(work.hinge_loads + vertex, {sum.load, Real(0), Real(0)},
+    store(work.hinge_loads + vertex, {sum.w, Real(0), Real(0)},
           pressing / (Real(2) * load<Real>(model.expanses + vertex).area + Real(kTiny)));
   }
   return sum.xyz;

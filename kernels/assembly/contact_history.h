@@ -62,29 +62,38 @@ MUSLIN_FN Real settle_pairs(const Model& model, const State& state, const PairBl
 /// Makes a near pair's force its history, and adds it to the wrenches.
 MUSLIN_FN void keep_force(Task& task, int pair) {
   const PairWork& work = task.pair_work.blocks[pair / kBlock];
+  const PairBlock& near = task.pair_work.near[pair / kBlock];
   const int lane = pair % kBlock;
   const int origin = task.pair_work.origins[pair];
+  const bool is_active = work.normal_stiffness[lane] > 0;
+  if (both(!is_active, near.reached[lane] == 0)) return;
   PairBlock& block = task.contacts.pairs[origin / kBlock];
   const int place = origin % kBlock;
-  const bool is_active = work.normal_stiffness[lane] > 0;
-  if (!is_active && task.pair_work.near[pair / kBlock].reached[lane] == 0) return;
-  block.force[place] = is_active ? work.force[lane] : ContactForce<float>{};
-  block.force[place].normal = max(block.force[place].normal, 0.0F);
-  block.reached[place] = block.force[place].normal;
-  if (!is_active) return;
-  block.sticks[place] = work.sticks[lane] > 0 ? 1 : 0;
-  // To make up a tracking error against more than a body's weight would give it energy.
-  const int rigid = task.model.rigid_body_of[block.body[place]];
-  const bool strikes = rigid >= 0 && block.force[place].normal > 2 * task.state.rigid_bodies[rigid].mass *
-                                                                     norm(task.model.command.gravity);
-  if (strikes || work.axis[lane].gap < block.contact_distance[place] * (1 - kMaxCompression)) {
-    for (const auto& nodes : block.node) {
-      if (task.state.mobility[nodes[place]] == 0) atomic_store(task.state.is_pressed[nodes[place]], 1);
-    }
+  if (!is_active) {
+    block.force[place] = {};
+    block.reached[place] = 0;
+    return;
   }
-  if (task.pair_work.near[pair / kBlock].body[lane] == 0) return;
-  add_pair_force(task.contacts, origin, work.arm[lane].xyz,
-                 work.on_body[lane].xyz * (1.0F / static_cast<float>(task.model.command.substeps)));
+  // All is read before anything is written, so that a GPU waits for it together.
+  const ContactForce<float> force = {work.force[lane].tangential, max(work.force[lane].normal, 0.0F)};
+  const int sticks = work.sticks[lane] > 0 ? 1 : 0;
+  const int body = near.body[lane];
+  const bool is_crushed = work.axis[lane].gap < near.contact_distance[lane] * (1 - kMaxCompression);
+  if (body != 0) {
+    add_pair_force(task.contacts, origin, work.arm[lane].xyz,
+                   work.on_body[lane].xyz * (1.0F / static_cast<float>(task.model.command.substeps)));
+  }
+  block.force[place] = force;
+  block.reached[place] = force.normal;
+  block.sticks[place] = sticks;
+  // To make up a tracking error against more than a body's weight would give it energy.
+  const int rigid = task.model.rigid_body_count > 0 ? task.model.rigid_body_of[body] : -1;
+  const bool strikes =
+      rigid >= 0 && force.normal > 2 * task.state.rigid_bodies[rigid].mass * norm(task.model.command.gravity);
+  if (!strikes && !is_crushed) return;
+  for (const auto& nodes : near.node) {
+    if (task.state.mobility[nodes[lane]] == 0) atomic_store(task.state.is_pressed[nodes[lane]], 1);
+  }
 }
 
 /// Ends a phase.
@@ -113,7 +122,7 @@ MUSLIN_FN void note_pair_forces(Executor& executor, Task& task, const Progress& 
 /// Ends a phase, and returns the sum of what settle_pairs does.
 template <class Executor>
 MUSLIN_FN float settle_all_pairs(Executor& executor, Task& task, const Progress& progress) {
-  return executor.sum_packs(whole_blocks(progress.near_count), task.partial_sums, [&](int pair) {
+  return sum_packs(executor, task, whole_blocks(progress.near_count), [&](int pair) {
     return settle_pairs<typename Executor::Real>(task.model, task.state, task.pair_work.near[pair / kBlock],
                                                  task.pair_work.blocks[pair / kBlock], pair % kBlock);
   });

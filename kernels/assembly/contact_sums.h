@@ -2,32 +2,48 @@
 #pragma once
 
 #include "kernels/assembly/contact.h"
+#include "kernels/math/runs.h"
 
 namespace muslin::MUSLIN_TARGET {
 
 /// Calls visit(term, weight, pair) for each pair whose force acts on the vertex, after evaluate_pairs.
 template <class Visit>
 MUSLIN_FN void for_each_pair_term(const PairWorkspace& work, int vertex, const Visit& visit) {
-  // A CPU cannot predict which pairs are active, so it first picks them out of a run without a branch.
+  const auto [begin, end] = work.incidences_of[vertex];
+  const auto acts = [&](uint32_t entry) { return work.acting_slots[entry / 4] >> entry % 4 & 1; };
 #ifdef __CUDACC__
-  constexpr int kRun = 1;
+  struct Incidence {
+    PairTerm term;
+    float weight;
+    int pair;  ///< Negative unless it acts.
+  };
+  fetch_in_runs<4>(
+      begin, end,
+      [&](int at) {
+        const auto entry = static_cast<uint32_t>(work.incidences[at]);
+        const int pair = acts(entry) != 0 ? static_cast<int>(entry / 4) : -1;
+        const PairTerm& term = work.terms[::max(pair, 0)];
+        return Incidence{term, weight_of(term.weights, entry % 4), pair};
+      },
+      [&](int, const Incidence& one) {
+        if (one.pair >= 0) visit(one.term, one.weight, one.pair);
+      });
 #else
+  // A CPU cannot predict which pairs are active, so it first picks them out of a run without a branch.
   constexpr int kRun = 64;
-#endif
-  const int end = work.incidence_start[vertex + 1];
-  for (int at = work.incidence_start[vertex]; at < end;) {
+  for (int at = begin; at < end;) {
     uint32_t active[kRun];
     int count = 0;
     for (const int stop = end - at < kRun ? end : at + kRun; at < stop; ++at) {
-      const auto entry = active[kRun == 1 ? 0 : count] = static_cast<uint32_t>(work.incidences[at]);
-      count += work.acting_slots[entry / 4] >> entry % 4 & 1;
+      active[count] = static_cast<uint32_t>(work.incidences[at]);
+      count += acts(active[count]);
     }
     for (int k = 0; k < count; ++k) {
-      const uint32_t entry = active[kRun == 1 ? 0 : k];
-      const PairTerm& term = work.terms[entry / 4];
-      visit(term, weight_of(term.weights, entry % 4), entry / 4);
+      const PairTerm& term = work.terms[active[k] / 4];
+      visit(term, weight_of(term.weights, active[k] % 4), active[k] / 4);
     }
   }
+#endif
 }
 
 /// The sum of a vertex's pairs' terms, with three more numbers that the solver wants added up.
@@ -46,7 +62,7 @@ struct ContactRecords {
 /// Fills a pack from sum_of(vertex), which works on one vertex at a time.
 template <class Real, class SumOf>
 MUSLIN_FN ContactSum<Real> sum_contacts(const PairWorkspace& work, int vertex, const SumOf& sum_of) {
-  if (work.incidence_start[vertex] == work.incidence_start[vertex + kWidth<Real>]) return {};
+  if (work.incidences_of[vertex].begin == work.incidences_of[vertex + kWidth<Real> - 1].end) return {};
   Vec4<float> records[3][kWidth<Real>];
   for (int k = 0; k < kWidth<Real>; ++k) {
     const ContactRecords sum = sum_of(vertex + k);

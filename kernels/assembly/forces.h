@@ -14,11 +14,10 @@ namespace muslin::MUSLIN_TARGET {
 template <class Coupling, class Executor>
 MUSLIN_COLD bool evaluate_contact(Executor& executor, Task& task, const Progress& progress,
                                   const Iterate& iterate) {
-  const float squeeze =
-      executor.sum_packs(whole_blocks(progress.near_count), task.partial_sums, [&](int pair) {
-        return evaluate_pairs<Coupling, typename Executor::Real>(task.model, task.state, task.pair_work, pair,
-                                                                 iterate);
-      });
+  const float squeeze = sum_packs(executor, task, whole_blocks(progress.near_count), [&](int pair) {
+    return evaluate_pairs<Coupling, typename Executor::Real>(task.model, task.state, task.pair_work, pair,
+                                                             iterate);
+  });
   executor.lap(kContact);
   return squeeze > 0.5F;
 }
@@ -76,7 +75,7 @@ MUSLIN_FN float residual_of(const Model& model, float work) {
 /// The fraction of its tolerance that a solve aims at: see kCalmingTime. Ends a phase.
 template <class Executor>
 MUSLIN_FN float calming_fraction(Executor& executor, const Task& task) {
-  const float sum = executor.sum_packs(task.model.vertex_count, task.partial_sums, [&](int vertex) {
+  const float sum = sum_packs(executor, task, task.model.vertex_count, [&](int vertex) {
     const auto predictor = load<typename Executor::Real>(task.state.predictor + vertex);
     return norm_squared(predictor.xyz) * predictor.mass;
   });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/data/job.h"
+#include "kernels/math/runs.h"
 #include "kernels/terms/membrane.h"
 #include "kernels/terms/stitch.h"
 
@@ -103,13 +104,12 @@ MUSLIN_FN void walk_ring_at_start(const Model& model, const State& state, int ve
   const auto edge_at = [&](int row) {
     return gather<Real>(state.position.data, model.rings.rows[row].neighbour + vertex % kBlock).xyz - centre;
   };
-  int row = model.rings.begin(vertex);
-  const int end = model.rings.end(vertex);
-  for (Vec3<Real> previous = edge_at(row); ++row < end;) {
-    const Vec3<Real> current = edge_at(row);
+  const int begin = model.rings.begin(vertex);
+  Vec3<Real> previous = edge_at(begin);
+  fetch_in_runs<4>(begin + 1, model.rings.end(vertex), edge_at, [&](int row, Vec3<Real> current) {
     visit(row, previous, current);
     previous = current;
-  }
+  });
 }
 
 template <bool kGeneral, class Real>

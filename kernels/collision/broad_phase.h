@@ -5,6 +5,7 @@
 #include "kernels/collision/refit.h"
 #include "kernels/collision/shelter.h"
 #include "kernels/data/signals.h"
+#include "kernels/data/sums.h"
 #include "kernels/data/wrenches.h"
 
 namespace muslin::MUSLIN_TARGET {
@@ -44,7 +45,8 @@ MUSLIN_FN bool check_nodes(Executor& executor, const Model& model, const State& 
 /// Sets Control::fastest and Clearing::lags.
 MUSLIN_FN void note_motion(const Model& model, State& state, int node) {
   const float margin = model.surfaces[node].margin;
-  atomic_max(state.control->fastest, bits_of(norm_squared(state.displacement[node].xyz) / (margin * margin)));
+  atomic_max_together(state.control->fastest,
+                      bits_of(norm_squared(state.displacement[node].xyz) / (margin * margin)));
   const int body = state.anchors[node].body;
   if (model.has_large_bodies && node >= model.vertex_count && body != kFree &&
       has_tracking_error(model, state, node))
@@ -111,10 +113,7 @@ MUSLIN_COLD bool run_broad_phase(Executor& executor, Task& task, Progress& progr
              {horizon, margin_fraction, progress.horizon > 0 ? horizon_covered(model.command, progress) : 0,
               progress.pairs_needed > 0});
 
-  for (int index = 0; index < model.search_count; ++index) {
-    executor.each_pack(model.bvhs[model.searches[index].queries].count,
-                       [&](int query) { run_queries<Real>(task, index, query); });
-  }
+  for (int index = 0; index < model.search_count; ++index) executor.run_queries(task, index);
   executor.barrier();
   const int count = executor.exclusive_scan(work.query_start.data, model.query_count);
   if (count > contacts.capacity) {

@@ -7,16 +7,6 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-template <class Real>
-MUSLIN_FN Vec3<Real> lowest(Vec3<Real> a, Vec3<Real> b) {
-  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
-}
-
-template <class Real>
-MUSLIN_FN Vec3<Real> highest(Vec3<Real> a, Vec3<Real> b) {
-  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
-}
-
 struct Box {
   Vec3<float> low = {kFar, kFar, kFar};
   Vec3<float> high = {-kFar, -kFar, -kFar};
@@ -51,30 +41,25 @@ MUSLIN_FN MovingBox<Real> spread(const MovingBox<float>& box) {
   return {{all(box.low[0]), all(box.low[1])}, {all(box.high[0]), all(box.high[1])}};
 }
 
-/// Combines `kCount` values by halves, which a CPU takes in whole registers.
-template <int kCount, class Combine>
-MUSLIN_FN float by_halves(const float* values, const Combine& combine) {
-  if constexpr (kCount == 1) {
-    return *values;
-  } else {
-    float half[kCount / 2];
-    for (int k = 0; k < kCount / 2; ++k) half[k] = combine(values[k], values[k + kCount / 2]);
-    return by_halves<kCount / 2>(half, combine);
-  }
+template <int kCount>
+MUSLIN_FN float least_of(const float* values) {
+  return by_halves<kCount>(values, [](float a, float b) { return min(a, b); });
+}
+
+template <int kCount>
+MUSLIN_FN float greatest_of(const float* values) {
+  return by_halves<kCount>(values, [](float a, float b) { return max(a, b); });
 }
 
 /// The box around `kCount` of a block's, from `lane` on.
 template <int kCount>
 MUSLIN_FN MovingBox<float> box_around(const BoxBlock& block, int lane) {
-  const auto extreme = [lane](const float(&corners)[3][kBlock], const auto& combine) {
-    return Vec3<float>{by_halves<kCount>(corners[0] + lane, combine),
-                       by_halves<kCount>(corners[1] + lane, combine),
-                       by_halves<kCount>(corners[2] + lane, combine)};
+  const auto low = [&](int time, int axis) { return least_of<kCount>(block.low[time][axis] + lane); };
+  const auto high = [&](int time, int axis) { return greatest_of<kCount>(block.high[time][axis] + lane); };
+  const auto corner = [](const auto& of, int time) {
+    return Vec3<float>{of(time, 0), of(time, 1), of(time, 2)};
   };
-  const auto lower = [](float a, float b) { return min(a, b); };
-  const auto higher = [](float a, float b) { return max(a, b); };
-  return {{extreme(block.low[0], lower), extreme(block.low[1], lower)},
-          {extreme(block.high[0], higher), extreme(block.high[1], higher)}};
+  return {{corner(low, 0), corner(low, 1)}, {corner(high, 0), corner(high, 1)}};
 }
 
 template <class Real>
@@ -136,11 +121,12 @@ MUSLIN_FN MovingBox<Real> leaf_boxes(const Model& model, const State& state, con
 template <class Real>
 MUSLIN_FN auto meet(const MovingBox<Real>& a, const MovingBox<Real>& b) {
   const auto beyond = [](const MovingBox<Real>& upper, const MovingBox<Real>& lower) {
-    const Vec3<Real> now = upper.low[0] - lower.high[0];
-    const Vec3<Real> then = upper.low[1] - lower.high[1];
-    return max(max(min(now.x, then.x), min(now.y, then.y)), min(now.z, then.z));
+    const auto along = [&](Real Vec3<Real>::*axis) {
+      return both(upper.low[0].*axis > lower.high[0].*axis, upper.low[1].*axis > lower.high[1].*axis);
+    };
+    return either(either(along(&Vec3<Real>::x), along(&Vec3<Real>::y)), along(&Vec3<Real>::z));
   };
-  return max(beyond(a, b), beyond(b, a)) <= Real(0);
+  return !either(beyond(a, b), beyond(b, a));
 }
 
 template <class Real>
@@ -151,11 +137,11 @@ MUSLIN_FN uint32_t overlaps(const BoxBlock& block, const MovingBox<Real>& box) {
   return bits;
 }
 
-/// Calls visit(slot), in rising order, for each primitive from slot `first` on whose box passes a test.
-/// passes(block) gives a bit for each of a block's boxes.
+/// Calls visit(block, bits), in rising order, for the blocks of leaves from slot `first` on that have boxes
+/// which pass a test. passes(block) gives a bit for each of a block's boxes.
 template <class Test, class Visit>
-MUSLIN_FN void traverse(const BoxBlock* boxes, const WideBvh& bvh, int first, const Test& passes,
-                        const Visit& visit) {
+MUSLIN_FN void traverse_blocks(const BoxBlock* boxes, const WideBvh& bvh, int first, const Test& passes,
+                               const Visit& visit) {
   static_assert(kBlock == 16, "a level is four bits of a slot");
   uint32_t pending[kMaxBvhLevels];
   int level = bvh.levels - 1;
@@ -164,7 +150,10 @@ MUSLIN_FN void traverse(const BoxBlock* boxes, const WideBvh& bvh, int first, co
     uint32_t bits = passes(boxes[bvh.level_start[level] + block]);
     const int least = first >> (4 * level);
     if (least / kBlock == block) bits &= ~0U << (least % kBlock);
-    for (; level == 0 && bits != 0; bits &= bits - 1) visit(block * kBlock + lowest_bit(bits));
+    if (level == 0) {
+      visit(block, bits);
+      bits = 0;
+    }
     while (bits == 0) {
       if (++level == bvh.levels) return;
       block /= kBlock;
@@ -173,6 +162,15 @@ MUSLIN_FN void traverse(const BoxBlock* boxes, const WideBvh& bvh, int first, co
     pending[level--] = bits & (bits - 1);
     block = block * kBlock + lowest_bit(bits);
   }
+}
+
+/// The same with visit(slot) for each of those primitives.
+template <class Test, class Visit>
+MUSLIN_FN void traverse(const BoxBlock* boxes, const WideBvh& bvh, int first, const Test& passes,
+                        const Visit& visit) {
+  traverse_blocks(boxes, bvh, first, passes, [&](int block, uint32_t bits) {
+    for_each_lane(bits, [&](int lane) { visit(block * kBlock + lane); });
+  });
 }
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -27,8 +27,8 @@ MUSLIN_FN bool has_impact_zones(int round) { return round >= kRoundOfImpactZones
 /// Calls visit(pushes, lane, weight, pair) for each push that the node is part of.
 template <class Visit>
 MUSLIN_FN void for_each_push(const PairWorkspace& work, int node, const Visit& visit) {
-  const int end = work.incidence_start[node + 1];
-  for (int at = work.incidence_start[node]; at < end; ++at) {
+  const auto [begin, end] = work.incidences_of[node];
+  for (int at = begin; at < end; ++at) {
     const auto entry = static_cast<uint32_t>(work.incidences[at]);
     const PushBlock& block = work.pushes[entry / (4 * kBlock)];
     const uint32_t lane = entry / 4 % kBlock;
@@ -243,16 +243,13 @@ template <class Executor>
 MUSLIN_FN void move_free_zone(Executor& executor, Task& task) {
   using Real = typename Executor::Real;
   State& state = task.state;
-  float sums[4];
-  for (int k = 0; k < 4; ++k) {
-    sums[k] = executor.sum_packs(task.model.vertex_count, task.partial_sums, [&](int vertex) {
-      const Vec3<Real> u = load<Real>(state.displacement + vertex).xyz;
-      const Real part = k == 0 ? u.x : k == 1 ? u.y : k == 2 ? u.z : Real(1);
-      return select(load<Real>(state.impact_zone + vertex) == Real(kFreeZone),
-                    load<Real>(state.predictor + vertex).mass * part, Real(0));
-    });
-  }
-  const Vec3<float> mean = Vec3<float>{sums[0], sums[1], sums[2]} * (1 / (sums[3] + kTiny));
+  const auto sums = sum_terms(executor, task, task.model.vertex_count, [&](int vertex) {
+    const auto is_member = load<Real>(state.impact_zone + vertex) == Real(kFreeZone);
+    const Real mass = select(is_member, load<Real>(state.predictor + vertex).mass, Real(0));
+    const Vec3<Real> u = select(is_member, load<Real>(state.displacement + vertex).xyz, zero3<Real>());
+    return Terms<Real, 4>{{u.x * mass, u.y * mass, u.z * mass, mass}};
+  });
+  const Vec3<float> mean = sums.vector() * (1 / (sums.of[3] + kTiny));
   executor.each(task.model.vertex_count, [&](int vertex) {
     if (state.impact_zone[vertex] == kFreeZone) store(state.displacement + vertex, mean);
   });

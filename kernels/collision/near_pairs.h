@@ -6,9 +6,9 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// Writes the separating axes of a pack of listed pairs, and which of them are near.
+/// Writes the separating axes of a pack of listed pairs, and which of them are near. Returns how many are.
 template <class Real>
-MUSLIN_FN void find_near(const State& state, const ContactCache& contacts, PairWorkspace& work, int pair) {
+MUSLIN_FN int find_near(const State& state, const ContactCache& contacts, PairWorkspace& work, int pair) {
   const PairBlock& block = contacts.pairs[pair / kBlock];
   const int lane = pair % kBlock;
   if (lane == 0) prefetch(block, &block, &block.sticks);
@@ -23,47 +23,79 @@ MUSLIN_FN void find_near(const State& state, const ContactCache& contacts, PairW
                      max(abs(dot(found.acting.normal, shift)), norm(shift) * Real(kClosingPerSliding));
   const uint32_t near = lane_bits(found.end_gap < reach || load<Real>(block.reached + lane) > Real(0));
   work.near_lanes[pair / kWidth<Real>] = near;
-  work.near_start[pair / kWidth<Real>] = count_bits(near);
+  return count_bits(near);
 }
 
-MUSLIN_FN void copy_pair(const PairBlock& from, int lane, PairBlock& to, int place) {
-  for (int k = 0; k < 4; ++k) to.node[k][place] = from.node[k][lane];
-  to.body[place] = from.body[lane];
-  to.kind[place] = from.kind[lane];
-  to.depth[place] = from.depth[lane];
-  to.radius[place] = from.radius[lane];
-  to.contact_distance[place] = from.contact_distance[lane];
-  to.reached[place] = from.reached[lane];
-  to.friction[place] = from.friction[lane];
-  to.damping[place] = from.damping[lane];
-  to.scale[place] = from.scale[lane];
-  to.force[place] = from.force[lane];
-}
+/// What a solve needs of a pair. It is read whole before it is written, so that a GPU waits for it once.
+struct NearPair {
+  int node[4], body, kind;
+  float depth, radius, contact_distance, reached, friction, damping, scale;
+  ContactForce<float> force;
 
-/// Lists the near pairs at the present displacements, in the order of the long list, and ends a phase.
+  MUSLIN_FN NearPair(const PairBlock& from, int lane)
+      : node{from.node[0][lane], from.node[1][lane], from.node[2][lane], from.node[3][lane]},
+        body(from.body[lane]),
+        kind(from.kind[lane]),
+        depth(from.depth[lane]),
+        radius(from.radius[lane]),
+        contact_distance(from.contact_distance[lane]),
+        reached(from.reached[lane]),
+        friction(from.friction[lane]),
+        damping(from.damping[lane]),
+        scale(from.scale[lane]),
+        force(from.force[lane]) {}
+
+  MUSLIN_FN void write(PairBlock& to, int lane) const {
+    for (int k = 0; k < 4; ++k) to.node[k][lane] = node[k];
+    to.body[lane] = body;
+    to.kind[lane] = kind;
+    to.depth[lane] = depth;
+    to.radius[lane] = radius;
+    to.contact_distance[lane] = contact_distance;
+    to.reached[lane] = reached;
+    to.friction[lane] = friction;
+    to.damping[lane] = damping;
+    to.scale[lane] = scale;
+    to.force[lane] = force;
+  }
+};
+
+/// Copies the near pairs at the present displacements, in the order of the long list. It leaves its last
+/// phase open.
 template <class Executor>
-MUSLIN_FN void list_near_pairs(Executor& executor, Task& task, Progress& progress) {
+MUSLIN_COLD void select_near_pairs(Executor& executor, Task& task, Progress& progress) {
   using Real = typename Executor::Real;
   PairWorkspace& work = task.pair_work;
-  const int packs = whole_blocks(progress.pair_count) / kWidth<Real>;
-  executor.each_pack(whole_blocks(progress.pair_count),
-                     [&](int pair) { find_near<Real>(task.state, task.contacts, work, pair); });
-  executor.barrier();
-  const int count = progress.near_count = executor.exclusive_scan(work.near_start.data, packs);
-  executor.each_pack(count > 0 ? whole_blocks(progress.pair_count) : 0, [&](int first) {
-    int place = work.near_start[first / kWidth<Real>];
-    for_each_lane(work.near_lanes[first / kWidth<Real>], [&](int k) {
-      copy_pair(task.contacts.pairs[first / kBlock], first % kBlock + k, work.near[place / kBlock],
-                place % kBlock);
-      work.origins[place++] = first + k;
-      if (place != count) return;
-      for (int pad = count; pad < whole_blocks(count); ++pad) pad_pair(work.near, pad, count - 1);
-    });
-  });
-  executor.barrier();
-  list_incidences(executor, task, work.near, count, task.model.vertex_count);
+  clear_incidences(executor, work, task.model.vertex_count);
+  progress.near_count = executor.select_packs(
+      whole_blocks(progress.pair_count), work.near_start.data,
+      [&](int pair) { return find_near<Real>(task.state, task.contacts, work, pair); },
+      [&](int first, int place) {
+        for_each_lane(work.near_lanes[first / kWidth<Real>], [&](int k) {
+          NearPair(task.contacts.pairs[first / kBlock], first % kBlock + k)
+              .write(work.near[place / kBlock], place % kBlock);
+          work.origins[place++] = first + k;
+        });
+      });
   progress.has_all_incidences = false;
+}
+
+/// In a later phase. The near pairs can be used in the one that it leaves open, and their incidences after
+/// that.
+template <class Executor>
+MUSLIN_COLD void index_near_pairs(Executor& executor, Task& task, const Progress& progress) {
+  Array<PairBlock>& near = task.pair_work.near;
+  const int count = progress.near_count;
+  executor.each(whole_blocks(count) - count, [&](int k) { pad_pair(near, count + k, count - 1); });
+  if (count > 0) list_incidences(executor, task, near, count, task.model.vertex_count);
   executor.lap(kContact);
+}
+
+template <class Executor>
+MUSLIN_FN void list_near_pairs(Executor& executor, Task& task, Progress& progress) {
+  select_near_pairs(executor, task, progress);
+  if (progress.near_count > 0) executor.barrier();
+  index_near_pairs(executor, task, progress);
 }
 
 template <class Real>

@@ -105,9 +105,12 @@ MUSLIN_FN void carry_history(ContactCache& contacts, const BroadPhaseWorkspace& 
 MUSLIN_FN void pad_pair(Array<PairBlock>& pairs, int pair, int last) {
   PairBlock& block = pairs[pair / kBlock];
   const int lane = pair % kBlock;
-  for (auto& nodes : block.node) nodes[lane] = nodes[last % kBlock];
-  block.body[lane] = block.body[last % kBlock];
-  block.kind[lane] = block.kind[last % kBlock];
+  const int from = last % kBlock;
+  const int copied[] = {block.node[0][from], block.node[1][from], block.node[2][from],
+                        block.node[3][from], block.body[from],    block.kind[from]};
+  for (int k = 0; k < 4; ++k) block.node[k][lane] = copied[k];
+  block.body[lane] = copied[4];
+  block.kind[lane] = copied[5];
   block.depth[lane] = 0;
   block.friction[lane] = 0;
   put_out_of_reach(block, lane);
@@ -115,21 +118,30 @@ MUSLIN_FN void pad_pair(Array<PairBlock>& pairs, int pair, int last) {
   block.reached[lane] = 0;
 }
 
-/// Sets PairWorkspace::incidences for the first `nodes`, and ends a phase.
+template <class Executor>
+MUSLIN_FN void clear_incidences(Executor& executor, PairWorkspace& work, int nodes) {
+  executor.each(nodes, [&](int node) { work.incidences_of[node] = {}; });
+}
+
+/// Sets PairWorkspace::incidences for the first `nodes`, which an earlier phase has cleared. It leaves its
+/// last phase open.
 template <class Executor>
 MUSLIN_FN void list_incidences(Executor& executor, Task& task, const Array<PairBlock>& pairs, int count,
                                int nodes) {
   const auto node_of = [&](uint32_t entry) {
     return pairs[entry / (4 * kBlock)].node[entry % 4][entry / 4 % kBlock];
   };
-  executor.sort_by_key(4 * count, nodes, node_of, task.pair_work.incidence_start.data,
+  executor.sort_by_key(4 * count, nodes, node_of, task.pair_work.incidences_of.data,
                        task.pair_work.incidences.data, task.broad_phase.scratch.data);
 }
 
 template <class Executor>
 MUSLIN_FN void need_all_incidences(Executor& executor, Task& task, Progress& progress) {
-  if (!progress.has_all_incidences)
-    list_incidences(executor, task, task.contacts.pairs, progress.pair_count, task.model.node_count);
+  if (progress.has_all_incidences) return;
+  clear_incidences(executor, task.pair_work, task.model.node_count);
+  executor.barrier();
+  list_incidences(executor, task, task.contacts.pairs, progress.pair_count, task.model.node_count);
+  executor.barrier();
   progress.has_all_incidences = true;
 }
 

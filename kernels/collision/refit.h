@@ -45,15 +45,27 @@ MUSLIN_FN void refit_leaves(Task& task, const WideBvh& bvh, int slot, bool may_b
               }));
 }
 
-/// Sets one box from the block below it.
-MUSLIN_FN void refit_branch(Task& task, const WideBvh& bvh, int level, int slot, bool may_be_clear) {
+/// The coordinates of a MovingBox.
+inline constexpr int kBoxRows = 12;
+
+/// Sets `kRows` coordinates of one box, from `first` on, from the block below it.
+template <int kRows>
+MUSLIN_FN void refit_branch(Task& task, const WideBvh& bvh, int level, int slot, int first,
+                            bool may_be_clear) {
   Array<BoxBlock>& boxes = task.broad_phase.boxes;
   const bool is_empty = slot * kBlock >= slots_in_level(bvh, level - 1) ||
                         (may_be_clear && level == 1 && is_clear(task.state, bvh, slot));
-  const Box none;
-  store_boxes(boxes[bvh.level_start[level] + slot / kBlock], slot % kBlock,
-              is_empty ? MovingBox<float>{{none.low, none.low}, {none.high, none.high}}
-                       : box_around<kBlock>(boxes[bvh.level_start[level - 1] + slot], 0));
+  const BoxBlock& below = boxes[bvh.level_start[level - 1] + (is_empty ? 0 : slot)];
+  BoxBlock& own = boxes[bvh.level_start[level] + slot / kBlock];
+  for (int row = first; row < first + kRows; ++row) {
+    const int time = row / 3 % 2;
+    const int axis = row % 3;
+    if (row < kBoxRows / 2) {
+      own.low[time][axis][slot % kBlock] = is_empty ? kFar : least_of<kBlock>(below.low[time][axis]);
+    } else {
+      own.high[time][axis][slot % kBlock] = is_empty ? -kFar : greatest_of<kBlock>(below.high[time][axis]);
+    }
+  }
 }
 
 /// Refits the sets that may have far bodies in them, or else all others, and ends a phase.
@@ -72,8 +84,11 @@ MUSLIN_COLD void refit_sets(Executor& executor, Task& task, bool may_be_clear) {
           refit_leaves<typename Executor::Real>(task, bvh, slot, may_be_clear);
         });
       } else {
-        executor.each(slots_in_level(bvh, level),
-                      [&](int slot) { refit_branch(task, bvh, level, slot, may_be_clear); });
+        // A GPU has threads to spare, and gives each one row.
+        constexpr int kParts = kWidth<typename Executor::Real> == 1 ? kBoxRows : 1;
+        executor.each(slots_in_level(bvh, level) * kParts, [&](int part) {
+          refit_branch<kBoxRows / kParts>(task, bvh, level, part / kParts, part % kParts, may_be_clear);
+        });
       }
       more |= level + 1 < bvh.levels;
     }

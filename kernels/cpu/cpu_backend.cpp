@@ -137,8 +137,9 @@ class CpuBackend final : public Backend {
 
   void step_world(const scalar::Entry& entry, int workspace, ThreadPool& pool) const {
     bool poses_are_good = true;
-    for (int body = 0; body < entry.job.model.body_count; ++body)
+    for (int body = 0; body < scalar::bodies_to_log(entry); ++body)
       poses_are_good &= scalar::log_target(entry, body);
+    if (scalar::resets_here(entry, poses_are_good)) scalar::reset_world(entry.roster, entry.job, 0, 1);
     scalar::open_step(entry, poses_are_good);
     for (int item = 0; item < scalar::items_to_open(entry); ++item) scalar::open_item(entry, item);
     if (entry.ledger.runs) set_.run_step(pool, entry.job, entry.roster.workspace(workspace));

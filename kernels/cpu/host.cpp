@@ -20,8 +20,9 @@ size_t workspace_size(const Job& job) {
   size_t size = 0;
   scalar::with_solver(job.model.method, [&]<class Solver>() {
     Task task;
+    static_cast<Job&>(task) = job;
     Solver solver;
-    size = scalar::carve_workspace(job, nullptr, task, solver);
+    size = scalar::carve_workspace(nullptr, task, solver);
   });
   return size;
 }

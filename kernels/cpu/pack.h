@@ -45,6 +45,9 @@ struct Pack {
   MUSLIN_FN friend PackMask operator==(Pack a, Pack b) { return {a.lanes == b.lanes}; }
 };
 
+MUSLIN_FN PackMask both(PackMask a, PackMask b) { return a && b; }
+MUSLIN_FN PackMask either(PackMask a, PackMask b) { return a || b; }
+
 MUSLIN_FN Pack select(PackMask condition, Pack a, Pack b) {
   return Pack(xsimd::select(condition.bits, a.lanes, b.lanes));
 }

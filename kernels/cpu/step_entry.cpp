@@ -2,6 +2,7 @@
 #include "kernels/cpu/step_entry.h"
 
 #include "kernels/cpu/pack.h"
+#include "kernels/cpu/pack_query.h"
 #include "kernels/solvers/solvers.h"
 #include "kernels/step/program.h"
 
@@ -34,17 +35,45 @@ class CpuExecutor {
     const NodeLoop<Body> loop = {model, end, body};
     share_out(pool_, end, &run_nodes<Body>, &loop);
   }
-  template <class Term>
-  float sum_packs(int count, float* partials, const Term& term) {
+  template <class Term, class Put>
+  void each_block_sum(int count, const Term& term, const Put& put) {
+    constexpr int kCount = decltype(term(0))::kSize;
     const auto sum_block = [&](int first) {
-      float terms[kBlock];
-      for (int k = 0; k < kBlock; k += kWidth<Pack>) store(terms + k, term(first + k));
-      partials[first / kBlock] = fold(terms);
+      float terms[kCount][kBlock];
+      for (int lane = 0; lane < kBlock; lane += kWidth<Pack>) {
+        const Terms<Pack, kCount> pack = term(first + lane);
+        for (int k = 0; k < kCount; ++k) store(terms[k] + lane, pack.of[k]);
+      }
+      Terms<float, kCount> sums;
+      for (int k = 0; k < kCount; ++k) sums.of[k] = fold<kBlock>(terms[k]);
+      put(first / kBlock, sums);
     };
     share_out(pool_, count, &run_range<kBlock, decltype(sum_block)>, &sum_block);
-    float strands[kSumStrands] = {};
-    for (int block = 0; block < count / kBlock; ++block) strands[block % kSumStrands] += partials[block];
-    return fold(strands);
+  }
+  template <class Term>
+  void add_packs(float* partials, int count, const Term& term) {
+    constexpr int kCount = decltype(term(0))::kSize;
+    const auto put = [partials](int block, const Terms<float, kCount>& sums) {
+      for (int k = 0; k < kCount; ++k)
+        partials[(block / kGroupBlocks * kCount + k) * kGroupBlocks + block % kGroupBlocks] = sums.of[k];
+    };
+    each_block_sum(count, term, put);
+    for (int block = count / kBlock; block % kGroupBlocks != 0; ++block) put(block, {});
+  }
+  template <int kCount>
+  static Terms<float, kCount> total(const float* partials, int groups) {
+    static_assert(kGroupBlocks == 8);
+    Terms<float, kCount> totals;
+    for (int k = 0; k < kCount; ++k) {
+      float strands[kSumStrands] = {};
+      for (int group = 0; group < groups; ++group) {
+        const float* of = partials + (ptrdiff_t{group} * kCount + k) * kGroupBlocks;
+        strands[group % kSumStrands] +=
+            ((of[0] + of[1]) + (of[2] + of[3])) + ((of[4] + of[5]) + (of[6] + of[7]));
+      }
+      totals.of[k] = fold<kSumStrands>(strands);
+    }
+    return totals;
   }
   static void barrier() {}
   static bool leads() { return true; }
@@ -64,16 +93,30 @@ class CpuExecutor {
     return values[count];
   }
 
+  template <class Pick, class Put>
+  int select_packs(int count, int* scratch, const Pick& pick, const Put& put) {
+    each_pack(count, [&](int first) { scratch[first / kWidth<Pack>] = pick(first); });
+    const int total = exclusive_scan(scratch, count / kWidth<Pack>);
+    each_pack(total > 0 ? count : 0, [&](int first) { put(first, scratch[first / kWidth<Pack>]); });
+    return total;
+  }
+
+  /// The ranges follow each other.
   template <class KeyOf>
-  static void sort_by_key(int count, int keys, const KeyOf& key_of, int* starts, int* order, int* ranks) {
-    for (int key = 0; key < keys; ++key) starts[key] = 0;
+  static void sort_by_key(int count, int keys, const KeyOf& key_of, Range* ranges, int* order, int* ranks) {
     for (int i = 0; i < count; ++i) {
-      if (key_of(i) < keys) ranks[i] = starts[key_of(i)]++;
+      if (key_of(i) < keys) ranks[i] = ranges[key_of(i)].end++;
     }
-    exclusive_scan(starts, keys);
+    for (int key = 0, listed = 0; key < keys; listed = ranges[key++].end)
+      ranges[key] = {listed, listed + ranges[key].end};
     for (int i = 0; i < count; ++i) {
-      if (key_of(i) < keys) order[starts[key_of(i)] + ranks[i]] = i;
+      if (key_of(i) < keys) order[ranges[key_of(i)].begin + ranks[i]] = i;
     }
+  }
+
+  void run_queries(Task& task, int search) {
+    each_pack(task.model.bvhs[task.model.searches[search].queries].count,
+              [&](int query) { run_pack_of_queries<Pack>(task, search, query); });
   }
 
   void lap(Stage stage) {
@@ -85,11 +128,8 @@ class CpuExecutor {
  private:
   /// Adds in the order of a warp's shuffles.
   template <int kCount>
-  static float fold(float (&values)[kCount]) {
-    for (int half = kCount / 2; half > 0; half /= 2) {
-      for (int k = 0; k < half; ++k) values[k] += values[k + half];
-    }
-    return values[0];
+  static float fold(const float* values) {
+    return by_halves<kCount>(values, [](float a, float b) { return a + b; });
   }
 
   template <int kStride, class Body>
@@ -133,8 +173,9 @@ class CpuExecutor {
 void run_step(ThreadPool& pool, const Job& job, char* workspace) {
   with_solver(job.model.method, [&]<class Solver>() {
     Task task;
+    static_cast<Job&>(task) = job;
     Solver solver;
-    start_task(job, workspace, task, solver);
+    start_task(workspace, task, solver);
     CpuExecutor executor(pool, task.state.control[0]);
     StepProgram(executor, task, solver).run();
   });

@@ -4,7 +4,7 @@
 
 #include "kernels/backend.h"
 #include "kernels/cuda/device.h"
-#include "kernels/cuda/launch.h"
+#include "kernels/cuda/step_launcher.h"
 
 namespace muslin {
 namespace {
@@ -45,8 +45,7 @@ class CudaBackend final : public Backend {
     if (properties.cooperativeLaunch == 0) throw DeviceError(name_ + " has no cooperative launches");
     check(cudaDeviceGetAttribute(&has_watchdog_, cudaDevAttrKernelExecTimeout, device_.index()),
           "looking for a GPU");
-    check(gpu::step_blocks_per_multiprocessor(resident_blocks_), "loading the kernels");
-    resident_blocks_ *= properties.multiProcessorCount;
+    launcher_ = gpu::StepLauncher(properties);
     if (stream_ == nullptr) {
       check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "making a stream");
       own_stream_ = {stream_, {&device_}};
@@ -56,7 +55,7 @@ class CudaBackend final : public Backend {
       check(cudaEventCreateWithFlags(&made, cudaEventDisableTiming), "making an event");
       *event = {made, {&device_}};
     }
-    posts_ = scratch<gpu::BlockPost>(resident_blocks_);
+    posts_ = scratch<gpu::BlockPost>(launcher_.max_blocks());
   }
 
   [[nodiscard]] const std::string& device_name() const override { return name_; }
@@ -105,9 +104,7 @@ class CudaBackend final : public Backend {
 
   [[nodiscard]] bool has_graphs() const override { return has_graphs_; }
 
-  [[nodiscard]] int team_count(const Call& call) const override {
-    return std::min(call.count, resident_blocks_);
-  }
+  [[nodiscard]] int team_count(const Call& call) const override { return launcher_.teams_for(call).count; }
 
   void step(const Call& call, const StreamOrder& order) override {
     const Scope scope(device_);
@@ -174,11 +171,8 @@ class CudaBackend final : public Backend {
     const double slices =
         has_watchdog_ != 0 ? std::clamp(std::ceil(expected / kTimeSlice), 1.0, kMaxSlices) : 1;
     const long long time_limit = has_watchdog_ != 0 ? std::llround(kTimeSlice * 1e9) : 0;
-    check(gpu::launch_opening(call, posts_.get(), resident_blocks_, stream), "opening a step");
-    for (int slice = 0; slice < slices; ++slice) {
-      check(gpu::launch_step(call, resident_blocks_ / call.team_count, time_limit, posts_.get(), stream),
-            "launching a step");
-    }
+    check(gpu::launch_opening(call, posts_.get(), launcher_.max_blocks(), stream), "opening a step");
+    for (int slice = 0; slice < slices; ++slice) launcher_.launch(call, time_limit, posts_.get(), stream);
     check(gpu::launch_closing(call, stream), "closing a step");
   }
 
@@ -189,7 +183,7 @@ class CudaBackend final : public Backend {
   }
 
   gpu::Device device_;
-  int resident_blocks_ = 0;
+  gpu::StepLauncher launcher_;
   int has_watchdog_ = 0;
   bool has_graphs_ = false;
   std::string name_;

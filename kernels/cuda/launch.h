@@ -1,4 +1,4 @@
-// The CUDA backend's kernels, as host functions.
+// The CUDA backend's kernels, as the host sees them.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -14,21 +14,37 @@ const void* address_of(Kernel* kernel) {
   return reinterpret_cast<const void*>(kernel);
 }
 
-/// How many blocks of the step kernel one multiprocessor of the current device holds at once.
-cudaError_t step_blocks_per_multiprocessor(int& blocks);
+/// Of a block of the step kernel, and of all those on one multiprocessor. That leaves each 128 registers.
+inline constexpr int kMaxThreads = 512;
 
-/// Where a resident block leaves things for the others of its team.
-struct alignas(32) BlockPost {
-  long long sum;
-  uint32_t arrivals;  ///< At barriers, of the whole team. Only its first block has them.
+/// How the blocks that work on one world wait for each other.
+enum class TeamKind : int { kBlock, kCluster, kGrid };
+
+/// The shape of a launch of the step kernel. It changes no result.
+struct Teams {
+  TeamKind kind;
+  int count;
+  int size;          ///< Blocks in each.
+  int threads;       ///< In each block.
+  int shared_bytes;  ///< That a team of one block has for its workspace.
 };
 
-/// A step is these launches. Each of the call's teams has at most `team_size` blocks, and all must be
-/// resident. The step kernel pauses soon after `time_limit` [ns], unless that is 0; another launch then goes
-/// on.
+/// Where a block leaves things for the others.
+struct alignas(32) BlockPost {
+  long long sum;
+  // Of a team's first block.
+  uint32_t arrivals;    ///< At barriers.
+  int listed, longest;  ///< By a sort.
+  int world;            ///< That the team takes next.
+  // Of the launch's first block.
+  int dealt;
+  uint32_t teams_gone;
+};
+
+/// A step is these launches. The step kernel takes the Call, its Teams, a time limit and the posts. It pauses
+/// soon after that time [ns], unless it is 0; another launch then goes on.
 cudaError_t launch_opening(const Call& call, BlockPost* posts, int post_count, cudaStream_t stream);
-cudaError_t launch_step(const Call& call, int team_size, long long time_limit, BlockPost* posts,
-                        cudaStream_t stream);
+const void* step_kernel_address();
 cudaError_t launch_closing(const Call& call, cudaStream_t stream);
 
 }  // namespace muslin::gpu

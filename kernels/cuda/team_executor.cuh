@@ -1,153 +1,29 @@
-// The executor of kernels/step/program.h for a cooperative launch. A *team* of blocks works on one world: the
-// whole grid for a world alone, down to one block each for thousands. Loops stride over the team.
+// The executor of kernels/step/program.h on CUDA. Loops are dealt out to a team's warps.
 #pragma once
 
-#include <cooperative_groups.h>
-
-#include <cub/block/block_reduce.cuh>
-#include <cub/block/block_scan.cuh>
-
-#include "kernels/cuda/launch.h"
-#include "kernels/math/lanes.h"
+#include "kernels/cuda/scan.cuh"
+#include "kernels/cuda/sort.cuh"
+#include "kernels/cuda/warp_query.cuh"
+#include "kernels/data/sums.h"
 
 namespace muslin::MUSLIN_TARGET {
-
-inline constexpr int kThreadsPerBlock = 128;
-
-struct Team {
-  int size, rank;
-  BlockPost* posts;  ///< One for each of its blocks.
-};
-
-MUSLIN_FN long long nanoseconds() {
-  long long time = 0;
-  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
-  return time;
-}
-
-/// The team's arrivals add up to kRound, so the last one starts the next round.
-__device__ __noinline__ inline void synchronise(Team team) {
-  if (team.size == static_cast<int>(gridDim.x)) return cooperative_groups::this_grid().sync();
-  __syncthreads();
-  if (threadIdx.x == 0) {
-    constexpr uint32_t kRound = 1U << 16U;
-    __threadfence();
-    const uint32_t round =
-        atomicAdd(&team.posts->arrivals, team.rank == 0 ? kRound + 1 - team.size : 1) / kRound;
-    // Polling with an atomic would queue up with the arrivals that it waits for.
-    const volatile uint32_t& arrivals = team.posts->arrivals;
-    while (arrivals / kRound == round) {
-    }
-    __threadfence();
-  }
-  __syncthreads();
-}
-
-MUSLIN_FN void team_barrier(Team team) {
-  if (team.size > 1) return synchronise(team);
-  __syncthreads();
-}
-
-/// Each block sums one stretch of the values, and then scans it from the sum of the stretches before.
-/// It is no member of the executor, which a call out of line would force into local memory.
-MUSLIN_COLD int scan_across(Team team, int* values, int count) {
-  using Reduce = cub::BlockReduce<long long, kThreadsPerBlock>;
-  using Scan = cub::BlockScan<long long, kThreadsPerBlock>;
-  __shared__ typename Reduce::TempStorage reduce_storage;
-  __shared__ typename Scan::TempStorage scan_storage;
-  const int thread = static_cast<int>(threadIdx.x);
-  const int block = team.rank;
-  const int stretch = count / team.size + 1;
-  const int begin = block * stretch;
-  const int end = ::min(begin + stretch, count + 1);
-
-  long long sum = 0;
-  for (int i = begin + thread; i < ::min(end, count); i += kThreadsPerBlock) sum += values[i];
-  sum = Reduce(reduce_storage).Sum(sum);
-  if (thread == 0) team.posts[block].sum = sum;
-  team_barrier(team);
-
-  long long earlier = 0;
-  for (int i = thread; i < block; i += kThreadsPerBlock) earlier += team.posts[i].sum;
-  long long before = 0;
-  Scan(scan_storage).ExclusiveSum(earlier, earlier, before);
-  for (int tile = begin; tile < end; tile += kThreadsPerBlock) {
-    __syncthreads();
-    const int i = tile + thread;
-    long long value = i < ::min(end, count) ? values[i] : 0;
-    long long tile_sum = 0;
-    Scan(scan_storage).ExclusiveSum(value, value, tile_sum);
-    if (i < end) values[i] = static_cast<int>(::min(before + value, static_cast<long long>(INT32_MAX)));
-    before += tile_sum;
-  }
-  team_barrier(team);
-  return values[count];
-}
-
-inline constexpr int kSortRun = 128;
-inline constexpr int kMergeWays = 4;
-
-/// A range of distinct numbers that is sorted by one thread for each. Its runs go to and fro between two
-/// arrays, and end in `order`.
-struct Group {
-  int begin, end;
-  int *order, *spare;
-
-  /// Where the runs of this length are.
-  [[nodiscard]] MUSLIN_FN int* array_of(long long run) const {
-    bool is_final = true;
-    for (; run < end - begin; run *= kMergeWays) is_final = !is_final;
-    return is_final ? order : spare;
-  }
-
-  MUSLIN_FN void sort_run(const int* unsorted, int at) const {
-    const int value = unsorted[at];
-    const int first = at - (at - begin) % kSortRun;
-    const int last = ::min(first + kSortRun, end);
-    int place = first;
-    for (int other = first; other < last; ++other) place += unsorted[other] < value ? 1 : 0;
-    array_of(kSortRun)[place] = value;
-  }
-
-  /// A number's place among kMergeWays runs is the count of smaller ones, which bisection finds in each.
-  MUSLIN_FN void merge_runs(int run, int at) const {
-    if (end - begin <= run) return;
-    const int* from = array_of(run);
-    const int value = from[at];
-    const int first = begin + (at - begin) / run / kMergeWays * kMergeWays * run;
-    int place = first;
-    for (int way = 0, start = first; way < kMergeWays && start < end; ++way, start += run) {
-      int low = start;
-      for (int high = ::min(start + run, end); low < high;) {
-        const int middle = low + (high - low) / 2;
-        if (from[middle] < value) {
-          low = middle + 1;
-        } else {
-          high = middle;
-        }
-      }
-      place += low - start;
-    }
-    (from == order ? spare : order)[place] = value;
-  }
-};
 
 class TeamExecutor {
  public:
   using Real = float;
   static constexpr bool kPauses = true;
 
-  MUSLIN_FN TeamExecutor(Control& control, Team team, const long long& deadline)
-      : control_(control), team_(team), deadline_(deadline) {
-    if (leads()) last_lap() = nanoseconds();
+  /// Consecutive turns go to different blocks, so that a short loop still spreads over all multiprocessors.
+  MUSLIN_FN explicit TeamExecutor(Control& control)
+      : control_(control), turn_(warp_of_thread() * team().size + team().rank) {
+    if (leads()) team().last_lap = nanoseconds();
   }
 
-  /// Consecutive warps go to different blocks, so that a short loop still spreads over all multiprocessors.
   template <class Body>
   MUSLIN_FN void each(int count, const Body& body) {
-    const int warp = static_cast<int>(threadIdx.x / 32) * team_.size + team_.rank;
-    const int stride = team_.size * kThreadsPerBlock;
-    for (int i = warp * 32 + static_cast<int>(threadIdx.x % 32); i < count; i += stride) body(i);
+    each_span(count, [&](int i) {
+      if (i < count) body(i);
+    });
   }
   template <class Body>
   MUSLIN_FN void each_pack(int count, const Body& body) {
@@ -157,31 +33,54 @@ class TeamExecutor {
   MUSLIN_FN void each_node_pack(const Model&, int first, int end, const Body& body) {
     each(end - first, [&](int k) { body(first + k); });
   }
-  /// Every block adds up the partial sums for itself, which saves a second barrier.
-  template <class Term>
-  MUSLIN_FN float sum_packs(int count, float* partials, const Term& term) {
-    static_assert(kSumStrands == 32 && kBlock == 16);
-    // A thread that is ahead must not overwrite what another has yet to add.
-    odd_sum_ = !odd_sum_;
-    float* const own = partials + (odd_sum_ ? 1 : 0);
-    each(count, [&](int i) {
-      const float sum = fold(term(i), kBlock, 0xFFFFU << (threadIdx.x & 16U));
-      if (i % kBlock == 0) own[2 * (i / kBlock)] = sum;
+
+  template <class Term, class Put>
+  MUSLIN_FN void each_block_sum(int count, const Term& term, const Put& put) {
+    each_span(count, [&](int i) {
+      const auto sums = fold_blocks(i, count, term);
+      if (i % kBlock == 0 && i < count) put(i / kBlock, sums);
     });
+  }
+
+  /// A group's four spans take half of its room. Successive sums take the two halves in turn, so that a warp
+  /// that is ahead cannot overwrite what another has yet to add.
+  template <class Term>
+  MUSLIN_FN void add_packs(float* partials, int count, const Term& term) {
+    constexpr int kGroup = kGroupBlocks * kBlock;
+    each_span(sum_groups(count) * kGroup, [&, own = partials + half_](int i) {
+      auto sums = fold_blocks(i, count, term);
+      for (float& sum : sums.of) sum += __shfl_xor_sync(kAllLanes, sum, kBlock);
+      if (i % kWarp != 0) return;
+      for (int k = 0; k < sums.kSize; ++k)
+        own[(i / kGroup * sums.kSize + k) * kGroupBlocks + i % kGroup / kWarp] = sums.of[k];
+    });
+  }
+  /// Every block adds up the partial sums for itself, which saves a second barrier.
+  template <int kCount>
+  MUSLIN_FN Terms<float, kCount> total(const float* partials, int groups) {
+    static_assert(kSumStrands == kWarp && kGroupBlocks * kBlock == 4 * kWarp);
+    __shared__ Terms<float, kCount> totals;
+    const auto* own = reinterpret_cast<const float4*>(partials + half_);
+    half_ ^= kGroupBlocks / 2;
     barrier();
-    __shared__ float total;
-    if (threadIdx.x < kSumStrands) {
-      float strand = 0;
-      for (int block = static_cast<int>(threadIdx.x); block < count / kBlock; block += kSumStrands)
-        strand += own[2 * block];
-      strand = fold(strand, kSumStrands, ~0U);
-      if (threadIdx.x == 0) total = strand;
+#pragma unroll 1
+    for (int k = warp_of_thread(); k < kCount; k += warps_of_block()) {
+      const int lane = lane_of_thread();
+      const auto of_group = [&](int turn) {
+        const float4 spans = own[2 * ((turn * kWarp + lane) * kCount + k)];
+        return (spans.x + spans.y) + (spans.z + spans.w);
+      };
+      const int turns = (groups - lane + kWarp - 1) / kWarp;
+      const float sum = fold_lanes<kWarp>(groups <= 2 * kWarp ? add_in_runs<2>(0.0F, 0, turns, of_group)
+                                                              : add_in_runs<8>(0.0F, 0, turns, of_group));
+      if (lane == 0) totals.of[k] = sum;
     }
     __syncthreads();
-    return total;
+    return totals;
   }
-  MUSLIN_FN void barrier() const { team_barrier(team_); }
-  [[nodiscard]] MUSLIN_FN bool leads() const { return team_.rank == 0 && threadIdx.x == 0; }
+
+  MUSLIN_FN static void barrier() { team_barrier(); }
+  [[nodiscard]] MUSLIN_FN static bool leads() { return leads_team(); }
 
   /// Each block has its own copy of the task.
   template <class Change>
@@ -190,67 +89,119 @@ class TeamExecutor {
     if (threadIdx.x == 0) change();
     __syncthreads();
   }
-  [[nodiscard]] MUSLIN_FN bool is_out_of_time() const { return leads() && nanoseconds() > deadline_; }
+  [[nodiscard]] MUSLIN_FN static bool is_out_of_time() { return leads() && nanoseconds() > team().deadline; }
 
-  MUSLIN_FN int exclusive_scan(int* values, int count) const { return scan_across(team_, values, count); }
+  MUSLIN_COLD static int exclusive_scan(int* values, int count) {
+    const auto narrow = [](long long sum) { return static_cast<int>(::min(sum, 0LL + INT32_MAX)); };
+    const int total = narrow(scan_across<long long>(
+        values, count, [&](int i) { return values[i]; },
+        [&](int i, long long before) { values[i] = narrow(before); }));
+    if (leads()) values[count] = total;
+    barrier();
+    return total;
+  }
+
+  template <class Pick, class Put>
+  MUSLIN_FN static int select_packs(int count, int* scratch, const Pick& pick, const Put& put) {
+    return scan_across<int>(
+        scratch, count, [&](int i) { return scratch[i] = pick(i); }, put);
+  }
 
   /// Atomics group the elements in any order. Each then finds its place in a run of its group by counting the
   /// smaller ones, and the runs of long groups, such as a plane's, are merged.
   template <class KeyOf>
-  MUSLIN_FN void sort_by_key(int count, int keys, const KeyOf& key_of, int* starts, int* order,
+  MUSLIN_FN void sort_by_key(int count, int keys, const KeyOf& key_of, Range* ranges, int* order,
                              int* scratch) {
+    if (count == 0) return;
     int* const arrival = scratch;
     int* const grouped = scratch + count;
-    int* const longest = starts + keys;  // until the scan needs that place
-    each(keys + 1, [&](int key) { starts[key] = 0; });
-    barrier();
+    BlockPost& post = *team().posts;
+    if (leads()) post.listed = post.longest = 0;
     each(count, [&](int i) {
-      if (key_of(i) >= keys) return;
-      const int earlier = arrival[i] = atomicAdd(starts + key_of(i), 1);
-      if (earlier >= kSortRun && earlier % kSortRun == 0) atomicMax(longest, earlier + 1);
+      const int key = key_of(i);
+      if (key < keys) arrival[i] = atomicAdd(&ranges[key].end, 1);
     });
     barrier();
-    const int longest_group = *longest;
-    const int listed = exclusive_scan(starts, keys);
+    each_span(keys, [&](int key) {
+      const int length = key < keys ? ranges[key].end : 0;
+      const Prefix<int> prefix = scan_lanes(length);
+      if (prefix.total == 0) return;
+      const int first =
+          __shfl_sync(kAllLanes, key % kWarp == 0 ? atomicAdd(&post.listed, prefix.total) : 0, 0);
+      if (length > kSortRun) atomicMax(&post.longest, length);
+      if (length > 0) ranges[key] = {first + prefix.before, first + prefix.before + length};
+    });
+    barrier();
+    const int listed = post.listed;
+    const int longest = post.longest;
     each(count, [&](int i) {
-      if (key_of(i) < keys) grouped[starts[key_of(i)] + arrival[i]] = i;
+      const int key = key_of(i);
+      if (key < keys) grouped[ranges[key].begin + arrival[i]] = i;
     });
     barrier();
     const auto group_at = [&](int at) {
-      const int key = key_of(grouped[at]);
-      return Group{starts[key], starts[key + 1], order, arrival};
+      const Range range = ranges[key_of(grouped[at])];
+      return Group{range.begin, range.end, order, arrival};
     };
     each(listed, [&](int at) { group_at(at).sort_run(grouped, at); });
-    barrier();
-    for (long long run = kSortRun; run < longest_group; run *= kMergeWays) {
-      each(listed, [&](int at) { group_at(at).merge_runs(static_cast<int>(run), at); });
+    for (long long run = kSortRun; run < longest; run *= kMergeWays) {
       barrier();
+      each(listed, [&](int at) { group_at(at).merge_runs(static_cast<int>(run), at); });
     }
+  }
+
+  MUSLIN_FN void run_queries(Task& task, int search) {
+    const int count = task.model.bvhs[task.model.searches[search].queries].count;
+    // Some queries meet far more than others. Fewer at a time even that out, but share less of their way.
+    int shift = 4;
+    while (shift > 2 && task.model.bvhs[task.model.searches[search].targets].levels > 1 &&
+           count >> shift < 2 * team().warps)
+      --shift;
+    each_warp((count + (1 << shift) - 1) >> shift,
+              [&](int turn) { WarpQuery(task, search, turn << shift, shift).run(); });
   }
 
   MUSLIN_FN void lap(Stage stage) {
     if (!leads()) return;
     const long long now = nanoseconds();
-    control_.stage_nanoseconds[stage] += now - last_lap();
-    last_lap() = now;
+    atomic_add(control_.stage_nanoseconds[stage], now - team().last_lap);  // which nothing waits for
+    team().last_lap = now;
   }
 
  private:
-  /// Of the leading thread.
-  MUSLIN_FN static long long& last_lap() {
-    __shared__ long long time;
-    return time;
+  /// A loop starts with the warp after the one that the last has ended with, so the loops of a phase run side
+  /// by side.
+  template <class Body>
+  MUSLIN_FN void each_warp(int count, const Body& body) {
+    int turn = turn_;
+#pragma unroll 1
+    for (; turn < count; turn += team().warps) {
+      __builtin_assume(turn >= 0 && turn < INT32_MAX / kWarp);
+      body(turn);
+    }
+    turn_ = turn - count;
+  }
+  /// Calls body(i) on whole warps, and so also for some i past the count.
+  template <class Body>
+  MUSLIN_FN void each_span(int count, const Body& body) {
+    each_warp(static_cast<int>((static_cast<uint32_t>(count) + kWarp - 1) / kWarp),
+              [&](int span) { body(static_cast<int>(span * kWarp | threadIdx.x % kWarp)); });
   }
 
-  MUSLIN_FN static float fold(float value, int width, unsigned lanes) {
-    for (int half = width / 2; half > 0; half /= 2) value += __shfl_down_sync(lanes, value, half, width);
-    return value;
+  template <class Term>
+  MUSLIN_FN static auto fold_blocks(int i, int count, const Term& term) {
+    decltype(term(0)) sums{};
+    if (i < count) sums = term(i);
+#pragma unroll
+    for (int half = kBlock / 2; half > 0; half /= 2) {
+      for (float& sum : sums.of) sum += __shfl_xor_sync(kAllLanes, sum, half);
+    }
+    return sums;
   }
 
   Control& control_;
-  Team team_;
-  const long long& deadline_;
-  bool odd_sum_ = false;
+  int turn_;  ///< Of the calling warp in the next loop.
+  int half_ = 0;
 };
 
 }  // namespace muslin::MUSLIN_TARGET

@@ -19,6 +19,11 @@ class Arena {
   MUSLIN_FN void take(Array<T>& array, size_t count) {
     take(array.data, count);
   }
+  /// Leaves the array as it is unless the arena then has at most `room` bytes.
+  template <class T>
+  MUSLIN_FN void take_within(size_t room, Array<T>& array, size_t count) {
+    if (size_ + count * sizeof(T) <= room) take(array, count);
+  }
   [[nodiscard]] MUSLIN_FN size_t size() const { return size_; }
 
  private:

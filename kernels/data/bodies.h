@@ -95,16 +95,33 @@ struct RigidBody : RigidState {
 
 enum class GripEnd : int { kHolds, kOpened, kSlipped };
 
+/// What a gripper closes with.
+struct GripDesign {
+  int body;
+  Vec3<float> point;  ///< In that body's frame.
+  float radius;
+  float stiffness, max_force;  ///< As in Grip.
+  uint32_t pad_bit;            ///< As in Topology::pads, or 0.
+  int pad_body;
+};
+
+/// Around a shape that may be a pad, in its body's frame.
+struct PadBox {
+  Vec3<float> low, high;
+  float margin;
+};
+
 /// A gripper in one step.
 struct Grip {
-  float stiffness;  ///< For each vertex [N/m]; 0 is rigid.
-  float max_force;  ///< 0 is no limit.
-  float interval;   ///< While it softens [s].
-  float wait;       ///< Until the present interval ends [s].
-  int intervals_left;
-  Vec3<float> pull;  ///< Smoothed [N].
-  GripEnd end;
-  FixedWrench wrench, seen;
+  GripDesign design;
+  float stiffness;     ///< For each vertex [N/m]; 0 is rigid.
+  float max_force;     ///< 0 is no limit.
+  float interval = 0;  ///< While it softens [s].
+  float wait = 0;      ///< Until the present interval ends [s].
+  int intervals_left = 0;
+  Vec3<float> pull{};  ///< Smoothed [N].
+  GripEnd end = GripEnd::kHolds;
+  FixedWrench wrench{}, seen{};
 };
 
 }  // namespace muslin

@@ -16,6 +16,9 @@ struct Exchange {
   float* velocities;
   float* wrenches;
   int32_t* stalled;
+  int gripper_capacity;
+  const int32_t* grippers;
+  const int32_t* resets;
 
   [[nodiscard]] MUSLIN_FN bool wants_vertices() const {
     return positions != nullptr || velocities != nullptr;
@@ -28,6 +31,7 @@ inline constexpr double kMaxSubsteps = 1e7;
 /// The calls that a world has had. A copy starts its row of Roster::summaries.
 struct alignas(64) Ledger {
   long long call_count;
+  long long resets;  ///< That the backend has done by itself.
   /// Steps that it has not finished. The journal has as many of them as fit, oldest first.
   long long pending;
   Exchange exchange;  ///< Of the last call,
@@ -35,19 +39,26 @@ struct alignas(64) Ledger {
   bool runs;          ///< Whether the last call started or resumed a step.
 };
 
+struct JournalEntry {
+  double seconds;
+  Orders orders;
+};
+
 /// The worlds of one backend. Arrays are indexed by world.
 struct Roster {
+  Job model;  ///< Of a batch, if the backend can reset worlds to it.
   Job* jobs;
   Ledger* ledgers;
   int world_count;
   int body_stride;
+  int model_body_count;  ///< A world that is reset has so many.
   /// By world and body: the kinematic targets that the host has set for the next step, which clears them. A
   /// quaternion of zeros leaves a body where it was last told to be.
   WorldPose* targets;
 
   /// The journal keeps the pending steps, so that a stalled world can make up for them.
   int journal_length;
-  double* journal_seconds;     ///< By slot and world.
+  JournalEntry* journal;       ///< By slot and world.
   WorldPose* journal_targets;  ///< By slot, world and body.
 
   char* summaries;  ///< For each world, its ledger and a copy of its summary.
@@ -66,6 +77,7 @@ struct MakeUp {
   int substeps;
   double seconds;
   bool resumes;
+  Orders orders;
 };
 
 struct Call {

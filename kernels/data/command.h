@@ -45,7 +45,8 @@ struct Command {
   float tolerance;        ///< [m/s^2]
   Vec3<float> gravity;
   Air air;
-  bool grips_work;  ///< Whether a closed gripper has springs or a force limit.
+  bool grips_work;  ///< Whether a gripper has springs or a force limit, now or when it closes.
+  bool takes_gripper_orders;
   /// Whether the solver lowers one function of cloth and bodies. If not, they take turns, and contact is
   /// soft.
   bool is_implicit;

@@ -79,10 +79,24 @@ struct StepTiming {
   float planned_substep;
 };
 
+/// No world with more takes orders for its grippers.
+inline constexpr int kMaxOrderedGrippers = 64;
+
+/// What an exchange asks of a world before one step, besides poses.
+struct Orders {
+  uint64_t closed;    ///< A bit for each gripper that is to be,
+  int gripper_count;  ///< of so many.
+  bool has_grippers;
+  bool resets;
+
+  [[nodiscard]] MUSLIN_FN bool closes(int gripper) const { return (closed >> gripper & 1U) != 0; }
+};
+
 struct Control {
   Progress progress;
   /// Of the last step that was finished and of the one after it, by Progress::steps modulo 2.
   StepTiming timings[2];
+  Orders orders;                      ///< For this step.
   double clock;                       ///< From when the world was laid out to the end of this step [s].
   float time;                         ///< The same, to its start.
   uint32_t signals[2][kSignalCount];  ///< The tick that last raised each, for even and odd ticks.
@@ -90,8 +104,9 @@ struct Control {
   uint32_t fastest;  ///< Bits of the greatest squared (displacement / margin) in a broad phase.
   /// One more than a vertex where each has happened since the host looked, or 0.
   uint32_t troubles[kTroubleCount];
-  uint32_t tracking_error;       ///< Bits of the greatest squared tracking error of a held vertex.
-  uint32_t is_disturbed;         ///< Whether a gripper has changed its hold in this step.
+  uint32_t tracking_error;  ///< Bits of the greatest squared tracking error of a held vertex.
+  uint32_t is_disturbed;    ///< Whether a gripper has changed its hold in this step.
+  uint32_t grasp_changes;   ///< Counts the steps at whose start grippers or pads have taken or left vertices.
   float gust_phase[kGustCount];  ///< At the start of this step [turns].
   /// Since the world was laid out. Only the leading thread counts them, which spares the others registers.
   long long broad_phases, iterations, linear_iterations;

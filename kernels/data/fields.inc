@@ -37,6 +37,9 @@ MUSLIN_FIELD(grip_of, int, kGrippedNode, kNone, kCopy)
 MUSLIN_FIELD(attachments, Attachment<float>, kGrippedNode, kNone, kCopy)
 /// The bits of the pads that leave each vertex alone.
 MUSLIN_FIELD(spared, uint32_t, kGrippedNode, kNone, kCopy)
+/// How far from a pad a vertex has to be for its triangles to be clear of it [m].
+MUSLIN_FIELD(pad_room, float, kGrippedNode, kNone, kCopy)
+MUSLIN_FIELD(pad_boxes, PadBox, kGrippingOwner, kNone, kCopy)
 
 MUSLIN_FIELD(given_wind, GivenWind<float>, kVertex, kNone, kCopy)
 MUSLIN_FIELD(shelter, Shelter<float>, kVertex, kCache, kCopy)

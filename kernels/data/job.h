@@ -26,6 +26,7 @@ struct Job {
   Model model;
   State state;
   ContactCache contacts;
+  bool may_reset;  ///< Whether it has the arrays of Roster::model, and room for that one's pairs.
 
   [[nodiscard]] MUSLIN_FN bool exists() const { return state.control.data != nullptr; }
 };

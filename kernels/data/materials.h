@@ -58,6 +58,7 @@ struct Materials {
   Method method;
   const void* solver_constants;  ///< Of the type that the solver declares, if it has any.
   float mass;                    ///< Of all cloth [kg].
+  int matrix_row_count;          ///< Of projective dynamics.
   int piece_count;
   bool limits_strain;  ///< Some fabric does.
   bool is_general;     ///< That, or fabrics meet in a cloth. If not, Topology::fabric_of is enough.

@@ -13,7 +13,7 @@ struct Signals {
   uint32_t* words;
   uint32_t tick;
 
-  MUSLIN_FN void raise(Signal signal) const { atomic_store(words[signal], tick); }
+  MUSLIN_FN void raise(Signal signal) const { atomic_store_together(words, signal, tick); }
   [[nodiscard]] MUSLIN_FN bool raised(Signal signal) const { return words[signal] == tick; }
 };
 

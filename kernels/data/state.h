@@ -63,9 +63,9 @@ struct alignas(16) Anchor {
 };
 inline constexpr int kFree = -1;
 
-/// What a field has one value for. A world without grippers has no kGrippedNode, and one whose solver does
-/// not treat vertices as particles has no kParticle.
-enum class Domain { kNode, kGrippedNode, kVertex, kParticle, kHinge, kTriangle, kBody };
+/// What a field has one value for. A world without grippers has no kGrippedNode and no kGrippingOwner, which
+/// is a body or a shape. One whose solver does not treat vertices as particles has no kParticle.
+enum class Domain { kNode, kGrippedNode, kVertex, kParticle, kHinge, kTriangle, kBody, kGrippingOwner };
 
 enum class Lifetime {
   kNone,     ///< It is written from the scene, or within a substep.
@@ -91,7 +91,9 @@ struct State {
   Array<FixedWrench> wrenches;
   Array<RigidBody> rigid_bodies;
   Array<Grip> grips;
-  int summary_size;  ///< In bytes.
+  int summary_size;  ///< In bytes, like the next.
+  size_t
+      size;  ///< Of the piece that starts with the summary, and has all fields and ContactCache::query_start.
 };
 
 }  // namespace muslin

@@ -105,7 +105,6 @@ struct Topology {
   int hinge_count;     ///< Padded to whole blocks.
   int triangle_count;  ///< Padded to whole blocks, by at least one that has no area.
   int colour_count;
-  int ring_row_count;
   int box_count;
   int body_count;    ///< Of which 0 is the world itself.
   int wrench_count;  ///< Bodies and shapes.

@@ -104,9 +104,10 @@ struct PairWorkspace {
   Array<int> near_start;
   Array<PairBlock> near;
   Array<int> origins;  ///< Each near pair's place among the listed ones.
-  /// 4 * pair + slot, rising for each node, and where each node's start. They are of the near pairs and the
+  /// 4 * pair + slot, rising for each node, and where each node's are. They are of the near pairs and the
   /// vertices alone, unless Progress::has_all_incidences.
-  Array<int> incidences, incidence_start;
+  Array<int> incidences;
+  Array<Range> incidences_of;
   Array<PairWork> blocks;
   Array<PairTerm> terms;
   Array<int> acting_slots;   ///< For each pair: bit k is set if its force acts on its node k.
@@ -137,17 +138,26 @@ struct ElementWorkspace {
   Array<VertexBlock> air_terms;  ///< The air's force at those flows, and its resistance [N s/m].
 };
 
+/// See sums.h.
+inline constexpr int kGroupBlocks = 8;
+inline constexpr int kMaxTerms = 9;
+MUSLIN_FN int sum_groups(int count) {
+  return static_cast<int>((static_cast<uint32_t>(count) + kGroupBlocks * kBlock - 1) /
+                          (kGroupBlocks * kBlock));
+}
+
 /// A job with a workspace.
 struct Task : Job {
   BroadPhaseWorkspace broad_phase;
   PairWorkspace pair_work;
   ElementWorkspace elements;
-  float* partial_sums;  ///< Two for each block of vertices or pairs.
+  float* partial_sums;  ///< By group, term and block.
 
   MUSLIN_FN void carve(Arena& arena) {
     const size_t blocks = model.vertex_count / kBlock;
     const size_t pairs = contacts.capacity;
-    arena.take(partial_sums, 2 * (blocks > pairs / kBlock ? blocks : pairs / kBlock));
+    arena.take(partial_sums, size_t{kGroupBlocks} * (kMaxTerms * sum_groups(model.vertex_count) +
+                                                     sum_groups(contacts.capacity)));
     arena.take(elements.hinge_forces, 4 * static_cast<size_t>(model.hinge_count) + 1);
     arena.take(elements.bends, model.hinge_count);
     arena.take(elements.hinge_loads, model.vertex_count);
@@ -163,7 +173,7 @@ struct Task : Job {
     arena.take(pair_work.near, pairs / kBlock);
     arena.take(pair_work.origins, pairs);
     arena.take(pair_work.incidences, 4 * pairs);
-    arena.take(pair_work.incidence_start, model.node_count + 1);
+    arena.take(pair_work.incidences_of, model.node_count);
     arena.take(pair_work.push_totals, model.node_count);
     arena.take(pair_work.blocks, pairs / kBlock);
     arena.take(pair_work.body_contacts, model.first_body_query < model.query_count ? pairs : 0);

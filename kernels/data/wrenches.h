@@ -98,8 +98,9 @@ template <class Real>
 MUSLIN_FN void add_pair_force(ContactCache& contacts, int pair, Vec3<Real> arm, Vec3<Real> force) {
   PairWrenches& sums = contacts.wrenches[pair / kBlock];
   const int lane = pair % kBlock;
+  const Vec3<Real> torque = load3<Real>(sums.torque, lane) + cross(arm, force);
   store3(sums.force, lane, load3<Real>(sums.force, lane) + force);
-  store3(sums.torque, lane, load3<Real>(sums.torque, lane) + cross(arm, force));
+  store3(sums.torque, lane, torque);
 }
 
 /// Moves what a pair has added up to its shape's wrench.

@@ -31,6 +31,10 @@ MUSLIN_FN Vec3<Real> operator+(Vec3<Real> a, Vec3<Real> b) {
   return {a.x + b.x, a.y + b.y, a.z + b.z};
 }
 template <class Real>
+MUSLIN_FN Vec4<Real> operator+(const Vec4<Real>& a, const Vec4<Real>& b) {
+  return {a.xyz + b.xyz, a.w + b.w};
+}
+template <class Real>
 MUSLIN_FN Vec3<Real> operator-(Vec3<Real> a, Vec3<Real> b) {
   return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
@@ -67,6 +71,14 @@ MUSLIN_FN Real norm(Vec3<Real> a) {
 template <class Real>
 MUSLIN_FN Vec3<Real> abs(Vec3<Real> a) {
   return {abs(a.x), abs(a.y), abs(a.z)};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> lowest(Vec3<Real> a, Vec3<Real> b) {
+  return {min(a.x, b.x), min(a.y, b.y), min(a.z, b.z)};
+}
+template <class Real>
+MUSLIN_FN Vec3<Real> highest(Vec3<Real> a, Vec3<Real> b) {
+  return {max(a.x, b.x), max(a.y, b.y), max(a.z, b.z)};
 }
 template <class Mask, class Real>
 MUSLIN_FN Vec3<Real> select(Mask condition, Vec3<Real> a, Vec3<Real> b) {

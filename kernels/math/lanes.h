@@ -23,6 +23,10 @@ MUSLIN_FN float select(bool condition, float a, float b) { return condition ? a 
 MUSLIN_FN double select(bool condition, double a, double b) { return condition ? a : b; }
 MUSLIN_FN bool any(bool condition) { return condition; }
 
+/// As && and ||, but with no branch between the loads of their operands.
+MUSLIN_FN bool both(bool a, bool b) { return a && b; }
+MUSLIN_FN bool either(bool a, bool b) { return a || b; }
+
 /// Bit i is set where lane i is true.
 MUSLIN_FN uint32_t lane_bits(bool condition) { return condition ? 1U : 0U; }
 
@@ -85,15 +89,27 @@ MUSLIN_FN void prefetch([[maybe_unused]] const Element& element, [[maybe_unused]
 /// A sum of multiples of records, lane by lane, which the CPU keeps in one register.
 class RecordSum {
  public:
+  RecordSum() = default;
   template <class Record>
-  MUSLIN_FN void add(const Record& from, float scale) {
+  MUSLIN_FN RecordSum(const Record& from, float scale) {
     const auto record = __builtin_bit_cast(Four, from);
 #ifdef __CUDACC__
-    sum_ = {sum_.x + record.x * scale, sum_.y + record.y * scale, sum_.z + record.z * scale,
-            sum_.w + record.w * scale};
+    sum_ = {record.x * scale, record.y * scale, record.z * scale, record.w * scale};
 #else
-    sum_ += record * scale;
+    sum_ = record * scale;
 #endif
+  }
+  MUSLIN_FN friend RecordSum operator+(RecordSum a, const RecordSum& b) {
+#ifdef __CUDACC__
+    a.sum_ = {a.sum_.x + b.sum_.x, a.sum_.y + b.sum_.y, a.sum_.z + b.sum_.z, a.sum_.w + b.sum_.w};
+#else
+    a.sum_ += b.sum_;
+#endif
+    return a;
+  }
+  template <class Record>
+  MUSLIN_FN void add(const Record& from, float scale) {
+    *this = *this + RecordSum(from, scale);
   }
   [[nodiscard]] MUSLIN_FN Vec4<float> total() const { return __builtin_bit_cast(Vec4<float>, sum_); }
 
@@ -181,6 +197,18 @@ MUSLIN_FN void store(Record<float>* to, const Vec3<Real>& vector, const Real& nu
 template <class Real>
 MUSLIN_FN void store(Float3* to, const Vec3<Real>& vector) {
   store(to, vector, Real(0));
+}
+
+/// Combines `kCount` values by halves, which a CPU takes in whole registers.
+template <int kCount, class Combine>
+MUSLIN_FN float by_halves(const float* values, const Combine& combine) {
+  if constexpr (kCount == 1) {
+    return *values;
+  } else {
+    float half[kCount / 2];
+    for (int k = 0; k < kCount / 2; ++k) half[k] = combine(values[k], values[k + kCount / 2]);
+    return by_halves<kCount / 2>(half, combine);
+  }
 }
 
 /// Calls visit(lane) for each bit that is set.

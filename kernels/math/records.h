@@ -25,9 +25,10 @@ namespace muslin {
 /// Elements are stored in blocks of this many, whatever a backend's lane width.
 inline constexpr int kBlock = 16;
 
-/// Sums over vertices have one shape everywhere: each block by halves, the blocks dealt out in turn to this
-/// many strands, and the strands by halves.
-inline constexpr int kSumStrands = 32;
+/// The indices from `begin` up to `end`.
+struct alignas(8) Range {
+  int begin, end;
+};
 
 template <class Real>
 struct Vec3 {

@@ -47,6 +47,10 @@ class ImplicitSolver {
     projective_.carve(arena, task);
   }
 
+  MUSLIN_FN void keep_near(Arena& near, size_t room, const Model& model) {
+    projective_.keep_near(near, room, model);
+  }
+
   MUSLIN_FN void read_constants(const Model& model) { projective_.read_constants(model); }
 
   template <class Executor>

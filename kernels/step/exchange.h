@@ -2,14 +2,15 @@
 // are on the backend so that steps can follow each other without the host, and are the only kernels that use
 // double.
 //
-// In order, for each world: log_target for each body; open_step; open_item for each item, if the step has
-// started; program.h; close_item for each item.
+// In order, for each world: log_target for each body; reset_world, if it resets_here; open_step; open_item
+// for each item, if the step has started; program.h; close_item for each item.
 #pragma once
 
 #include <cmath>
 
 #include "kernels/data/call.h"
 #include "kernels/math/angles.h"
+#include "kernels/step/reset.h"
 
 namespace muslin::MUSLIN_TARGET {
 
@@ -98,6 +99,11 @@ struct Entry {
   Ledger& ledger;
 };
 
+MUSLIN_FN int bodies_to_log(const Entry& entry) {
+  const int of_model = entry.call.exchange.resets != nullptr ? entry.roster.model_body_count : 0;
+  return of_model > entry.job.model.body_count ? of_model : entry.job.model.body_count;
+}
+
 /// Writes a body's target into the journal, from the exchange if that has poses. False if it is no pose.
 MUSLIN_FN bool log_target(const Entry& entry, int body) {
   const Roster& roster = entry.roster;
@@ -120,7 +126,26 @@ MUSLIN_FN bool log_target(const Entry& entry, int body) {
   return good;
 }
 
-MUSLIN_FN void start_step(const Command& command, Control& control, double seconds, int substeps) {
+MUSLIN_FN Orders orders_of(const Entry& entry) {
+  const Exchange& exchange = entry.call.exchange;
+  const size_t row = entry.world - entry.call.first;
+  Orders orders = {0, exchange.gripper_capacity, exchange.grippers != nullptr,
+                   exchange.resets != nullptr && exchange.resets[row] != 0};
+  for (int k = 0; orders.has_grippers && k < exchange.gripper_capacity && k < kMaxOrderedGrippers; ++k)
+    orders.closed |= uint64_t{exchange.grippers[row * exchange.gripper_capacity + k] != 0} << k;
+  return orders;
+}
+
+/// Whether the world is reset before this step, and needs no host for that.
+MUSLIN_FN bool resets_here(const Entry& entry, bool poses_are_good) {
+  const int32_t* resets = entry.call.exchange.resets;
+  return resets != nullptr && resets[entry.world - entry.call.first] != 0 && entry.job.may_reset &&
+         entry.ledger.pending == 0 && poses_are_good;
+}
+
+MUSLIN_FN void start_step(const Command& command, Control& control, const JournalEntry& step, int substeps) {
+  const double seconds = step.seconds;
+  control.orders = step.orders;
   const StepTiming& before = control.timings[control.progress.steps % 2];
   const double substep = seconds / substeps;
   control.timings[(control.progress.steps + 1) % 2] = {
@@ -151,17 +176,24 @@ MUSLIN_FN void open_step(const Entry& entry, bool poses_are_good) {
   ++ledger.call_count;
   if (const MakeUp* make_up = entry.make_up) {
     ledger.runs = true;
-    if (!make_up->resumes) start_step(job.model.command, *control, make_up->seconds, make_up->substeps);
+    if (!make_up->resumes)
+      start_step(job.model.command, *control, {make_up->seconds, make_up->orders}, make_up->substeps);
   } else {
     const double seconds = entry.call.seconds;
+    const Orders orders = orders_of(entry);
+    const bool is_reset = resets_here(entry, poses_are_good);
+    ledger.resets += is_reset ? 1 : 0;
+    const bool can_obey =
+        orders.resets == is_reset && (!orders.has_grippers || (job.model.command.takes_gripper_orders &&
+                                                               job.model.grip_count <= orders.gripper_count));
     if (ledger.pending < entry.roster.journal_length)
-      entry.roster.journal_seconds[entry.in_journal(ledger.pending)] = seconds;
+      entry.roster.journal[entry.in_journal(ledger.pending)] = {seconds, orders};
     ledger.exchange = entry.call.exchange;
     ledger.row = entry.world - entry.call.first;
     const double substeps = !job.exists() ? 0 : count_substeps(seconds, job.model.command.max_substep);
-    ledger.runs = ledger.pending++ == 0 && poses_are_good && substeps > 0 && substeps <= kMaxSubsteps &&
-                  control->progress.steps < job.model.command.step_limit;
-    if (ledger.runs) start_step(job.model.command, *control, seconds, static_cast<int>(substeps));
+    ledger.runs = ledger.pending++ == 0 && poses_are_good && can_obey && substeps > 0 &&
+                  substeps <= kMaxSubsteps && control->progress.steps < job.model.command.step_limit;
+    if (ledger.runs) start_step(job.model.command, *control, {seconds, orders}, static_cast<int>(substeps));
   }
   if (ledger.runs) control->progress.outcome = Outcome::kRunning;
 }

@@ -13,17 +13,23 @@ MUSLIN_FN void for_each_gripped(const State& state, int first, const Visit& visi
                 [&](int lane) { visit(first + lane, state.grips[state.grip_of[first + lane]]); });
 }
 
-/// Before a substep: frees the vertices of grippers that have let go, and places the others' attachments.
+MUSLIN_FN void let_go(const Model& model, State& state, int vertex) {
+  state.grip_of[vertex] = -1;
+  state.anchors[vertex] = {{}, kFree};
+  state.mobility[vertex] = 1;
+  state.attachments[vertex] = {};
+  if (!model.command.is_implicit) state.expected_yield[vertex] = {};
+}
+
+/// Between substeps: frees the vertices of grippers that have let go. It places the others' attachments,
+/// unless the step is over.
 template <class Real>
-MUSLIN_FN void place_attachments(const Command& command, State& state, int first, int substep) {
+MUSLIN_FN void place_attachments(const Model& model, State& state, int first, int substep) {
   for_each_gripped<Real>(state, first, [&](int node, const Grip& grip) {
     if (grip.end != GripEnd::kHolds) {
-      state.grip_of[node] = -1;
-      state.anchors[node].body = kFree;
-      state.mobility[node] = 1;
-      state.attachments[node] = {};
-    } else if (grip.stiffness > 0) {
-      const Vec3<float> span = anchor_target(command, state, node, substep) - state.position[node].xyz;
+      let_go(model, state, node);
+    } else if (grip.stiffness > 0 && substep < model.command.substeps) {
+      const Vec3<float> span = anchor_target(model.command, state, node, substep) - state.position[node].xyz;
       state.attachments[node] = {span - state.remainder[node].xyz, grip.stiffness};
     }
   });

@@ -94,15 +94,16 @@ MUSLIN_FN void commit(const Model& model, State& state, const Solver& solver, in
   const Real rate = 1.0F / model.command.substep;
   const Vec3<Real> u = load<Real>(state.displacement + node).xyz;
   const Velocity<Real> before = load<Real>(state.velocity + node);
-  const Advanced<Real> after = solver.end_substep(model, state, node, u * rate, before.xyz);
-  store(state.acceleration + node, after.acceleration, load<Real>(state.acceleration + node).weight);
-  store(state.velocity + node, after.velocity, before.support);
-  store(state.trend + node, after.trend, load<Real>(state.mobility + node));
-
+  const Real weight = load<Real>(state.acceleration + node).weight;
+  const Real mobility = load<Real>(state.mobility + node);
   const PointMass<Real> position = load<Real>(state.position + node);
   const Vec3<Real> owed = u + load<Real>(state.remainder + node).xyz;
   const Vec3<Real> next = position.xyz + owed;
-  store(state.remainder + node, (owed - (next - position.xyz)) * load<Real>(state.mobility + node));
+  const Advanced<Real> after = solver.end_substep(model, state, node, u * rate, before.xyz);
+  store(state.acceleration + node, after.acceleration, weight);
+  store(state.velocity + node, after.velocity, before.support);
+  store(state.trend + node, after.trend, mobility);
+  store(state.remainder + node, (owed - (next - position.xyz)) * mobility);
   store(state.position + node, next, position.inverse_mass);
 }
 

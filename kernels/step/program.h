@@ -6,12 +6,19 @@
 //   each(n, f), each_pack(n, f)  calls f(i) for each element, or the first of each pack, in any order;
 //   each_node_pack(model, first, end, f)
 //                                the same for all vertices, all nodes or those of bodies;
-//   sum_packs(n, partials, f)    adds up f(i) over packs (see kSumStrands), and ends a phase;
+//   each_block_sum(n, f, put)    calls put(block, the sums of the Terms that f(i) gives for its packs);
+//   add_packs(partials, n, f), total<count>(partials, groups)
+//                                the two halves of a sum, which ends a phase: see data/sums.h;
 //   barrier()                    separates phases: loops in one phase must not depend on each other;
 //   leads()                      is true on exactly one thread;
 //   exclusive_scan(v, n)         turns n counts into n + 1 starts, returns the last, and ends a phase;
-//   sort_by_key(n, keys, key_of, starts, order, scratch)
-//                                lists 0..n-1 by key, stably, leaving out keys >= keys, and ends a phase;
+//   select_packs(n, scratch, pick, put)
+//                                calls pick(i) for how many to take of each pack, and in the next phase
+//                                put(i, the place of its first); returns how many there are;
+//   sort_by_key(n, keys, key_of, ranges, order, scratch)
+//                                lists 0..n-1 by key, stably, leaving out keys >= keys; the ranges must be
+//                                zero, and its last phase is left open;
+//   run_queries(task, search)    stages the candidates of a search, and counts each query's;
 //   change_task(f)               calls f once for each copy of the task, between phases;
 //   lap(stage)                   books the time since the last lap;
 //   is_out_of_time()             is true on the leading thread once the program should pause, if kPauses.
@@ -19,6 +26,8 @@
 // A Solver holds its own workspace, and has
 //   carve(arena, task), read_constants(model), clear_workspace(executor, model)
 //                                to set that up;
+//   keep_near(arena, room, model)
+//                                to move arrays of it into a faster memory, where a team has one in common;
 //   substeps_wanted(command, timing, progress)
 //                                for the count of substeps that the step should have from here on;
 //   solve(executor, task, progress)
@@ -34,16 +43,15 @@
 #include "kernels/assembly/wind.h"
 #include "kernels/collision/broad_phase.h"
 #include "kernels/step/bodies.h"
-#include "kernels/step/grips.h"
+#include "kernels/step/grasping.h"
 #include "kernels/step/sleep.h"
 #include "kernels/step/yarns.h"
 
 namespace muslin::MUSLIN_TARGET {
 
-/// Returns the bytes that a job's workspace takes. `workspace` may be null.
+/// For a task that has its job. Returns the bytes that its workspace takes. `workspace` may be null.
 template <class Solver>
-MUSLIN_FN size_t carve_workspace(const Job& job, char* workspace, Task& task, Solver& solver) {
-  static_cast<Job&>(task) = job;
+MUSLIN_FN size_t carve_workspace(char* workspace, Task& task, Solver& solver) {
   Arena arena(workspace);
   task.carve(arena);
   solver.carve(arena, task);
@@ -52,10 +60,10 @@ MUSLIN_FN size_t carve_workspace(const Job& job, char* workspace, Task& task, So
 
 /// Sets up the task and the solver for the step that has been opened: see exchange.h.
 template <class Solver>
-MUSLIN_FN void start_task(const Job& job, char* workspace, Task& task, Solver& solver) {
-  carve_workspace(job, workspace, task, solver);
-  solver.read_constants(job.model);
-  const StepTiming& timing = job.state.control->timings[(job.state.control->progress.steps + 1) & 1];
+MUSLIN_FN void start_task(char* workspace, Task& task, Solver& solver) {
+  const StepTiming timing = task.state.control->timings[(task.state.control->progress.steps + 1) & 1];
+  solver.read_constants(task.model);
+  carve_workspace(workspace, task, solver);
   task.model.command.substeps = timing.substeps;
   task.model.command.substep = timing.substep;
   task.model.command.velocity_kept = timing.velocity_kept;
@@ -107,6 +115,10 @@ class StepProgram {
     progress_.phase = Phase::kSolve;
     progress_.is_soft = progress_.halving_is_vain = false;
     progress_.first_error = 0;
+    if (change_grasps(executor_, task_, progress_)) {
+      if (is_asleep()) wake(executor_, model_, state_, progress_);
+      progress_.calm = 0;
+    }
     if (is_asleep()) {
       progress_.last_iterations = 0;
       progress_.residual = 0;
@@ -127,13 +139,11 @@ class StepProgram {
 
   MUSLIN_FN void resume() {
     clear_workspace();
-    if (!command_.grips_work || progress_.phase != Phase::kSolve || progress_.retakes > 0 || is_asleep() ||
-        progress_.substep == command_.substeps)
+    if (!command_.grips_work || progress_.phase != Phase::kSolve || progress_.retakes > 0 || is_asleep())
       return;
     // After a tear, the grasps are as the host last knew them.
-    executor_.each_pack(model_.node_count, [&](int node) {
-      place_attachments<Real>(command_, state_, node, progress_.substep);
-    });
+    executor_.each_pack(model_.node_count,
+                        [&](int node) { place_attachments<Real>(model_, state_, node, progress_.substep); });
     executor_.barrier();
   }
 
@@ -179,11 +189,9 @@ class StepProgram {
     // Cloth that wakes joins a substep that the bodies have already started.
     move_nodes(!wakes, first_awake(), wakes ? model_.vertex_count : model_.node_count);
     if (wakes || is_asleep()) return;
-    if (model_.is_curved) {
-      executor_.each_pack(model_.triangle_count,
-                          [&](int triangle) { drag_sliders<Real>(model_, state_, triangle); });
-      executor_.barrier();
-    }
+    // Whatever comes next has a barrier before it reads the sliders or changes a position.
+    executor_.each_pack(model_.is_curved ? model_.triangle_count : 0,
+                        [&](int triangle) { drag_sliders<Real>(model_, state_, triangle); });
     if (model_.breaking_stretch != nullptr && tear_check_is_due(command_, progress_.substep)) check_yarns();
   }
 
@@ -194,7 +202,7 @@ class StepProgram {
         evaluate_air(executor_, model_, state_, task_.elements, progress_.substep);
       const int substeps = command_.substeps;
       const Verdict verdict = solver_.solve(executor_, task_, progress_);
-      if (executor_.leads()) state_.control->iterations += progress_.last_iterations;
+      if (executor_.leads()) atomic_add(state_.control->iterations, progress_.last_iterations);
       if (verdict == Verdict::kRejected) {
         progress_.outcome = Outcome::kRunning;
         progress_.retakes = 0;
@@ -311,8 +319,8 @@ class StepProgram {
     executor_.each_node_pack(model, first, end, [&](int node) {
       if (is_parked(model, state, node)) return;
       if (after_substep) commit<Real>(model, state, solver_, node);
+      if (model.command.grips_work) place_attachments<Real>(model, state, node, substep);
       if (!more) return;
-      if (model.command.grips_work) place_attachments<Real>(model.command, state, node, substep);
       predict<Real>(model, state, node, substep);
       if (any(has_left_margin<Real>(state, node, covered, kMarginForPredictor))) signals.raise(kLeftMargin);
     });

@@ -50,22 +50,57 @@ AnchorArrays::AnchorArrays(const Scene& scene, const Numbering& numbering, const
       ++nodes;
     }
   }
-  if (!scene.grippers.empty()) add_grasps(scene, numbering);
+  if (!scene.grippers.empty()) add_grasps(scene, numbering, origin);
 }
 
-void AnchorArrays::add_grasps(const Scene& scene, const Numbering& numbering) {
+void AnchorArrays::add_grasps(const Scene& scene, const Numbering& numbering, const Vector3& origin) {
+  constexpr double kEdgesOfRoom = 2;
   grip_of.assign(anchors.size(), -1);
   spared.resize(anchors.size());
+  pad_room.resize(anchors.size());
+  pad_boxes.resize(scene.bodies.size());
+  for (const Body& body : scene.bodies) {
+    const Vector3 zero = body.id == 0 ? origin : Vector3::Zero();
+    for (const Shape& shape : body.shapes) {
+      const Bounds box = shape.bounds();
+      pad_boxes.push_back(
+          {narrow(box.min() - zero), narrow(box.max() - zero), static_cast<float>(shape.margin)});
+    }
+  }
   for (size_t index = 0; index < scene.cloths.size(); ++index) {
     const Cloth& cloth = scene.cloths[index];
     numbering.for_each_node(index, [&](size_t vertex, int node) {
       const std::optional<Pin>& pin = cloth.pins[vertex];
+      pad_room[node] =
+          static_cast<float>(kEdgesOfRoom * cloth.rest->typical_edge + cloth.material[vertex].thickness);
       if (pin && pin->gripper != 0) grip_of[node] = static_cast<int>(scene.gripper_index(pin->gripper));
     });
     scene.for_each_pad([&](const Gripper& gripper, uint32_t bit) {
       for (const ClothVertex& place : gripper.spared) {
         if (place.cloth == cloth.id) spared[numbering.node_of[index][place.vertex]] |= bit;
       }
+    });
+  }
+}
+
+void adopt_grasps(Scene& scene, const Numbering& numbering, const Vector3& origin,
+                  const std::vector<Anchor>& anchors, const std::vector<int>& grip_of,
+                  const std::vector<uint32_t>& spared) {
+  for (Gripper& gripper : scene.grippers) gripper.spared.clear();
+  for (size_t index = 0; index < scene.cloths.size(); ++index) {
+    Cloth& cloth = scene.cloths[index];
+    numbering.for_each_node(index, [&](size_t vertex, int node) {
+      if (!cloth.is_pinned(vertex)) cloth.pins[vertex].reset();
+      if (grip_of[node] >= 0) {
+        const Gripper& gripper = scene.grippers[grip_of[node]];
+        const Vector3 anchor = widen(anchors[node].xyz) + (gripper.def.body == 0 ? origin : Vector3::Zero());
+        cloth.pins[vertex] = Pin{gripper.def.body, anchor, gripper.id};
+      }
+      scene.for_each_pad([&](const Gripper& gripper, uint32_t bit) {
+        if ((spared[node] & bit) != 0)
+          scene.grippers[scene.gripper_index(gripper.id)].spared.push_back(
+              {cloth.id, static_cast<uint32_t>(vertex)});
+      });
     });
   }
 }

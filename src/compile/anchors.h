@@ -23,12 +23,19 @@ struct AnchorArrays {
   std::vector<Float3> anchor_travel;  ///< Empty unless a shape deforms.
   std::vector<float> mobility;
   std::vector<BodyBounds> bounds;
-  std::vector<int> grip_of;  ///< Empty without grippers, like the next.
+  std::vector<int> grip_of;  ///< Empty without grippers, like the next three.
   std::vector<uint32_t> spared;
+  std::vector<float> pad_room;
+  std::vector<PadBox> pad_boxes;
 
  private:
-  void add_grasps(const Scene& scene, const Numbering& numbering);
+  void add_grasps(const Scene& scene, const Numbering& numbering, const Vector3& origin);
 };
+
+/// The other way: gives the scene's grippers the pins and the spared vertices that these arrays have.
+void adopt_grasps(Scene& scene, const Numbering& numbering, const Vector3& origin,
+                  const std::vector<Anchor>& anchors, const std::vector<int>& grip_of,
+                  const std::vector<uint32_t>& spared);
 
 /// Empty if the caller has given none.
 std::vector<GivenWind<float>> given_wind(const Scene& scene, const Numbering& numbering);

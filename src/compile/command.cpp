@@ -1,5 +1,7 @@
 #include "src/compile/command.h"
 
+#include <algorithm>
+
 #include "src/compile/records.h"
 #include "src/scene/wind.h"
 
@@ -25,6 +27,11 @@ void plan_air(Air& air, const muslin_environment& environment, const Vector3& or
 
 }  // namespace
 
+bool is_weighed(const muslin_world_def& settings, const Scene& scene, const Gripper& gripper) {
+  return settings.solver >= MUSLIN_SOLVER_SPRINGS &&
+         scene.bodies[scene.holder_index(gripper.def.body)].dynamics;
+}
+
 void plan_command(Command& command, const Schedule& schedule, const Scene& scene, const Vector3& origin,
                   double epoch) {
   command.max_substep = schedule.substep;
@@ -42,6 +49,10 @@ void plan_command(Command& command, const Schedule& schedule, const Scene& scene
   plan_air(air, scene.environment, origin, epoch);
   const bool drag_needs_triangles = air.gust_count > 0 || air.is_given || !schedule.is_membrane;
   air.on_triangles = air.lift > 0 || air.skin_drag > 0 || (air.drag > 0 && drag_needs_triangles);
+  command.takes_gripper_orders = scene.grippers.size() <= kMaxOrderedGrippers &&
+                                 std::ranges::none_of(scene.grippers, [&](const Gripper& one) {
+                                   return one.def.spacing > 0 || is_weighed(schedule.settings, scene, one);
+                                 });
   command.is_implicit = schedule.is_membrane;
   command.may_sleep = schedule.settings.sleep != MUSLIN_SWITCH_OFF && air.gust_count == 0;
 }

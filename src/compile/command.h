@@ -11,4 +11,7 @@ namespace muslin {
 void plan_command(Command& command, const Schedule& schedule, const Scene& scene, const Vector3& origin,
                   double epoch);
 
+/// Whether the host gives a gripper's body mass by what it holds: see held_cloth.h.
+bool is_weighed(const muslin_world_def& settings, const Scene& scene, const Gripper& gripper);
+
 }  // namespace muslin

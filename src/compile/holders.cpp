@@ -70,27 +70,47 @@ void adopt(Body& body, const RigidState& state, const Vector3& origin) {
   body.angular_velocity = widen(state.angular_velocity);
 }
 
-Grip grip_of(const Gripper& gripper) {
-  if (!gripper.holds()) return {};
-  const Hold& hold = gripper.hold;
-  return {hold.stiffness,
-          hold.max_force,
-          hold.interval,
-          hold.wait,
-          hold.intervals_left,
-          vec3(hold.pull),
-          GripEnd::kHolds,
-          {},
-          {}};
+std::vector<Grip> grips_of(const Scene& scene, const Vector3& origin) {
+  std::vector<Grip> grips;
+  for (const Gripper& gripper : scene.grippers) {
+    const auto body = static_cast<int>(scene.holder_index(gripper.def.body));
+    const Hold first = gripper.first_hold();
+    const Vector3 point(gripper.def.point);
+    const GripDesign design = {body,
+                               narrow(body == 0 ? point - origin : point),
+                               static_cast<float>(gripper.def.radius),
+                               first.stiffness,
+                               first.max_force,
+                               0,
+                               0};
+    const Hold hold = gripper.holds() ? gripper.hold : Hold{};
+    const GripEnd open = gripper.state == MUSLIN_GRIPPER_SLIPPED ? GripEnd::kSlipped : GripEnd::kOpened;
+    grips.push_back({design, hold.stiffness, hold.max_force, hold.interval, hold.wait, hold.intervals_left,
+                     vec3(hold.pull), gripper.holds() ? GripEnd::kHolds : open});
+  }
+  scene.for_each_pad([&](const Gripper& gripper, uint32_t bit) {
+    GripDesign& design = grips[scene.gripper_index(gripper.id)].design;
+    design.pad_bit = bit;
+    for (int body = 0; body < std::ssize(scene.bodies); ++body) {
+      const Body& one = scene.bodies[body];
+      if (one.id == gripper.def.pad || std::ranges::count(one.shapes, gripper.def.pad, &Shape::id) > 0)
+        design.pad_body = body;
+    }
+  });
+  return grips;
 }
 
 bool adopt(Gripper& gripper, const Grip& grip) {
-  if (!gripper.holds()) return false;
+  const bool held = gripper.holds();
+  if (grip.end != GripEnd::kHolds) {
+    gripper.state = grip.end == GripEnd::kSlipped ? MUSLIN_GRIPPER_SLIPPED : MUSLIN_GRIPPER_OPEN;
+    gripper.hold = {};
+    return held;
+  }
+  gripper.state = grip.intervals_left > 0 ? MUSLIN_GRIPPER_SOFTENING : MUSLIN_GRIPPER_CLOSED;
   gripper.hold = {grip.stiffness, grip.max_force,      grip.interval,
                   grip.wait,      grip.intervals_left, {grip.pull.x, grip.pull.y, grip.pull.z}};
-  if (grip.end == GripEnd::kHolds) return false;
-  gripper.state = grip.end == GripEnd::kSlipped ? MUSLIN_GRIPPER_SLIPPED : MUSLIN_GRIPPER_OPEN;
-  return true;
+  return false;
 }
 
 }  // namespace muslin

@@ -14,8 +14,8 @@ RigidBody rigid_body_of(const Body& body, const RigidState& state);
 /// Takes the pose and the velocities.
 void adopt(Body& body, const RigidState& state, const Vector3& origin);
 
-Grip grip_of(const Gripper& gripper);
-/// Takes what a step has made of the grip. Returns true if the gripper let go in it.
+std::vector<Grip> grips_of(const Scene& scene, const Vector3& origin);
+/// Takes what steps have made of the grip. Returns true if the gripper held before, and no longer does.
 bool adopt(Gripper& gripper, const Grip& grip);
 
 }  // namespace muslin

@@ -99,7 +99,6 @@ void RestMeshArrays::pack(Packer& packer, Topology& topology) const {
   topology.vertex_count = numbering.vertex_count();
   topology.colour_count = static_cast<int>(numbering.colour_start.size()) - 1;
   topology.colour_start = packer.add(numbering.colour_start);
-  topology.ring_row_count = static_cast<int>(rings.table.rows.size());
   topology.rings = packer.add(rings.table);
   topology.ring_fabrics = packer.add(ring_fabrics);
   topology.triangle_count = static_cast<int>(triangles.size()) * kBlock;

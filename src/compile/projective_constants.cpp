@@ -1,5 +1,7 @@
 #include "src/compile/projective_constants.h"
 
+#include <span>
+
 #include "src/compile/fabric_law.h"
 
 namespace muslin {
@@ -51,18 +53,40 @@ std::vector<std::vector<Entry>> assemble(const std::vector<Cloth>& cloths, const
   return rows;
 }
 
-BoundaryFractions boundary_fractions(const Rows<RingRow>& rings, int vertex) {
-  BoundaryFractions outside{};
+void add_boundary_fractions(const Rows<RingRow>& rings, int vertex, BoundaryFractions& outside) {
   float all = 0;
   for (int row = rings.start[vertex / kBlock]; row < rings.start[vertex / kBlock + 1]; ++row) {
     if (rings.rows[row].area[vertex % kBlock] == 0) continue;
     ++all;
     const int apart = (rings.rows[row].neighbour[vertex % kBlock] ^ vertex) / kBlock;
     for (int level = 0; level < kMaxCoarseLevels; ++level)
-      outside.of_level[level] += apart >> (2 * level) != 0 ? 1.0F : 0.0F;
+      outside.of_level[level][vertex % kBlock] += apart >> (2 * level) != 0 ? 1.0F : 0.0F;
   }
-  for (float& fraction : outside.of_level) fraction /= std::max(all, 1.0F);
-  return outside;
+  for (auto& fractions : outside.of_level) fractions[vertex % kBlock] /= std::max(all, 1.0F);
+}
+
+/// For the block that starts with the vertex `first`. `far` has the entries that are in no ring.
+void append_columns(const Rows<RingRow>& rings, const std::vector<std::vector<Entry>>& far, int first,
+                    Rows<ColumnRow>& columns) {
+  const int begin = rings.start[first / kBlock];
+  const std::span ring = std::span(rings.rows).subspan(begin, rings.start[first / kBlock + 1] - begin);
+  size_t count = std::max<size_t>(ring.size() - 1, 1);
+  for (int lane = 0; lane < kBlock; ++lane) {
+    const int last = ring.back().neighbour[lane];
+    if (last != ring.front().neighbour[lane] && last != first + lane) count = std::max(count, ring.size());
+    count = std::max(count, far[first + lane].size());
+  }
+  for (size_t k = 0; k < count; ++k) {
+    ColumnRow& row = columns.rows.emplace_back();
+    for (int lane = 0; lane < kBlock; ++lane) {
+      const int vertex = first + lane;
+      const Entry entry = k < far[vertex].size() ? far[vertex][k] : Entry{vertex, 0};
+      row.neighbour[lane] = k < ring.size() ? ring[k].neighbour[lane] : vertex;
+      row.far[lane] = entry.column;
+      row.far_value[lane] = static_cast<float>(entry.value);
+    }
+  }
+  columns.start.push_back(static_cast<int>(columns.rows.size()));
 }
 
 }  // namespace
@@ -72,22 +96,21 @@ ProjectiveArrays::ProjectiveArrays(const std::vector<Cloth>& cloths, const RestM
     : levels(schedule.coarse_levels), along_rings(meshes.rings.table.rows.size()) {
   const Rows<RingRow>& rings = meshes.rings.table;
   std::vector<std::vector<Entry>> rows = assemble(cloths, meshes.numbering, schedule.projective_substep);
+  boundary.resize(rows.size() / kBlock);
   for (int vertex = 0; vertex < std::ssize(rows); ++vertex) {
     own.push_back(take(rows[vertex], vertex));
     for (int row = rings.start[vertex / kBlock]; row < rings.start[vertex / kBlock + 1]; ++row)
       along_rings[row].value[vertex % kBlock] =
           take(rows[vertex], rings.rows[row].neighbour[vertex % kBlock]);
-    boundary.push_back(boundary_fractions(rings, vertex));
+    add_boundary_fractions(rings, vertex, boundary[vertex / kBlock]);
   }
-  far = {rows, idle_row<FarRow, &FarRow::neighbour>, [](FarRow& row, int lane, const Entry& entry) {
-           row.neighbour[lane] = entry.column;
-           row.value[lane] = static_cast<float>(entry.value);
-         }};
+  for (int first = 0; first < std::ssize(rows); first += kBlock) append_columns(rings, rows, first, columns);
 }
 
 void ProjectiveArrays::pack(Packer& packer, Materials& materials) const {
-  const ProjectiveConstants constants = {packer.add(own), packer.add(along_rings), packer.add(far),
+  const ProjectiveConstants constants = {packer.add(own), packer.add(along_rings), packer.add(columns),
                                          packer.add(boundary), levels};
+  materials.matrix_row_count = static_cast<int>(columns.rows.size());
   materials.solver_constants = packer.add_copy(constants);
 }
 

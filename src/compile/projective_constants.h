@@ -17,7 +17,7 @@ struct ProjectiveArrays {
   int levels;
   std::vector<float> own;
   std::vector<ValueRow> along_rings;
-  Rows<FarRow> far;
+  Rows<ColumnRow> columns;
   std::vector<BoundaryFractions> boundary;
 };
 

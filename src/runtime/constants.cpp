@@ -56,7 +56,7 @@ std::span<const int> slots_of(const RestMeshArrays& meshes, const OwnerArrays& o
                               Domain domain) {
   const size_t first_shape = owners.shape_start.front();
   const size_t first_cloth = owners.shape_start.back();
-  if (owner < first_shape || domain == Domain::kBody) return {};
+  if (owner < first_shape || domain >= Domain::kBody) return {};
   if (owner >= first_cloth) {
     if (domain == Domain::kHinge) return meshes.hinges.slot_of[owner - first_cloth];
     if (domain == Domain::kTriangle) return meshes.triangle_slots[owner - first_cloth];

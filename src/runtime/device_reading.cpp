@@ -38,8 +38,8 @@ std::vector<PairBlock> DeviceState::download_pairs() const {
 LastingState DeviceState::read_lasting() const {
   const Layout& layout = *constants_->layout;
   const std::vector<Owner>& owners = layout.owners.owners;
-  const HostImage image(size_);
-  backend_.download(image.data(), memory_.get(), size_);
+  const HostImage image(job_.state.size);
+  backend_.download(image.data(), memory_.get(), job_.state.size);
   Job host{};
   carve(host, image.data(), layout, schedule());
 
@@ -88,6 +88,14 @@ void DeviceState::read_positions(Cloth& cloth) const {
 
 void DeviceState::read_velocities(Cloth& cloth) const {
   read_motion(cloth, job_.state.velocity + 0, &VertexMotion::velocity, Vector3::Zero());
+}
+
+void DeviceState::read_grasps(Scene& scene) const {
+  const State& state = job_.state;
+  const int count = job_.model.vertex_count;
+  adopt_grasps(scene, constants_->layout->numbering(), frame_.origin,
+               download(backend_, state.anchors + 0, count), download(backend_, state.grip_of + 0, count),
+               download(backend_, state.spared + 0, count));
 }
 
 std::vector<float> DeviceState::read_creases(const Cloth& cloth) const {

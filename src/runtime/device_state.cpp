@@ -42,6 +42,8 @@ int size_of(Domain domain, const Topology& topology, const Schedule& schedule) {
       return topology.triangle_count;
     case Domain::kBody:
       return topology.body_count;
+    case Domain::kGrippingOwner:
+      return topology.grip_count > 0 ? topology.wrench_count : 0;
   }
   return 0;
 }
@@ -99,7 +101,7 @@ size_t DeviceState::carve(Job& job, char* memory, const Layout& layout, const Sc
     if (size > 0) arena.take(job.state.*field.array, size + slack);
   });
   arena.take(job.contacts.query_start, topology.query_count + 1);
-  return arena.size();
+  return job.state.size = arena.size();
 }
 
 DeviceState::Memory DeviceState::find_memory(const Layout& layout, const Schedule& schedule, int pair_count,
@@ -139,7 +141,7 @@ void DeviceState::adopt(Memory memory, std::shared_ptr<const Constants> constant
   static_cast<Materials&>(job_.model) = constants_->materials;
   if (!schedule().is_membrane) job_.model.hinge_count = 0;
   Vector3::Map(job_.model.origin) = frame_.origin;
-  size_ = carve(job_, memory_.get(), *constants_->layout, schedule());
+  carve(job_, memory_.get(), *constants_->layout, schedule());
   view_pairs();
 }
 
@@ -216,7 +218,7 @@ void DeviceState::load(const Scene& scene, const LastingState& lasting, double t
   job_.model.command.air.is_given = !wind.empty();
 
   std::memcpy(image.data(), summary_.data(), summary_.size());
-  backend_.upload(memory_.get(), image.data(), size_);
+  backend_.upload(memory_.get(), image.data(), job_.state.size);
   upload_anchors(anchors);
   upload(backend_, pairs_.pairs, list.blocks);
 }
@@ -244,8 +246,19 @@ void DeviceState::copy_from(const DeviceState& other) {
   adopt(find_memory(*other.constants_->layout, other.schedule(), pair_count, other.pairs_.capacity),
         other.constants_, other.frame_, other.summary_);
   job_.model.command = other.job_.model.command;
-  backend_.copy(memory_.get(), other.memory_.get(), size_);
+  backend_.copy(memory_.get(), other.memory_.get(), job_.state.size);
   pairs_.copy_from(backend_, other.pairs_, pair_count);
+}
+
+bool DeviceState::has_room_for(const DeviceState& other) const {
+  return is_loaded() && other.is_loaded() && constants_->layout == other.constants_->layout &&
+         schedule().is_membrane == other.schedule().is_membrane &&
+         pairs_.capacity >= other.control().progress.pair_count;
+}
+
+void DeviceState::follow_copy(const DeviceState& other) {
+  adopt({}, other.constants_, other.frame_, other.summary_);
+  job_.model.command = other.job_.model.command;
 }
 
 // ---- Changes ----
@@ -253,8 +266,12 @@ void DeviceState::copy_from(const DeviceState& other) {
 const Job& DeviceState::plan_job(const Scene& scene) {
   Command& command = job_.model.command;
   plan_command(command, schedule(), scene, frame_.origin, frame_.epoch);
+  const bool may_lose_mass = std::ranges::any_of(scene.grippers, [&](const Gripper& gripper) {
+    return gripper.holds() && (gripper.hold.max_force > 0 || gripper.hold.intervals_left > 0) &&
+           is_weighed(schedule().settings, scene, gripper);
+  });
   // A shape's anchors are good for one step of deforming.
-  command.step_limit = command.shapes_deform ? control().progress.steps + 1 : INT64_MAX;
+  command.step_limit = command.shapes_deform || may_lose_mass ? control().progress.steps + 1 : INT64_MAX;
   return job_;
 }
 
@@ -266,6 +283,8 @@ void DeviceState::upload_anchors(const AnchorArrays& arrays) {
   upload(backend_, state.bounds.data, arrays.bounds);
   upload(backend_, state.grip_of.data, arrays.grip_of);
   upload(backend_, state.spared.data, arrays.spared);
+  upload(backend_, state.pad_room.data, arrays.pad_room);
+  upload(backend_, state.pad_boxes.data, arrays.pad_boxes);
   job_.model.command.shapes_deform = !arrays.anchor_travel.empty();
 }
 
@@ -293,10 +312,10 @@ void DeviceState::fill_holders(const Scene& scene) {
     rigid.end_shape = owners.shape_start[index + 1];
   }
   bool& grips_work = job_.model.command.grips_work = false;
-  for (int index = 0; index < job_.model.grip_count; ++index) {
-    const Grip& grip = own.grips[index] = grip_of(scene.grippers[index]);
-    grips_work |= grip.stiffness > 0 || grip.max_force > 0;
-  }
+  const std::vector<Grip> grips = grips_of(scene, frame_.origin);
+  std::ranges::copy(grips, own.grips.data);
+  for (const Grip& grip : grips)
+    grips_work |= grip.stiffness > 0 || grip.design.stiffness > 0 || grip.design.max_force > 0;
 }
 
 void DeviceState::write_holders(const Scene& scene) {

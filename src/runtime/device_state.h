@@ -18,6 +18,9 @@ class DeviceState {
   /// Loads a scene that has torn, and goes on with the step that it stopped in.
   void load_torn(const Scene& scene, const LastingState& lasting);
   void copy_from(const DeviceState& other);
+  /// Whether the backend could do that by itself, and what is left for the host once it has.
+  [[nodiscard]] bool has_room_for(const DeviceState& other) const;
+  void follow_copy(const DeviceState& other);
   /// Keeps its memory and its layout for the next load.
   void unload();
   void release();
@@ -29,6 +32,8 @@ class DeviceState {
   [[nodiscard]] const Constants& constants() const { return *constants_; }
   /// What a backend needs for its steps.
   const Job& plan_job(const Scene& scene);
+  /// Whether the host has to plan that anew after each step.
+  [[nodiscard]] bool has_step_limit() const { return job_.model.command.step_limit != INT64_MAX; }
 
   /// Brings pins, grasps and the points of shapes up to date.
   void write_anchors(const Scene& scene);
@@ -57,6 +62,8 @@ class DeviceState {
   /// These update Cloth::motion, unless the cloth is newer than the layout.
   void read_positions(Cloth& cloth) const;
   void read_velocities(Cloth& cloth) const;
+  /// Brings the grippers' pins and spared vertices up to date.
+  void read_grasps(Scene& scene) const;
   /// For each hinge. Empty for a cloth that is newer than the layout.
   [[nodiscard]] std::vector<float> read_creases(const Cloth& cloth) const;
   [[nodiscard]] Vector3 read_position(int node) const;
@@ -95,7 +102,7 @@ class DeviceState {
   Frame frame_;
   Job job_{};
   Allocation memory_;
-  size_t capacity_ = 0, size_ = 0;
+  size_t capacity_ = 0;
   PairStore pairs_;
   HostImage summary_;
 };

@@ -52,11 +52,8 @@ void Editor::take(Gripper& gripper, const std::vector<ClothVertex>& vertices) {
     spared.erase(std::unique(spared.begin(), spared.end()), spared.end());
     instance_.broad_phase_is_due = true;
   }
-  if (vertices.empty()) {
-    instance_.diagnostics.warn(text("at ", instance_.diagnostics.totals.time, " s near ",
-                                    place_text(scene_.tool_point(gripper)), ", gripper ", gripper.id,
-                                    " closed on nothing"));
-  }
+  if (vertices.empty())
+    instance_.diagnostics.warn(closed_on_nothing(scene_, gripper, instance_.diagnostics.totals.time));
   let_go(gripper.id);
   gripper.close();
   const Pose& pose = scene_.bodies[scene_.holder_index(gripper.def.body)].pose;

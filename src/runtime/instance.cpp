@@ -5,7 +5,6 @@
 #include "src/compile/held_cloth.h"
 #include "src/compile/records.h"
 #include "src/runtime/tearing.h"
-#include "src/scene/grasp.h"
 #include "src/scene/overlaps.h"
 #include "src/scene/start_check.h"
 
@@ -53,20 +52,6 @@ void Instance::clear_creases(const Cloth& cloth) {
   change(Stale::kNothing);
 }
 
-void Instance::unspare_what_is_clear() {
-  bool positions_read = false;
-  for (Gripper& gripper : scene.grippers) {
-    const auto has_left = [&](const ClothVertex& place) {
-      if (scene.gripper_of(place) == gripper.id) return false;
-      if (!std::exchange(positions_read, true)) read_all_positions();
-      return is_clear_of_pad(scene, gripper, place);
-    };
-    if (std::erase_if(gripper.spared, has_left) == 0) continue;
-    broad_phase_is_due = true;
-    change(Stale::kAnchors);
-  }
-}
-
 void Instance::follow_overlaps() {
   const bool is_particle_solver = settings.solver >= MUSLIN_SOLVER_SPRINGS;
   if (is_particle_solver && !scene.cloths.empty()) {
@@ -77,7 +62,6 @@ void Instance::follow_overlaps() {
 }
 
 void Instance::prepare(double seconds) {
-  unspare_what_is_clear();
   if (!scene.is_dynamic()) return;
   if (!is_stale()) return static_cast<void>(count_substeps(seconds, device_.schedule().substep));
   const Schedule schedule = stale >= Stale::kLayout ? choose_schedule(settings, scene) : device_.schedule();
@@ -130,6 +114,7 @@ void Instance::reserve_pairs(int count) {
 void Instance::take_summary(const char* summary) {
   saved_.reset();
   device_.take_summary(summary);
+  if (device_.has_step_limit()) job_is_current_ = false;
 }
 
 bool Instance::tear() {
@@ -241,9 +226,13 @@ void Instance::restore(WorldImage image) {
   job_is_current_ = has_new_fabric_ = false;
 }
 
-void Instance::copy_from(const Instance& model) {
+void Instance::copy_from(const Instance& model, bool backend_has_copied) {
   WorldRecord record = model;
-  device_.copy_from(model.device_);
+  if (backend_has_copied) {
+    device_.follow_copy(model.device_);
+  } else {
+    device_.copy_from(model.device_);
+  }
   static_cast<WorldRecord&>(*this) = std::move(record);
   saved_ = model.saved_;
   job_is_current_ = has_new_fabric_ = false;

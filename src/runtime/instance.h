@@ -74,10 +74,9 @@ class Instance : public WorldRecord {
   /// If these throw, nothing has changed. `model` must have the same pool.
   [[nodiscard]] WorldImage image();
   void restore(WorldImage image);
-  void copy_from(const Instance& model);
+  void copy_from(const Instance& model, bool backend_has_copied = false);
 
  private:
-  void unspare_what_is_clear();
   void lay_out(const Schedule& schedule);
   LastingState download();
 

@@ -30,7 +30,7 @@ bool HostRoster::reserve(int body_count, bool long_journal) {
   reserve_summaries(0);
 
   Roster grown = roster_;
-  grown.body_stride = std::max(roster_.body_stride, body_count);
+  grown.body_stride = std::max({roster_.body_stride, roster_.model_body_count, body_count});
   const size_t poses = worlds * grown.body_stride;
   const int slots = backend_.device_index() < 0 ? 1 : kMaxEnqueuedSteps;
   const size_t length = std::min(kLongJournalSize / (poses * sizeof(WorldPose)), kMaxJournalLength);
@@ -41,7 +41,7 @@ bool HostRoster::reserve(int body_count, bool long_journal) {
   host_targets_.grow(backend_, slots * poses * sizeof(WorldPose), true);
   journal_ = allocate_arrays(backend_, [&](Arena& arena) {
     arena.take(grown.targets, poses);
-    arena.take(grown.journal_seconds, grown.journal_length * worlds);
+    arena.take(grown.journal, grown.journal_length * worlds);
     arena.take(grown.journal_targets, grown.journal_length * poses);
   });
   roster_ = grown;
@@ -60,10 +60,20 @@ void HostRoster::reserve_summaries(size_t size) {
   is_uploaded_ = false;
 }
 
+void HostRoster::set_model(const Job& job, int body_count) {
+  roster_.model = job;
+  roster_.model_body_count = body_count;
+  is_uploaded_ = false;
+}
+
 void HostRoster::set_job(size_t world, const Job& job) {
   if (job.exists()) {
     reserve_summaries(job.state.summary_size);
     roster_.workspace_size = std::max(roster_.workspace_size, host::workspace_size(job));
+    if (job.may_reset) {
+      const Job after_reset = {roster_.model.model, job.state, job.contacts, true};
+      roster_.workspace_size = std::max(roster_.workspace_size, host::workspace_size(after_reset));
+    }
     roster_.workspace_count = static_cast<int>(workspaces_.size() / roster_.workspace_size);
   }
   jobs_[world] = job;
@@ -135,7 +145,7 @@ void HostRoster::fetch_summaries(WorldRange range) {
 
 void HostRoster::fetch_journal(long long step_count) {
   const size_t entries = std::min<long long>(step_count, roster_.journal_length) * jobs_.size();
-  journal_seconds_ = download(backend_, roster_.journal_seconds, entries);
+  journal_entries_ = download(backend_, roster_.journal, entries);
   journal_targets_ = download(backend_, roster_.journal_targets, entries * roster_.body_stride);
 }
 
@@ -144,7 +154,7 @@ Backlog HostRoster::backlog(size_t world, long long pending) const {
   const size_t stride = roster_.body_stride;
   return {pending,
           static_cast<int>(std::min<long long>(pending, roster_.journal_length)),
-          &journal_seconds_[world],
+          &journal_entries_[world],
           &journal_targets_[world * stride],
           jobs_.size(),
           stride};

@@ -26,11 +26,11 @@ struct WorldRange {
 struct Backlog {
   long long pending = 0;
   int count = 0;  ///< Of those, the journal has kept so many.
-  const double* all_seconds = nullptr;
+  const JournalEntry* entries = nullptr;
   const WorldPose* all_targets = nullptr;
   size_t world_count = 0, body_stride = 0;
 
-  [[nodiscard]] double seconds(int step) const { return all_seconds[step * world_count]; }
+  [[nodiscard]] const JournalEntry& entry(int step) const { return entries[step * world_count]; }
   /// For each body.
   [[nodiscard]] const WorldPose* targets(int step) const {
     return all_targets + step * world_count * body_stride;
@@ -47,6 +47,9 @@ class HostRoster {
   /// Makes room for so many bodies in a world. No step may be pending. A long journal serves graphs, whose
   /// replays no wait has to interrupt. Returns true if the targets have been lost.
   bool reserve(int body_count, bool long_journal);
+  /// For a batch, before its first step. The job is empty if the backend cannot reset worlds to it.
+  void set_model(const Job& job, int body_count);
+  [[nodiscard]] bool has_model() const { return roster_.model.exists(); }
   void set_job(size_t world, const Job& job);
   [[nodiscard]] const Job& job(size_t world) const { return jobs_[world]; }
 
@@ -97,7 +100,7 @@ class HostRoster {
   std::vector<Job> jobs_;
   WorldRange changed_jobs_;
   size_t cramped_size_ = SIZE_MAX;  ///< Of workspaces of which fewer than wanted did fit.
-  std::vector<double> journal_seconds_;
+  std::vector<JournalEntry> journal_entries_;
   std::vector<WorldPose> journal_targets_;
 
   Roster* on_backend_ = nullptr;

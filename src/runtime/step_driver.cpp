@@ -4,8 +4,10 @@
 #include <utility>
 
 #include "kernels/host.h"
+#include "src/compile/command.h"
 #include "src/compile/holders.h"
 #include "src/compile/records.h"
+#include "src/scene/grasp.h"
 
 namespace muslin {
 namespace {
@@ -20,6 +22,21 @@ const StepTiming& present_timing(const Control& control) {
 }
 
 }  // namespace
+
+void check_gripper_orders(const Instance& instance, int capacity) {
+  const Scene& scene = instance.scene;
+  if (std::ssize(scene.grippers) > std::min(capacity, kMaxOrderedGrippers)) {
+    reject("the exchange's gripper_capacity is ", capacity, ", and at most ", kMaxOrderedGrippers,
+           " count, but the world has ", scene.grippers.size(), " grippers");
+  }
+  for (const Gripper& gripper : scene.grippers) {
+    if (gripper.def.spacing > 0 || is_weighed(instance.settings, scene, gripper)) {
+      reject("an exchange cannot close gripper ", gripper.id, ", which ",
+             gripper.def.spacing > 0 ? "has a spacing" : "is on a body with mass under a particle solver",
+             ": leave `grippers` out, and call muslin_gripper_close");
+    }
+  }
+}
 
 void StepDriver::step_on_host(double seconds) {
   instance_.leave_backend();
@@ -57,7 +74,15 @@ void StepDriver::adopt_later_targets() noexcept {
 
 // ---- Catching up ----
 
-void StepDriver::open_turn(const Backlog& backlog) {
+void StepDriver::reset(bool backend_has_copied) {
+  std::map<muslin_body_id, std::optional<Pose>> later;
+  for (const Body& body : scene_.bodies) later[body.id] = body.later_target;
+  instance_.copy_from(*model, backend_has_copied);
+  for (Body& body : scene_.bodies) body.later_target = later[body.id];
+  if (!backend_has_copied) instance_.follow_overlaps();
+}
+
+void StepDriver::open_turn(const Backlog& backlog, bool has_started) {
   if (turn_.open) return;
   if (turn_.step == backlog.count) {
     throw Error(
@@ -65,6 +90,9 @@ void StepDriver::open_turn(const Backlog& backlog) {
         text("the world stalled for ", backlog.pending, " replays of a graph with no wait, and only the ",
              "first ", backlog.count, " could be made up for: wait at least that often"));
   }
+  const auto [seconds, orders] = backlog.entry(turn_.step);
+  if (orders.resets && !has_started) reset(false);
+  if (orders.has_grippers) check_gripper_orders(instance_, orders.gripper_count);
   const WorldPose* targets = backlog.targets(turn_.step);
   for (size_t body = 0; body < scene_.bodies.size(); ++body) {
     if (targets[body].position[0] > kLargestValue) {
@@ -76,9 +104,8 @@ void StepDriver::open_turn(const Backlog& backlog) {
     if (host::is_given(*targets)) body.target = pose_of(*targets);
     ++targets;
   }
-  const double seconds = backlog.seconds(turn_.step);
-  turn_ = {turn_.step, true, false, seconds, 0, 0};
-  turn_.substeps = count_substeps(seconds, schedule().substep);
+  turn_ = {turn_.step, true, false, seconds, 0, 0, orders};
+  if (has_started) turn_.substeps = count_substeps(seconds, schedule().substep);
 }
 
 /// The backend has kept the clock, and the last step's poses.
@@ -149,6 +176,7 @@ bool StepDriver::catch_up(const char* summary, const Backlog& backlog) {
   const Progress progress = control().progress;
   const bool has_finished_some = progress.steps > before.progress.steps;
   if (has_finished_some) account_finished_steps(before);
+  if (control().grasp_changes != before.grasp_changes) read_grasps();
 
   if (progress.outcome == Outcome::kDone) {
     if (has_finished_some) {
@@ -159,11 +187,11 @@ bool StepDriver::catch_up(const char* summary, const Backlog& backlog) {
       instance_.diagnostics.report_troubles(instance_.device(), scene_);
     }
     if (turn_.step == backlog.pending) return false;
-    open_turn(backlog);
+    open_turn(backlog, false);
     plan_attempt();
     return true;
   }
-  open_turn(backlog);
+  open_turn(backlog, true);
   turn_.stopped = true;
   if (progress.outcome == Outcome::kBlownUp) {
     retry();
@@ -212,7 +240,24 @@ void StepDriver::read_holders() {
   for (Gripper& gripper : scene_.grippers) {
     if (!adopt(gripper, *grip++)) continue;
     scene_.let_go(gripper.id);
-    instance_.mark(Stale::kAnchors);
+    // The kernels have freed its vertices. To write more would make results depend on when the host looks.
+    if (is_weighed(instance_.settings, scene_, gripper)) instance_.mark(Stale::kAnchors);
+  }
+}
+
+void StepDriver::read_grasps() {
+  instance_.device().read_grasps(scene_);
+  const Grip* grip = instance_.device().summary().grips.data;
+  for (Gripper& gripper : scene_.grippers) {
+    const bool was_open = !gripper.holds();
+    if (grip->end == GripEnd::kHolds) adopt(gripper, *grip);  // the end of the step sees to the others
+    ++grip;
+    const auto is_held_in = [&](const Cloth& cloth) {
+      return std::ranges::any_of(cloth.pins,
+                                 [&](const auto& pin) { return pin && pin->gripper == gripper.id; });
+    };
+    if (was_open && gripper.holds() && std::ranges::none_of(scene_.cloths, is_held_in))
+      instance_.diagnostics.warn(closed_on_nothing(scene_, gripper, totals_.time));
   }
 }
 

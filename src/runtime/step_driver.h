@@ -9,6 +9,9 @@
 
 namespace muslin {
 
+/// Throws unless the scene's grippers can take orders from rows of this length.
+void check_gripper_orders(const Instance& instance, int capacity);
+
 class StepDriver {
  public:
   explicit StepDriver(Instance& instance)
@@ -23,9 +26,13 @@ class StepDriver {
   void forget_later_targets();
   void adopt_later_targets() noexcept;
 
+  /// Makes the world a copy of its `model`, for an exchange's order. Targets for later steps stay.
+  void reset(bool backend_has_copied);
   /// Takes in how the last launch went. If steps are left, it gets ready for another and returns true.
   bool catch_up(const char* summary, const Backlog& backlog);
-  [[nodiscard]] MakeUp plan_make_up() const { return {0, turn_.substeps, turn_.seconds, turn_.stopped}; }
+  [[nodiscard]] MakeUp plan_make_up() const {
+    return {0, turn_.substeps, turn_.seconds, turn_.stopped, turn_.orders};
+  }
   /// Bodies get their last targets, even those of steps that were dropped.
   void end_backlog(const Backlog& backlog) noexcept;
 
@@ -33,6 +40,7 @@ class StepDriver {
   void fail() noexcept;
   void forget_old_failure();
 
+  const Instance* model = nullptr;  ///< Of its batch.
   /// Of its last steps; null if they went well.
   std::exception_ptr failure;
   bool failure_is_news = false;  ///< The world sits out all steps until the caller has been told.
@@ -46,12 +54,14 @@ class StepDriver {
     double seconds = 0;    ///< What is left of it after attempts that failed.
     int substeps = 0;
     int halvings = 0;
+    Orders orders{};
   };
 
   [[nodiscard]] const Schedule& schedule() const { return instance_.device().schedule(); }
   [[nodiscard]] const Control& control() const { return instance_.device().control(); }
 
-  void open_turn(const Backlog& backlog);
+  void open_turn(const Backlog& backlog, bool has_started);
+  void read_grasps();
   void account_finished_steps(const Control& before);
   void abandon_attempt();
   void plan_attempt();

@@ -36,7 +36,8 @@ bool takes_part(const World& world) { return !world.driver.failure_is_news && wo
 void Stepper::Demands::check(const Exchange& exchange) const {
   check_room(bodies, vertices, exchange);
   if (steps_on_host &&
-      (exchange.poses != nullptr || exchange.wrenches != nullptr || exchange.stalled != nullptr))
+      (exchange.poses != nullptr || exchange.wrenches != nullptr || exchange.stalled != nullptr ||
+       exchange.grippers != nullptr || exchange.resets != nullptr))
     reject("a world without cloth or a body with mass steps on the host, and so takes no exchange");
 }
 
@@ -50,6 +51,28 @@ Stepper::Stepper(std::shared_ptr<Backend> backend, const muslin_world_def& setti
 
 // ---- Getting ready ----
 
+void Stepper::set_model(World& model) {
+  Instance& instance = model.instance;
+  const bool is_ready =
+      instance.device().is_loaded() && !instance.is_stale() && instance.scene.overlapping.empty();
+  roster_.set_model(is_ready ? instance.plan_job() : Job{}, static_cast<int>(instance.scene.bodies.size()));
+  model_ = &instance;
+  for (World& world : worlds_) world.driver.model = model_;
+}
+
+/// A world that changes later is checked when its step comes.
+void Stepper::check_orders(WorldRange range, const Exchange& exchange) const {
+  if (exchange.resets != nullptr) {
+    if (model_ == nullptr) reject("the exchange has resets, but only the worlds of a batch have a model");
+    if (exchange.poses == nullptr) reject("an exchange with resets needs poses too");
+    if (!model_->scene.is_dynamic())
+      reject("an exchange cannot reset worlds to a model that steps on the host");
+    check_room(model_->scene.bodies.size() - 1, model_->scene.vertex_count(), exchange);
+  }
+  for (size_t index = range.first; exchange.grippers != nullptr && index < range.end(); ++index)
+    check_gripper_orders(worlds_[index].instance, exchange.gripper_capacity);
+}
+
 Stepper::Demands Stepper::demands_of(WorldRange range) const {
   Demands demands;
   for (size_t index = range.first; index < range.end(); ++index) {
@@ -62,7 +85,7 @@ Stepper::Demands Stepper::demands_of(WorldRange range) const {
     const Job& job = roster_.job(index);
     if (!job.exists()) continue;
     demands.has_job = true;
-    demands.needs_host |= job.model.command.shapes_deform;
+    demands.needs_host |= job.model.command.step_limit != INT64_MAX || !scene.overlapping.empty();
     demands.min_substep = std::min(demands.min_substep, job.model.command.max_substep);
   }
   demands.needs_host |= demands.steps_on_host;
@@ -77,8 +100,12 @@ bool Stepper::job_is_current(size_t index) const {
 void Stepper::renew_job(size_t index) {
   World& world = worlds_[index];
   if (job_is_current(index)) return;
-  if (!takes_part(world) || !within_world(world, [&] { roster_.set_job(index, world.instance.plan_job()); }))
-    roster_.set_job(index, {});
+  const auto plan = [&] {
+    Job job = world.instance.plan_job();
+    job.may_reset = roster_.has_model() && world.instance.device().has_room_for(model_->device());
+    roster_.set_job(index, job);
+  };
+  if (!takes_part(world) || !within_world(world, plan)) roster_.set_job(index, {});
 }
 
 /// Returns the worlds whose targets have to be uploaded.
@@ -180,6 +207,7 @@ void Stepper::enqueue(WorldRange range, double seconds, const Exchange& exchange
 
 void Stepper::push(WorldRange range, double seconds, const Exchange& exchange, const StreamOrder& order) {
   require_range("seconds", seconds, kMinTime, kLargestValue);
+  check_orders(enqueued_ > 0 ? WorldRange{} : range, exchange);
   if (enqueued_ > 0) {
     demands_.check(exchange);
     count_substeps(seconds, demands_.min_substep);
@@ -198,6 +226,7 @@ void Stepper::push(WorldRange range, double seconds, const Exchange& exchange, c
   }
   if (demands_.has_job || exchange.stalled != nullptr) launch(call_, demands_, seconds, exchange, order);
   ++enqueued_;
+  demands_.needs_host |= exchange.resets != nullptr && !roster_.has_model();
   for (size_t index = range.first; demands_.steps_on_host && index < range.end(); ++index) {
     World& world = worlds_[index];
     if (!world.scene().is_dynamic() && !world.driver.failure_is_news)
@@ -210,6 +239,7 @@ void Stepper::capture(WorldRange range, double seconds, const Exchange& exchange
   require_range("seconds", seconds, kMinTime, kLargestValue);
   const Demands demands = demands_of(range);
   demands.check(exchange);
+  check_orders(range, exchange);
   if (demands.steps_on_host)
     reject("a world without cloth or a body with mass steps on the host, so its steps cannot be captured");
   bool is_ready = roster_.is_ready();
@@ -299,7 +329,8 @@ void Stepper::catch_up(WorldRange range) {
     account.call_count = account.ledger.call_count;
     if (takes_part(world)) {
       world.driver.forget_old_failure();
-      behind_.push_back(index);
+      const bool is_reset = std::exchange(account.resets, account.ledger.resets) != account.ledger.resets;
+      if (!is_reset || within_world(world, [&] { world.driver.reset(true); })) behind_.push_back(index);
       continue;
     }
     account.was_called = false;

@@ -20,6 +20,9 @@ class Stepper {
   /// Wait first, and publish any change.
   [[nodiscard]] World& world(size_t index) { return worlds_[index]; }
 
+  /// For a batch: what its worlds are reset to. It must stay as it is.
+  void set_model(World& model);
+
   /// Does not wait, unless there are graphs.
   void set_target(size_t index, muslin_body_id body, const muslin_pose& pose);
 
@@ -50,6 +53,7 @@ class Stepper {
 
   [[nodiscard]] bool is_asynchronous() const { return backend_->device_index() >= 0; }
   [[nodiscard]] Demands demands_of(WorldRange range) const;
+  void check_orders(WorldRange range, const Exchange& exchange) const;
   [[nodiscard]] bool job_is_current(size_t index) const;
   void renew_job(size_t index);
   WorldRange prepare(WorldRange range, double seconds);
@@ -69,10 +73,12 @@ class Stepper {
   ConstantPool pool_;
   std::deque<World> worlds_;
   HostRoster roster_;
+  const Instance* model_ = nullptr;
 
   /// What the stepper keeps for each world.
   struct Account {
     long long call_count = 0;  ///< Of its ledger, when the host last looked.
+    long long resets = 0;      ///< Likewise.
     Ledger ledger{};           ///< While it catches up,
     bool was_called = false;   ///< if there has been a call.
     bool has_new_target = false;

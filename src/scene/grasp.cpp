@@ -71,20 +71,9 @@ std::vector<ClothVertex> vertices_to_take(const Scene& scene, const Gripper& gri
   return taken;
 }
 
-bool is_clear_of_pad(const Scene& scene, const Gripper& gripper, const ClothVertex& place) {
-  constexpr double kEdgesOfRoom = 2;
-  const auto cloth = std::find_if(scene.cloths.begin(), scene.cloths.end(),
-                                  [&](const Cloth& one) { return one.id == place.cloth; });
-  if (cloth == scene.cloths.end()) return true;
-  const double room = kEdgesOfRoom * cloth->rest->typical_edge + cloth->material[place.vertex].thickness;
-  for (const Body& body : scene.bodies) {
-    const Vector3 local = body.pose.to_local(cloth->motion[place.vertex].position);
-    for (const Shape& shape : body.shapes) {
-      if (gripper.def.pad != body.id && gripper.def.pad != shape.id) continue;
-      if (shape.bounds().exteriorDistance(local) < room + shape.margin) return false;
-    }
-  }
-  return true;
+std::string closed_on_nothing(const Scene& scene, const Gripper& gripper, double time) {
+  return text("at ", time, " s near ", place_text(scene.tool_point(gripper)), ", gripper ", gripper.id,
+              " closed on nothing");
 }
 
 }  // namespace muslin

@@ -18,11 +18,14 @@ Gripper::Gripper(muslin_gripper_id gripper_id, const muslin_gripper_def& definit
   require_range("max_force", def.max_force, 0, kLargestValue);
 }
 
+Hold Gripper::first_hold() const {
+  return {def.compliance < kMinCompliance ? 0 : static_cast<float>(1 / def.compliance),
+          static_cast<float>(def.max_force)};
+}
+
 void Gripper::close() {
   state = MUSLIN_GRIPPER_CLOSED;
-  hold = {};
-  hold.stiffness = def.compliance < kMinCompliance ? 0 : static_cast<float>(1 / def.compliance);
-  hold.max_force = static_cast<float>(def.max_force);
+  hold = first_hold();
 }
 
 void Gripper::start_softening(double interval, int intervals) {

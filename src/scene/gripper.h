@@ -36,6 +36,8 @@ struct Gripper {
   [[nodiscard]] bool holds() const {
     return state == MUSLIN_GRIPPER_CLOSED || state == MUSLIN_GRIPPER_SOFTENING;
   }
+  /// How it holds when it has just closed.
+  [[nodiscard]] Hold first_hold() const;
   void close();
   void start_softening(double interval, int intervals);
 

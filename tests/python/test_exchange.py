@@ -256,3 +256,23 @@ def test_a_batch_needs_a_row_for_each_world():
 def test_a_buffer_cuts_nothing_off(world, values):
     with pytest.raises(muslin.InvalidArgumentError):
         world.buffer(1, np.int32).write(values)
+
+
+def test_an_episode_closes_a_gripper_and_resets_through_its_arrays():
+    model = muslin.World(backend="cpu", gravity=(0, 0, 0))
+    cloth = model.add_cloth(patch())
+    gripper = model.add_gripper(model.add_body(), point=cloth.positions[0], radius=1e-3)
+    model.step(STEP)
+    start = cloth.positions
+    batch = muslin.Batch(model, 2)
+    positions = np.zeros((2, VERTICES, 3), np.float32)
+    poses = np.stack([rising(0.001)] * 2)
+    batch.step(STEP, poses=poses, grippers=np.array([[1], [0]], np.int32), positions=positions)
+    assert_allclose(positions[:, 0, 2] - start[0, 2], [0.001, 0], atol=1e-6)
+    assert [gripper.in_world(world).state for world in batch] == ["closed", "open"]
+
+    batch.step(STEP, poses=poses, resets=np.array([1, 0], np.int32), positions=positions)
+    assert_allclose(positions[0], start, atol=1e-6)
+    assert [world.time for world in batch] == pytest.approx([2 * STEP, 3 * STEP])
+    with pytest.raises(muslin.InvalidArgumentError, match="grippers must hold int32"):
+        batch.step(STEP, grippers=np.ones((2, 1), bool))

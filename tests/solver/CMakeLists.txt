@@ -12,12 +12,12 @@ add_executable(
 target_link_libraries(solver_tests PRIVATE solver_support muslin::muslin)
 
 add_executable(worlds_tests worlds/batch_test.cpp worlds/bodies_alone_test.cpp worlds/exchange_test.cpp
-                            worlds/far_bodies_test.cpp worlds/sleep_test.cpp worlds/snapshot_test.cpp
-                            worlds/tearing_test.cpp)
+                            worlds/far_bodies_test.cpp worlds/orders_test.cpp worlds/sleep_test.cpp
+                            worlds/snapshot_test.cpp worlds/tearing_test.cpp)
 target_link_libraries(worlds_tests PRIVATE solver_support muslin::muslin)
 target_compile_definitions(worlds_tests PRIVATE MUSLIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 if(MUSLIN_HAS_CUDA)
-  target_sources(worlds_tests PRIVATE worlds/graph_test.cpp worlds/stream_test.cpp)
+  target_sources(worlds_tests PRIVATE worlds/graph_test.cpp worlds/stream_test.cpp worlds/teams_test.cpp)
   target_link_libraries(worlds_tests PRIVATE CUDA::cudart)
 
   # It stands in for some of the CUDA runtime's functions, so the library has to find them in the program.

@@ -120,15 +120,14 @@ cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpy
                             cudaStream_t stream) {
   return pass_on_in_context(__func__, to, from, bytes, kind, stream);
 }
-cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
-                                        size_t shared, cudaStream_t stream) {
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* launch, const void* kernel, void** arguments) {
   ++machine.step_launches;
   // The step kernel's third argument is its time limit. With next to none, it pauses wherever it can.
   auto* time_limit = static_cast<long long*>(arguments[2]);
   EXPECT_EQ(*time_limit > 0, machine.has_watchdog);
   EXPECT_LT(*time_limit, 500'000'000);
   *time_limit = std::min(*time_limit, 1LL);
-  return pass_on_in_context(__func__, kernel, grid, block, arguments, shared, stream);
+  return pass_on_in_context(__func__, launch, kernel, arguments);
 }
 }
 #pragma GCC visibility pop

@@ -235,8 +235,16 @@ TEST_P(Memory, IsLeftAloneByStepsThatAreEnqueued) {
   std::vector<float> poses(size_t{3} * 7);
   for (const size_t k : {0, 1, 2}) poses[7 * k + 3] = 1;
   std::vector<float> positions(3 * positions_of(&watched.first).size());
-  const Exchange exchange = {
-      1, static_cast<int>(positions.size() / 9), poses.data(), positions.data(), nullptr, nullptr, nullptr};
+  const Exchange exchange = {1,
+                             static_cast<int>(positions.size() / 9),
+                             poses.data(),
+                             positions.data(),
+                             nullptr,
+                             nullptr,
+                             nullptr,
+                             0,
+                             nullptr,
+                             nullptr};
   for (const bool warm : {false, false, true}) {
     stepper.enqueue(stepper.all(), 0.002, exchange);
     if (!warm) stepper.wait();

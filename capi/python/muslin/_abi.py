@@ -299,6 +299,10 @@ class Exchange(c.Structure):
         ("stream", c.c_void_p),
         ("synchronize", c.c_uint32),
         ("reserved_2", c.c_uint32),
+        ("grippers", c.POINTER(c.c_int32)),
+        ("resets", c.POINTER(c.c_int32)),
+        ("gripper_capacity", c.c_uint32),
+        ("reserved_3", c.c_uint32),
     )
 
 

@@ -27,15 +27,22 @@ class Exchange(TypedDict, total=False):
     wrenches: SupportsDLPack | None
     #: Out, int32 (worlds,), which is (1,) for one: 1 where the other rows are left to the next wait.
     stalled: SupportsDLPack | None
+    #: In, int32 (grippers,): 0 for a gripper that is to be open in this step, else 1. They come oldest first.
+    grippers: SupportsDLPack | None
+    #: In, int32 (worlds,), for a batch and with `poses`: 1 to reset a world before this step.
+    resets: SupportsDLPack | None
 
 
-#: The field of muslin_exchange that counts an array's entries, and the values in each.
-_ROWS = {
-    "poses": ("body_capacity", 7),
-    "wrenches": ("body_capacity", 6),
-    "positions": ("vertex_capacity", 3),
-    "velocities": ("vertex_capacity", 3),
+#: The field of muslin_exchange that counts an array's entries, and the shape of each.
+_ROWS: dict[str, tuple[str, tuple[int, ...]]] = {
+    "poses": ("body_capacity", (7,)),
+    "wrenches": ("body_capacity", (6,)),
+    "positions": ("vertex_capacity", (3,)),
+    "velocities": ("vertex_capacity", (3,)),
+    "grippers": ("gripper_capacity", ()),
 }
+_INTEGERS = {"stalled", "grippers", "resets"}
+_INPUTS = {"poses", "grippers", "resets"}
 
 
 #: Their arrays never change, and DLPack 0, which they speak, cannot say so.
@@ -101,12 +108,12 @@ def _borrow(name: str, array: SupportsDLPack, stream: int | None) -> Capsule:
         capsule = Capsule.of(array, stream)
     except BufferError as error:
         raise InvalidArgumentError(f"{name} cannot be shared: {error}") from error
-    dtype = "int32" if name == "stalled" else "float32"
+    dtype = "int32" if name in _INTEGERS else "float32"
     if capsule.dtype != dtype:
         raise InvalidArgumentError(f"{name} must hold {dtype}, not {capsule.dtype}")
     if not capsule.contiguous or capsule.address % 4:
         raise InvalidArgumentError(f"{name} must be aligned, and contiguous in C order")
-    if name != "poses" and (not capsule.writable or _is_immutable(array)):
+    if name not in _INPUTS and (not capsule.writable or _is_immutable(array)):
         raise InvalidArgumentError(
             f"{name} must be writable, and this {type(array).__name__} is not; buffer() makes arrays that are"
         )
@@ -129,13 +136,13 @@ def borrow(
     capacities: dict[str, int] = {}
     for name, array in arrays.items():
         capsule = _borrow(name, array, stream)
-        if name == "stalled":
+        if name not in _ROWS:
             _convert.require_shape(name, capsule.shape, (worlds or 1,))
         else:
-            capacity, width = _ROWS[name]
-            row = (capacities.get(capacity), width)
+            capacity, entry = _ROWS[name]
+            row = (capacities.get(capacity), *entry)
             _convert.require_shape(name, capsule.shape, row if worlds is None else (worlds, *row))
-            capacities[capacity] = capsule.shape[-2]
+            capacities[capacity] = capsule.shape[-len(row)]
         setattr(exchange, name, ctypes.cast(capsule.address, type(getattr(exchange, name))))
         capsules.append(capsule)
     return _convert.fill(exchange, capacities, capacities), capsules

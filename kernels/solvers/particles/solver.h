@@ -86,6 +86,10 @@ struct ParticleSolver {
     system.planes.data = reinterpret_cast<PlaneBlock*>(task.pair_work.blocks.data);
   }
 
+  MUSLIN_FN void keep_near(Arena& near, size_t room, const Model& model) {
+    near.take_within(room, system.particles, model.vertex_count);
+  }
+
   MUSLIN_FN void read_constants(const Model& model) {
     system.constants = *static_cast<const ParticleConstants*>(model.solver_constants);
   }

@@ -128,7 +128,7 @@ MUSLIN_FN void gather_held_terms(const Model& model, const State& state, LinearS
     const int lane = vertex % kBlock;
     VertexTerm<float> term = {
         load3<float>(own.force, lane),
-        load6<float>(own.elastic, lane) + load6<float>(own.ambient, lane) + load6<float>(own.contact, lane)};
+        load6<float>(system.krylov[vertex / kBlock].diagonal, lane) + load6<float>(own.contact, lane)};
     if (spring > 0) {
       const Vec3<float> stretch = state.displacement[vertex].xyz - state.attachments[vertex].to_anchor;
       term = {stretch * spring, plus_identity(Sym3<float>{}, spring)};

@@ -72,19 +72,17 @@ MUSLIN_COLD bool follow_tempo(Executor& executor, Task& task, Progress& progress
   });
   // The *surprise* is what the mean velocity has beyond that of the trend, which for smooth motion is
   // -4 (w h)^2 times the velocity.
-  const auto mean_of = [&](const auto& term) {
-    return executor.sum_packs(model.vertex_count, task.partial_sums, [&](int vertex) {
-      const Vec3<Real> velocity = load<Real>(state.displacement + vertex).xyz * Real(1 / h);
-      const Vec3<Real> surprise = velocity - load<Real>(state.velocity + vertex).xyz -
-                                  load<Real>(state.trend + vertex).xyz * Real(h / 2);
-      return term(velocity, surprise) * load<Real>(state.predictor + vertex).mass *
-             load<Real>(state.mobility + vertex);
-    }) / model.mass;
-  };
-  const float speed = mean_of([](Vec3<Real> velocity, Vec3<Real>) { return norm_squared(velocity); });
-  const float along =
-      mean_of([](Vec3<Real> velocity, Vec3<Real> surprise) { return dot(velocity, surprise); });
-  const float rms = sqrt(mean_of([](Vec3<Real>, Vec3<Real> surprise) { return norm_squared(surprise); }));
+  const auto sums = sum_terms(executor, task, model.vertex_count, [&](int vertex) {
+    const Vec3<Real> velocity = load<Real>(state.displacement + vertex).xyz * Real(1 / h);
+    const Vec3<Real> surprise = velocity - load<Real>(state.velocity + vertex).xyz -
+                                load<Real>(state.trend + vertex).xyz * Real(h / 2);
+    const Real mass = load<Real>(state.predictor + vertex).mass * load<Real>(state.mobility + vertex);
+    return terms_of(Vec3<Real>{norm_squared(velocity), dot(velocity, surprise), norm_squared(surprise)} *
+                    mass);
+  });
+  const float speed = sums.of[0] / model.mass;
+  const float along = sums.of[1] / model.mass;
+  const float rms = sqrt(sums.of[2] / model.mass);
   if (signals.raised(kBodyMoves) || !(rms < kImpactSurprise)) return false;
 
   const float smooth = -along / (4 * h * h * (speed + kSlowSpeed * kSlowSpeed));

@@ -3,6 +3,8 @@
 // a stiff weave, and is the same few phases on both backends, with nothing to factorise.
 #pragma once
 
+#include "kernels/data/sums.h"
+#include "kernels/math/runs.h"
 #include "kernels/solvers/projective/bodies.h"
 
 namespace muslin::MUSLIN_TARGET {
@@ -20,103 +22,109 @@ struct Patch {
   }
 };
 
-/// The sum of term(lane) over a block, by halves, which a CPU takes in whole registers.
-template <class Term>
-MUSLIN_FN float sum_lanes(const Term& term) {
-  static_assert(kBlock == 16);
-  float fours[4];
-  for (int k = 0; k < 4; ++k) fours[k] = (term(k) + term(k + 8)) + (term(k + 4) + term(k + 12));
-  return (fours[0] + fours[2]) + (fours[1] + fours[3]);
+/// What a vertex adds to the Hessian of its patch on a level. One that is pinned is all boundary.
+template <class Real>
+MUSLIN_FN Terms<Real, 6> patch_hessian_term(const State& state, const LinearSystem& system, int level,
+                                            int vertex) {
+  const SystemBlock& own = system.blocks[vertex / kBlock];
+  const int lane = vertex % kBlock;
+  const Real fraction = max(load<Real>(system.constants.boundary[vertex / kBlock].of_level[level] + lane),
+                            Real(1) - load<Real>(state.mobility + vertex));
+  const auto [diagonal, off] = load6<Real>(own.ambient, lane) + load6<Real>(own.contact, lane) +
+                               load6<Real>(own.elastic, lane) * fraction;
+  return {{diagonal.x, diagonal.y, diagonal.z, off.x, off.y, off.z}};
 }
 
-/// What one block adds to the Hessian of its patch on each level. A pinned vertex is all boundary.
-MUSLIN_FN void sum_block_hessians(const State& state, LinearSystem& system, int block) {
-  const SystemBlock& own = system.blocks[block];
-  const auto sum = [](const auto& entry) {
-    const auto of = [&](int k) { return sum_lanes([&](int lane) { return entry(k, lane); }); };
-    return Sym3<float>{{of(0), of(1), of(2)}, {of(3), of(4), of(5)}};
-  };
-  const Sym3<float> common =
-      sum([&](int k, int lane) { return own.ambient[k][lane] + own.contact[k][lane]; });
-  for (int level = 0; level < system.constants.levels; ++level) {
-    float fractions[kBlock];
-    for (int lane = 0; lane < kBlock; ++lane) {
-      const int vertex = block * kBlock + lane;
-      fractions[lane] = max(system.constants.boundary[vertex].of_level[level], 1 - state.mobility[vertex]);
-    }
-    system.block_hessians[level * system.level_start[1] + block] =
-        common + sum([&](int k, int lane) { return own.elastic[k][lane] * fractions[lane]; });
-  }
-}
-
-MUSLIN_FN void sum_patch_hessian(LinearSystem& system, int index) {
+MUSLIN_FN void factorise_patch(LinearSystem& system, int index) {
   const Patch patch(system, index);
-  Sym3<float> sum{};
-  for (int block = patch.begin; block < patch.end; ++block)
-    sum = sum + system.block_hessians[patch.level * system.level_start[1] + block];
-  system.patch_factors[index] = factorise(sum);
-}
-
-MUSLIN_FN void restrict_block(LinearSystem& system, int block) {
-  const auto of = [&](int k) {
-    return sum_lanes([&](int lane) { return system.blocks[block].residual[k][lane]; });
-  };
-  store(system.block_residuals + block, Vec3<float>{of(0), of(1), of(2)});
+  const Sym3<float>* hessians = system.block_hessians + ptrdiff_t{patch.level} * system.level_start[1];
+  system.patch_factors[index] =
+      factorise(add_in_runs<4>(Sym3<float>{}, patch.begin, patch.end, [&](int k) { return hessians[k]; }));
 }
 
 MUSLIN_FN void correct_patch(LinearSystem& system, int index) {
   const Patch patch(system, index);
-  Vec3<float> sum = zero3<float>();
-  for (int block = patch.begin; block < patch.end; ++block) sum = sum + system.block_residuals[block].xyz;
-  store(system.patch_corrections + index, solve(system.patch_factors[index], sum));
+  const Factors<float> factors = system.patch_factors[index];
+  const Vec3<float> sum = add_in_runs<16>(zero3<float>(), patch.begin, patch.end,
+                                          [&](int block) { return system.block_residuals[block].xyz; });
+  store(system.patch_corrections + index, solve(factors, sum));
+}
+
+template <class Real>
+MUSLIN_FN Vec3<Real> residual_at(const LinearSystem& system, int vertex) {
+  return load3<Real>(system.krylov[vertex / kBlock].residual, vertex % kBlock);
+}
+
+/// A pack's residuals, and the factors of their own blocks.
+template <class Real>
+struct Unbalanced {
+  Vec3<Real> residual;
+  Factors<Real> factors;
+};
+
+template <class Real>
+MUSLIN_FN Unbalanced<Real> unbalanced_at(const LinearSystem& system, int vertex) {
+  const auto& factors = system.krylov[vertex / kBlock].factors;
+  return {residual_at<Real>(system, vertex),
+          {load3<Real>(factors, vertex % kBlock), load3<Real>(factors + 3, vertex % kBlock)}};
 }
 
 /// Stores the preconditioned residual, and returns its dot product with the residual.
 template <class Real>
-MUSLIN_FN Real precondition_vertex(const Model& model, const State& state, LinearSystem& system, int vertex) {
+MUSLIN_FN Real precondition_vertex(const Model& model, const State& state, LinearSystem& system, int vertex,
+                                   const Unbalanced<Real>& at) {
   const int block = vertex / kBlock;
-  const Vec3<Real> residual = load3<Real>(system.blocks[block].residual, vertex % kBlock);
-  const auto& factors = system.blocks[block].factors;
-  Vec3<Real> result =
-      solve(Factors<Real>{load3<Real>(factors, vertex % kBlock), load3<Real>(factors + 3, vertex % kBlock)},
-            residual);
-  for (int level = 0; level < system.constants.levels; ++level)
-    result = result +
-             spread<Real>(system.patch_corrections[system.level_start[level] + (block >> (2 * level))].xyz);
-  result = result * load<Real>(state.mobility + vertex);
+  const Real mobility = load<Real>(state.mobility + vertex);
+  const Vec3<Real> own = solve(at.factors, at.residual);
+  const Vec3<Real> result =
+      add_in_runs<kMaxCoarseLevels>(
+          own, 0, system.constants.levels,
+          [&](int level) {
+            return spread<Real>(
+                system.patch_corrections[system.level_start[level] + (block >> (2 * level))].xyz);
+          }) *
+      mobility;
   store(system.preconditioned + vertex, result);
   for_each_held<Real>(model, state, vertex, [&](int held, const BodyPoint& point, float spring) {
     if (spring == 0)
       store(system.preconditioned + held, point.moved_by(system.bodies[point.index].preconditioned));
   });
-  return dot(residual, result);
+  return dot(at.residual, result);
 }
 
-/// Starts a new phase, and ends it.
-template <class Executor>
-MUSLIN_FN void build_preconditioner(Executor& executor, const State& state, LinearSystem& system) {
-  if (system.constants.levels == 0) return;
-  executor.each(system.level_start[1], [&](int block) { sum_block_hessians(state, system, block); });
-  executor.barrier();
-  executor.each(system.level_start[system.constants.levels],
-                [&](int patch) { sum_patch_hessian(system, patch); });
-  executor.barrier();
-}
-
-/// May follow, in the same phase, a loop over packs of vertices that wrote their own residuals: each pack
-/// stays with its thread. Returns residual . preconditioned residual.
-template <class Executor>
-MUSLIN_FN float precondition(Executor& executor, const Task& task, LinearSystem& system) {
-  if (system.constants.levels > 0) {
-    executor.barrier();
-    executor.each(system.level_start[1], [&](int block) { restrict_block(system, block); });
-    executor.barrier();
-    executor.each(system.level_start[system.constants.levels],
-                  [&](int patch) { correct_patch(system, patch); });
-    executor.barrier();
+/// Sets the patches' corrections, and ends a phase. find(vertex) gives a pack as Unbalanced. With `is_new`,
+/// the patches' Hessians are found as well.
+template <class Executor, class Find>
+MUSLIN_FN void correct_patches(Executor& executor, const Task& task, LinearSystem& system, bool is_new,
+                               const Find& find) {
+  const int levels = system.constants.levels;
+  for (int level = 0; is_new && level < levels; ++level) {
+    executor.each_block_sum(
+        task.model.vertex_count,
+        [&](int vertex) {
+          return patch_hessian_term<typename Executor::Real>(task.state, system, level, vertex);
+        },
+        [&](int block, const Terms<float, 6>& sums) {
+          system.block_hessians[level * system.level_start[1] + block] = {sums.vector(), sums.vector(3)};
+        });
   }
-  const float sum = executor.sum_packs(task.model.vertex_count, task.partial_sums, [&](int vertex) {
-    return precondition_vertex<typename Executor::Real>(task.model, task.state, system, vertex);
+  executor.each_block_sum(
+      task.model.vertex_count, [&](int vertex) { return terms_of(find(vertex).residual); },
+      [&](int block, const Terms<float, 3>& sums) { store(system.block_residuals + block, sums.vector()); });
+  executor.barrier();
+  executor.each(system.level_start[levels], [&](int patch) {
+    if (is_new) factorise_patch(system, patch);
+    correct_patch(system, patch);
+  });
+  executor.barrier();
+}
+
+/// Once the patches and the bodies have their parts. Returns residual . preconditioned residual, and ends a
+/// phase.
+template <class Executor, class Find>
+MUSLIN_FN float precondition(Executor& executor, const Task& task, LinearSystem& system, const Find& find) {
+  const float sum = sum_packs(executor, task, task.model.vertex_count, [&](int vertex) {
+    return precondition_vertex(task.model, task.state, system, vertex, find(vertex));
   });
   return with_bodies(sum, task.model, system, &BodyRow::residual_work);
 }

@@ -212,8 +212,7 @@ struct VbdSolver {
           .run();
     };
     if (progress.substep == model.command.substeps - 1) {
-      progress.residual =
-          residual_of(model, executor.sum_packs(model.vertex_count, task.partial_sums, unbalanced));
+      progress.residual = residual_of(model, sum_packs(executor, task, model.vertex_count, unbalanced));
     } else {
       executor.each_pack(model.vertex_count, [&](int vertex) {
         if (any(load<Real>(task.state.mobility + vertex) == Real(0) &&
