@@ -6,7 +6,7 @@ namespace {
 
 MUSLIN_SUITE(Ordering, Quick, Quick);
 
-constexpr double kStep = 1.0 / 300;
+constexpr double kOrderedStep = 1.0 / 300;
 constexpr float kLift = 2e-4F;  ///< In each step [m].
 
 /// A sheet floats without gravity, under a hand with two grippers. The second is compliant, and has a pad.
@@ -17,7 +17,7 @@ struct Stand {
     rigid = world.add_gripper(hand, {.point = {0.04, 0.04, 0}, .radius = 0.025, .max_force = max_force});
     soft = world.add_gripper(
         hand, {.point = {-0.04, -0.04, 0}, .radius = 0.01, .compliance = 0.01, .pad = hand.id});
-    world.step(kStep);
+    world.step(kOrderedStep);
   }
 
   World world;
@@ -56,7 +56,7 @@ struct Ordered {
     arrays.poses.write(poses);
     grippers.write(closed);
     resets.write(anew);
-    check(muslin_batch_enqueue_step(batch.handle(), kStep, &arrays.exchange));
+    check(muslin_batch_enqueue_step(batch.handle(), kOrderedStep, &arrays.exchange));
   }
   void wait() const { check(muslin_batch_wait(batch.handle())); }
 
@@ -111,7 +111,7 @@ TEST_P(Ordering, AnEpisodeNeedsNoWaitAndGivesTheBitsOfWaiting) {
   for (const uint32_t k : {0, 1}) {
     for (muslin_world* world : {enqueued.batch[k], waited.batch[k]}) {
       Body{world, model.hand.id}.add(sphere(kZ, 0.01));
-      check(muslin_world_step(world, kStep));
+      check(muslin_world_step(world, kOrderedStep));
     }
     EXPECT_EQ(bits_of(enqueued.batch[k]), bits_of(waited.batch[k]));
   }
@@ -164,19 +164,19 @@ TEST_P(Ordering, RefusesWhatItCannotDoAndChangesNothing) {
     EXPECT_TRUE(mentions(muslin_last_error(), part)) << muslin_last_error();
   };
   muslin_exchange exchange = ordered.arrays.exchange;
-  expect_refusal(muslin_world_enqueue_step(model.world.handle(), kStep, &exchange),
+  expect_refusal(muslin_world_enqueue_step(model.world.handle(), kOrderedStep, &exchange),
                  "only the worlds of a batch");
   exchange.gripper_capacity = 1;
-  expect_refusal(muslin_batch_enqueue_step(ordered.batch.handle(), kStep, &exchange),
+  expect_refusal(muslin_batch_enqueue_step(ordered.batch.handle(), kOrderedStep, &exchange),
                  "gripper_capacity is 1");
   exchange.poses = nullptr;
-  expect_refusal(muslin_batch_enqueue_step(ordered.batch.handle(), kStep, &exchange), "needs poses");
+  expect_refusal(muslin_batch_enqueue_step(ordered.batch.handle(), kOrderedStep, &exchange), "needs poses");
   EXPECT_EQ(bits_of(ordered.batch[0]), before);
 
   static_cast<void>(model.world.add_gripper(model.hand, {.spacing = 0.01}));
   exchange.resets = nullptr;
   exchange.gripper_capacity = 3;
-  expect_refusal(muslin_world_enqueue_step(model.world.handle(), kStep, &exchange), "has a spacing");
+  expect_refusal(muslin_world_enqueue_step(model.world.handle(), kOrderedStep, &exchange), "has a spacing");
 }
 
 /// Plays the same steps with and without waits. make(def) gives a World, and move(world, step) sets its
@@ -188,9 +188,9 @@ void expect_no_matter_when_it_waits(const muslin_world_def& def, int steps, cons
   const World waited = make(on_cpu(def));
   for (int step = 1; step <= steps; ++step) {
     move(enqueued, step);
-    check(muslin_world_enqueue_step(enqueued.handle(), kStep, nullptr));
+    check(muslin_world_enqueue_step(enqueued.handle(), kOrderedStep, nullptr));
     move(waited, step);
-    waited.step(kStep);
+    waited.step(kOrderedStep);
   }
   EXPECT_EQ(bits_of(enqueued.handle()), bits_of(waited.handle()));
 }
@@ -216,7 +216,7 @@ TEST_P(Ordering, APadPushesClothThatHasComeClearWithoutAWait) {
   const World world = make(on_cpu(def()));
   for (int step = 1; step <= std::ssize(heights); ++step) {
     move(world, step);
-    world.step(kStep);
+    world.step(kOrderedStep);
   }
   EXPECT_LT(positions_of(world.handle())[2], -0.001);
 }
