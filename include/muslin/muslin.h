@@ -124,7 +124,8 @@ typedef struct muslin_world_def {
   uint32_t thread_count; /**< CPU backend: at most 1024. 0 (default) picks from the cores and the mesh. */
   muslin_solver solver;
   /** VBD's sweeps, PD's outer iterations or position Verlet's passes in each substep, at most 10000.
-   *  0 (default) picks them. Fixed sweeps do not keep VBD from handing a substep to PD. */
+   *  0 (default) picks them. Fixed sweeps do not keep VBD from handing a substep to PD, and PD takes more
+   *  in a substep that would blow up. */
   uint32_t iterations;
   double max_substep; /**< No substep is longer [s]. 0 (default) sets no bound of the caller's. */
   /** Use substeps of this length [s], at most max_substep. 0 (default) picks from fabric and mesh, and lets

@@ -138,6 +138,9 @@ inline constexpr int kIterationsWithGeometry = 4;
 inline constexpr float kLoadGrowth = 16;
 /// A solve that leaves the cloth's velocity this far off [m/s] is done again in halves.
 inline constexpr float kMaxVelocityError = 0.01F;
+/// A solve goes on past the caller's count of iterations while it is this far off [m/s]. The next substeps
+/// would make more of such an error.
+inline constexpr float kMaxErrorOfFixedCount = 0.1F;
 /// How often a substep is halved at most: for a solve that does not converge, and for a pair that would
 /// cross.
 inline constexpr int kMaxHalvings = 6;
@@ -189,7 +192,8 @@ inline constexpr float kImpactSurprise = 0.025F;
 /// That still takes a step of 2 ms in one.
 inline constexpr float kNearPairsThatPay = 0.5F;
 inline constexpr float kStretchOfUsual = 1.22F;
-/// The same holds under this RMS speed [m/s]. In long substeps slack cloth chatters too much to fall asleep.
+/// The same holds under this RMS speed [m/s], or under kCalmingSpeed if no body drives the cloth. What the
+/// solves of long substeps leave would keep slack cloth chattering for ever.
 inline constexpr float kSettlingSpeed = 1e-3F;
 /// The count of substeps changes only for more than this factor.
 inline constexpr float kMinLengthening = 1.25F;

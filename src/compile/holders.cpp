@@ -70,8 +70,8 @@ void adopt(Body& body, const RigidState& state, const Vector3& origin) {
   body.angular_velocity = widen(state.angular_velocity);
 }
 
-std::vector<Grip> grips_of(const Scene& scene, const Vector3& origin) {
-  std::vector<Grip> grips;
+void write_grips(const Scene& scene, const Vector3& origin, Grip* grips) {
+  Grip* next = grips;
   for (const Gripper& gripper : scene.grippers) {
     const auto body = static_cast<int>(scene.holder_index(gripper.def.body));
     const Hold first = gripper.first_hold();
@@ -85,8 +85,8 @@ std::vector<Grip> grips_of(const Scene& scene, const Vector3& origin) {
                                0};
     const Hold hold = gripper.holds() ? gripper.hold : Hold{};
     const GripEnd open = gripper.state == MUSLIN_GRIPPER_SLIPPED ? GripEnd::kSlipped : GripEnd::kOpened;
-    grips.push_back({design, hold.stiffness, hold.max_force, hold.interval, hold.wait, hold.intervals_left,
-                     vec3(hold.pull), gripper.holds() ? GripEnd::kHolds : open});
+    *next++ = {design,    hold.stiffness,      hold.max_force,  hold.interval,
+               hold.wait, hold.intervals_left, vec3(hold.pull), gripper.holds() ? GripEnd::kHolds : open};
   }
   scene.for_each_pad([&](const Gripper& gripper, uint32_t bit) {
     GripDesign& design = grips[scene.gripper_index(gripper.id)].design;
@@ -97,7 +97,6 @@ std::vector<Grip> grips_of(const Scene& scene, const Vector3& origin) {
         design.pad_body = body;
     }
   });
-  return grips;
 }
 
 bool adopt(Gripper& gripper, const Grip& grip) {

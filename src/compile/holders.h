@@ -14,7 +14,8 @@ RigidBody rigid_body_of(const Body& body, const RigidState& state);
 /// Takes the pose and the velocities.
 void adopt(Body& body, const RigidState& state, const Vector3& origin);
 
-std::vector<Grip> grips_of(const Scene& scene, const Vector3& origin);
+/// One for each gripper. It allocates nothing.
+void write_grips(const Scene& scene, const Vector3& origin, Grip* grips);
 /// Takes what steps have made of the grip. Returns true if the gripper held before, and no longer does.
 bool adopt(Gripper& gripper, const Grip& grip);
 

@@ -90,12 +90,15 @@ void DeviceState::read_velocities(Cloth& cloth) const {
   read_motion(cloth, job_.state.velocity + 0, &VertexMotion::velocity, Vector3::Zero());
 }
 
-void DeviceState::read_grasps(Scene& scene) const {
+bool DeviceState::read_grasps(Scene& scene) {
+  if (control().grasp_changes == grasp_changes_read_) return false;
   const State& state = job_.state;
   const int count = job_.model.vertex_count;
   adopt_grasps(scene, constants_->layout->numbering(), frame_.origin,
                download(backend_, state.anchors + 0, count), download(backend_, state.grip_of + 0, count),
                download(backend_, state.spared + 0, count));
+  grasp_changes_read_ = control().grasp_changes;
+  return true;
 }
 
 std::vector<float> DeviceState::read_creases(const Cloth& cloth) const {

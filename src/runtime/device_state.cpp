@@ -1,6 +1,7 @@
 #include "src/runtime/device_state.h"
 
 #include <bit>
+#include <tuple>
 #include <utility>
 
 #include "src/compile/command.h"
@@ -136,6 +137,7 @@ void DeviceState::adopt(Memory memory, std::shared_ptr<const Constants> constant
   last_layout_.reset();
   frame_ = std::move(frame);
   summary_ = std::move(summary);
+  grasp_changes_read_ = 0;
 
   static_cast<Topology&>(job_.model) = constants_->layout->topology;
   static_cast<Materials&>(job_.model) = constants_->materials;
@@ -231,6 +233,7 @@ void DeviceState::load_torn(const Scene& scene, const LastingState& lasting) {
   const int pair_count = control().progress.pair_count;
   summary_ = std::move(before);
   Progress& progress = own_control().progress;
+  own_control().grasp_changes = 0;
   progress.pair_count = pair_count;
   progress.pairs_are_valid = false;
   progress.calm = 0;
@@ -251,9 +254,15 @@ void DeviceState::copy_from(const DeviceState& other) {
 }
 
 bool DeviceState::has_room_for(const DeviceState& other) const {
-  return is_loaded() && other.is_loaded() && constants_->layout == other.constants_->layout &&
-         schedule().is_membrane == other.schedule().is_membrane &&
-         pairs_.capacity >= other.control().progress.pair_count;
+  if (!is_loaded() || !other.is_loaded()) return false;
+  // All that the sizes of the arrays go by.
+  const auto sizes = [](const DeviceState& state) {
+    const Topology& counts = state.job_.model;
+    return std::tuple(state.constants_->layout->meshes.get(), state.schedule().is_membrane, counts.node_count,
+                      counts.body_count, counts.wrench_count, counts.rigid_body_count, counts.grip_count,
+                      counts.query_count);
+  };
+  return sizes(*this) == sizes(other) && pairs_.capacity >= other.control().progress.pair_count;
 }
 
 void DeviceState::follow_copy(const DeviceState& other) {
@@ -312,9 +321,8 @@ void DeviceState::fill_holders(const Scene& scene) {
     rigid.end_shape = owners.shape_start[index + 1];
   }
   bool& grips_work = job_.model.command.grips_work = false;
-  const std::vector<Grip> grips = grips_of(scene, frame_.origin);
-  std::ranges::copy(grips, own.grips.data);
-  for (const Grip& grip : grips)
+  write_grips(scene, frame_.origin, own.grips.data);
+  for (const Grip& grip : std::span(own.grips.data, job_.model.grip_count))
     grips_work |= grip.stiffness > 0 || grip.design.stiffness > 0 || grip.design.max_force > 0;
 }
 

@@ -62,8 +62,8 @@ class DeviceState {
   /// These update Cloth::motion, unless the cloth is newer than the layout.
   void read_positions(Cloth& cloth) const;
   void read_velocities(Cloth& cloth) const;
-  /// Brings the grippers' pins and spared vertices up to date.
-  void read_grasps(Scene& scene) const;
+  /// Brings the grippers' pins and spared vertices up to date. False if they were.
+  bool read_grasps(Scene& scene);
   /// For each hinge. Empty for a cloth that is newer than the layout.
   [[nodiscard]] std::vector<float> read_creases(const Cloth& cloth) const;
   [[nodiscard]] Vector3 read_position(int node) const;
@@ -105,6 +105,7 @@ class DeviceState {
   size_t capacity_ = 0;
   PairStore pairs_;
   HostImage summary_;
+  uint32_t grasp_changes_read_ = 0;
 };
 
 }  // namespace muslin

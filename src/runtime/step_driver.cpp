@@ -176,7 +176,7 @@ bool StepDriver::catch_up(const char* summary, const Backlog& backlog) {
   const Progress progress = control().progress;
   const bool has_finished_some = progress.steps > before.progress.steps;
   if (has_finished_some) account_finished_steps(before);
-  if (control().grasp_changes != before.grasp_changes) read_grasps();
+  read_grasps();
 
   if (progress.outcome == Outcome::kDone) {
     if (has_finished_some) {
@@ -246,7 +246,7 @@ void StepDriver::read_holders() {
 }
 
 void StepDriver::read_grasps() {
-  instance_.device().read_grasps(scene_);
+  if (!instance_.device().read_grasps(scene_)) return;
   const Grip* grip = instance_.device().summary().grips.data;
   for (Gripper& gripper : scene_.grippers) {
     const bool was_open = !gripper.holds();

@@ -36,6 +36,21 @@ TEST(Pace, OnlySlowMotionInContactTakesLongSubsteps) {
   EXPECT_EQ(rate_of_swaying(sleepless, 0), 600);
 }
 
+/// Sheets lie slack over a ball. What the solves of long substeps leave would keep their folds ringing.
+TEST(Pace, ClothThatNothingDrivesComesToRest) {
+  for (const double turn : {0.00001, 0.00002, 0.00003}) {
+    World world(projective(), {.air_damping = 3});
+    world.add_body({plane(), sphere(kZ * 0.05, 0.05)});
+    std::vector<Cloth> pile;
+    pile.reserve(4);
+    for (int k = 0; k < 4; ++k)
+      pile.push_back(
+          world.add_cloth(sheet(0.3, 0.3, 0.025).turned(kZ, 0.4 * k + turn).moved(kZ * (0.2 + 0.02 * k))));
+    world.run(2.7);
+    for (const Cloth& cloth : pile) EXPECT_LT(greatest_norm(cloth.velocities()), 0.02) << turn;
+  }
+}
+
 TEST(Pace, TheCallersBoundHolds) {
   muslin_world_def def = projective();
   def.max_substep = 1.0 / 400;

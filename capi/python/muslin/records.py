@@ -42,7 +42,8 @@ class SolverOptions(TypedDict, total=False):
 
     solver: Solver
     #: VBD's sweeps, PD's outer iterations or position Verlet's passes in each substep, at most 10000. 0
-    #: (default) picks them. Fixed sweeps do not keep VBD from handing a substep to PD.
+    #: (default) picks them. Fixed sweeps do not keep VBD from handing a substep to PD, and PD takes more in a
+    #: substep that would blow up.
     iterations: int
     #: No substep is longer [s]. 0 (default) sets no bound of the caller's.
     max_substep: float

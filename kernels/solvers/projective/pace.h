@@ -59,6 +59,28 @@ MUSLIN_FN bool is_lively(const Command& command, const RigidBody& body) {
          norm(body.next_angular_velocity) > kLivelySpin;
 }
 
+/// Raises kStirred if a body that moves holds or touches cloth.
+template <class Executor>
+MUSLIN_FN void find_drivers(Executor& executor, const Task& task, const Progress& progress,
+                            const Signals& signals) {
+  using Real = typename Executor::Real;
+  const State& state = task.state;
+  const auto check = [&](int body) {
+    if (body <= 0) return;
+    // One with mass is never quite still.
+    const BodyMotion& motion = state.motions[body];
+    const float least = motion.spans_substep ? kSettlingSpeed * task.model.command.substep : 0;
+    if (norm_squared(motion.travel) > least * least || (motion.half_angle != 0 && !motion.spans_substep))
+      signals.raise(kStirred);
+  };
+  executor.each_pack(whole_blocks(progress.near_count), [&](int pair) {
+    const PairBlock& block = task.pair_work.near[pair / kBlock];
+    for_each_lane(lane_bits(load<Real>(block.body + pair % kBlock) > Real(0)),
+                  [&](int k) { check(block.body[pair % kBlock + k]); });
+  });
+  executor.each(task.model.vertex_count, [&](int vertex) { check(state.anchors[vertex].body); });
+}
+
 /// Brings the tempo up to date after a solve, and ends a phase. False if the motion was not smooth.
 template <class Executor>
 MUSLIN_COLD bool follow_tempo(Executor& executor, Task& task, Progress& progress) {
@@ -70,6 +92,7 @@ MUSLIN_COLD bool follow_tempo(Executor& executor, Task& task, Progress& progress
   executor.each(model.rigid_body_count, [&](int index) {
     if (is_lively(model.command, state.rigid_bodies[index])) signals.raise(kBodyMoves);
   });
+  find_drivers(executor, task, progress, signals);
   // The *surprise* is what the mean velocity has beyond that of the trend, which for smooth motion is
   // -4 (w h)^2 times the velocity.
   const auto sums = sum_terms(executor, task, model.vertex_count, [&](int vertex) {
@@ -90,7 +113,8 @@ MUSLIN_COLD bool follow_tempo(Executor& executor, Task& task, Progress& progress
   const float before = min(progress.tempo, tempo_for(model.command.projective_substep));
   const bool pays =
       static_cast<float>(progress.near_count) > kNearPairsThatPay * static_cast<float>(model.vertex_count);
-  const bool moves = speed > kSettlingSpeed * kSettlingSpeed;
+  const float slowest = signals.raised(kStirred) ? kSettlingSpeed : kCalmingSpeed;
+  const bool moves = speed > slowest * slowest;
   const float least = pays && moves ? 0 : tempo_for(kStretchOfUsual * model.command.projective_substep);
   progress.tempo =
       min(max(max(before + (smooth - before) * (h / (h + kTempoTime)), (before + rough) / 2), least),

@@ -188,7 +188,9 @@ struct ProjectiveSolver {
       const bool enough = done == kMaxOuterIterations ||
                           (has_converged && (!is_long || done >= kIterationsForPieces ||
                                              weigh_pieces(executor, task, system, progress).is_balanced));
-      if (command.iterations > 0 ? done == command.iterations : enough) break;
+      const bool is_safe = !(progress.residual * command.substep > kMaxErrorOfFixedCount);
+      const bool has_counted = done >= command.iterations && (is_safe || done >= kMaxOuterIterations);
+      if (command.iterations > 0 ? has_counted : enough) break;
       take_step(executor, task, progress, done > 0 ? renew_matrix(executor, task) : gamma, calming, least,
                 relaxation);
     }
