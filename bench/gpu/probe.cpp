@@ -80,6 +80,7 @@ void step(const char* file, Options options) {
   Workload scene = shake(load_snapshot(file), HangerScene::kShakeStart);
   if (fold > 0) scene.path = shirt_fold(fold).path;
   Player player(scene, {MUSLIN_BACKEND_CUDA}, worlds, solver.empty() ? nullptr : &settings);
+  player.wait();  // the first one makes room for more pairs, by a copy that is no part of a step
   const muslin_world_info before = player.info();
   const size_t allocations_before = host_allocations;
   for (int done = 0; done < steps; ++done) {

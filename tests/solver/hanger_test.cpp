@@ -62,5 +62,20 @@ TEST_P(Shirt, StaysOnAShakenHangerAndNeverCrossesItOrItself) {
   EXPECT_TRUE(world.warnings().empty());
 }
 
+/// It falls onto the hanger, and no part of it gets much faster than by falling all the time.
+TEST(HungWeave, DoesNotBlowUpUnderASingleIteration) {
+  constexpr double kTime = 0.15;
+  muslin_world_def settings = world_def(MUSLIN_BACKEND_CPU, MUSLIN_SOLVER_PD);
+  settings.iterations = 1;
+  World world(settings, {.air_density = 1.2});
+  world.add_body(hanger_shapes(initialised(muslin_hanger_def_init)), 0.3);
+  const Cloth shirt = world.add_cloth(tshirt(), {.fabric = preset_named("poplin")});
+  for (int step = 0; step < kTime * 600; ++step) {
+    world.step(1.0 / 600);
+    ASSERT_LT(greatest_norm(shirt.velocities()), 3 * kGravity * kTime) << step;
+  }
+  EXPECT_LT(world.info().iteration_count, 2 * world.info().substep_count);
+}
+
 }  // namespace
 }  // namespace muslin::test

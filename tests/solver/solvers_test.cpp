@@ -62,21 +62,6 @@ TEST(Solvers, ProjectiveDynamicsTakesFourTimesTenIterationsWhenTold) {
   EXPECT_EQ(info.linear_iteration_count, 30U * 4 * 10);
 }
 
-/// The shirt lands on a bar. No part of it can get much faster than by falling all the time.
-TEST(Solvers, ASingleIterationDoesNotBlowUpAWeave) {
-  constexpr double kTime = 0.1;
-  muslin_world_def def = on_cpu(MUSLIN_SOLVER_PD);
-  def.iterations = 1;
-  World world(def);
-  const Mesh shirt = tshirt();
-  const double bottom = std::ranges::min(shirt.points, {}, &Vector::z).z;
-  world.add_body(
-      {capsule({-1, 0, bottom - 0.015}, {1, 0, bottom - 0.015}, 0.01), plane(kZ * (bottom - 0.02))});
-  const Cloth cloth = world.add_cloth(shirt, {.fabric = preset_named("poplin")});
-  world.run(kTime, [&](double) { ASSERT_LT(greatest_norm(cloth.velocities()), 5 * kGravity * kTime); });
-  EXPECT_LT(world.info().iteration_count, 4 * world.info().substep_count);
-}
-
 TEST(Solvers, ProjectiveDynamicsWorksUntilItMeetsItsTolerance) {
   uint64_t work = 0;
   for (const double tolerance : {3.0, 0.3, 0.03}) {
