@@ -6,16 +6,17 @@
 
 namespace muslin::MUSLIN_TARGET {
 
-/// One of `parts` threads' part of a copy. The size is a multiple of the word's.
+/// One of `parts` threads' part of a copy; on the CPU, the first does it all. The size is a multiple of the
+/// word's.
 template <class Word>
 MUSLIN_FN void copy_part(void* __restrict__ to, const void* __restrict__ from, size_t bytes, int part,
-                         int parts) {
+                         [[maybe_unused]] int parts) {
 #ifdef __CUDACC__
 #pragma unroll 4
   for (size_t word = part; word < bytes / sizeof(Word); word += parts)
     static_cast<Word*>(to)[word] = static_cast<const Word*>(from)[word];
 #else
-  if (part == 0 && parts > 0 && bytes > 0) __builtin_memcpy(to, from, bytes);
+  if (part == 0 && bytes > 0) __builtin_memcpy(to, from, bytes);
 #endif
 }
 

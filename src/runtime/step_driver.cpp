@@ -7,6 +7,7 @@
 #include "src/compile/command.h"
 #include "src/compile/holders.h"
 #include "src/compile/records.h"
+#include "src/runtime/exchange_checks.h"
 #include "src/scene/grasp.h"
 
 namespace muslin {
@@ -22,21 +23,6 @@ const StepTiming& present_timing(const Control& control) {
 }
 
 }  // namespace
-
-void check_gripper_orders(const Instance& instance, int capacity) {
-  const Scene& scene = instance.scene;
-  if (std::ssize(scene.grippers) > std::min(capacity, kMaxOrderedGrippers)) {
-    reject("the exchange's gripper_capacity is ", capacity, ", and at most ", kMaxOrderedGrippers,
-           " count, but the world has ", scene.grippers.size(), " grippers");
-  }
-  for (const Gripper& gripper : scene.grippers) {
-    if (gripper.def.spacing > 0 || is_weighed(instance.settings, scene, gripper)) {
-      reject("an exchange cannot close gripper ", gripper.id, ", which ",
-             gripper.def.spacing > 0 ? "has a spacing" : "is on a body with mass under a particle solver",
-             ": leave `grippers` out, and call muslin_gripper_close");
-    }
-  }
-}
 
 void StepDriver::step_on_host(double seconds) {
   instance_.leave_backend();

@@ -9,9 +9,6 @@
 
 namespace muslin {
 
-/// Throws unless the scene's grippers can take orders from rows of this length.
-void check_gripper_orders(const Instance& instance, int capacity);
-
 class StepDriver {
  public:
   explicit StepDriver(Instance& instance)

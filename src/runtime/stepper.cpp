@@ -1,5 +1,7 @@
 #include "src/runtime/stepper.h"
 
+#include "src/runtime/exchange_checks.h"
+
 namespace muslin {
 namespace {
 
@@ -14,18 +16,6 @@ bool within_world(World& world, const Action& action) {
   } catch (...) {
     world.driver.fail();
     return false;
-  }
-}
-
-void check_room(size_t bodies, size_t vertices, const Exchange& exchange) {
-  if ((exchange.poses != nullptr || exchange.wrenches != nullptr) &&
-      bodies > static_cast<size_t>(exchange.body_capacity)) {
-    reject("the exchange's body_capacity is ", exchange.body_capacity, ", but the world has ", bodies,
-           " bodies");
-  }
-  if (exchange.wants_vertices() && vertices > static_cast<size_t>(exchange.vertex_capacity)) {
-    reject("the exchange's vertex_capacity is ", exchange.vertex_capacity, ", but the world has ", vertices,
-           " vertices");
   }
 }
 
@@ -62,13 +52,7 @@ void Stepper::set_model(World& model) {
 
 /// A world that changes later is checked when its step comes.
 void Stepper::check_orders(WorldRange range, const Exchange& exchange) const {
-  if (exchange.resets != nullptr) {
-    if (model_ == nullptr) reject("the exchange has resets, but only the worlds of a batch have a model");
-    if (exchange.poses == nullptr) reject("an exchange with resets needs poses too");
-    if (!model_->scene.is_dynamic())
-      reject("an exchange cannot reset worlds to a model that steps on the host");
-    check_room(model_->scene.bodies.size() - 1, model_->scene.vertex_count(), exchange);
-  }
+  if (exchange.resets != nullptr) check_resets(model_, exchange);
   for (size_t index = range.first; exchange.grippers != nullptr && index < range.end(); ++index)
     check_gripper_orders(worlds_[index].instance, exchange.gripper_capacity);
 }
