@@ -33,7 +33,9 @@ def model_run(run: Path, emulator: Emulator) -> list[Finding]:
     # It follows two lines: see src/io/run/checkpoint.h.
     snapshot.write_bytes((run / "checkpoint.bin").read_bytes().split(b"\n", 2)[-1])
     steps = 6
-    _, kernel = emulator.model(snapshot, modelled.H100_MULTIPROCESSORS, "", steps=steps, seconds=modelled.STEP)
+    _, kernel = emulator.model(
+        snapshot, modelled.H100_MULTIPROCESSORS, "", steps=steps, seconds=modelled.STEP
+    )
     return [
         Finding(f"{run.name}: modelled microseconds for 1/60 s", kernel["modelled_microseconds"] / steps),
         Finding(f"{run.name}: active lanes", kernel["mean_active_lanes"]),

@@ -36,7 +36,9 @@ class Emulator:
         counts |= stats["totals"]
         return counts | {name: value for name, value in _step_kernel(stats).items() if isinstance(value, int)}
 
-    def model(self, snapshot: Path, multiprocessors: int, team: str, **options: Option) -> tuple[Counts, Record]:
+    def model(
+        self, snapshot: Path, multiprocessors: int, team: str, **options: Option
+    ) -> tuple[Counts, Record]:
         """The probe's counts, and the model of the step kernel. `team` is for MUSLIN_CUDA_TEAM."""
         counts, model = self._run("--model", snapshot, multiprocessors, team, options)
         return counts, _step_kernel(model)

@@ -1,4 +1,4 @@
-"""What the emulator's model makes of everyday steps on an H100. docs/internals/gpu.md explains each figure."""
+"""Everyday steps on an H100, by the emulator's model. docs/internals/gpu.md explains each figure."""
 
 from dataclasses import dataclass, field
 
@@ -38,7 +38,9 @@ SCENES = [
 
 def model_scene(emulator: Emulator, scene: Scene) -> list[Finding]:
     snapshot = emulator.save(f"model of {scene.name}", **scene.made)
-    counts, kernel = emulator.model(snapshot, scene.multiprocessors, scene.team, seconds=STEP, **scene.stepped)
+    counts, kernel = emulator.model(
+        snapshot, scene.multiprocessors, scene.team, seconds=STEP, **scene.stepped
+    )
     name = f"{scene.name}, {counts['vertices']} vertices"
     # The queries are by far the longest phase of a broad phase.
     searching = [phase for phase in kernel["phases"] if any("broad_phase.h" in at for at in phase["stack"])]

@@ -38,11 +38,14 @@ void Diagnostics::count(const DeviceState& device, const Control& before) {
 
 void Diagnostics::report_troubles(DeviceState& device, const Scene& scene) {
   const Schedule& schedule = device.schedule();
+  const bool took_more =
+      schedule.is_membrane && totals.iterations > static_cast<uint32_t>(schedule.iterations);
   // The sweeps of VBD are judged by the error that they leave in smooth motion, which a residual hardly
   // shows.
-  const bool too_few = schedule.method == Method::kVbd
-                           ? !schedule.converges
-                           : schedule.iterations > 0 && totals.residual > kResidualWorthAWarning;
+  const bool too_few =
+      schedule.method == Method::kVbd
+          ? !schedule.converges
+          : schedule.iterations > 0 && (totals.residual > kResidualWorthAWarning || took_more);
   if (too_few && !last_seen[kUnconverged]) {
     warn_once(kUnconverged,
               text(schedule.iterations, " iterations in substeps of ", schedule.substep,
