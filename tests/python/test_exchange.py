@@ -259,7 +259,8 @@ def test_a_buffer_cuts_nothing_off(world, values):
 
 
 def test_an_episode_closes_a_gripper_and_resets_through_its_arrays():
-    model = muslin.World(backend="cpu", gravity=(0, 0, 0))
+    model = muslin.World(backend="cpu")
+    model.set_environment(gravity=(0, 0, 0))
     cloth = model.add_cloth(patch())
     gripper = model.add_gripper(model.add_body(), point=cloth.positions[0], radius=1e-3)
     model.step(STEP)

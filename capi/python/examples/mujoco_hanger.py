@@ -106,7 +106,8 @@ class OntoHanger:
         yield from self.move("stretch the neck", 0.8, (0.1, 0.335, 0.13), angles=(-1.15, 0.62), hands=pulled)
         yield from self.move("stretch the neck", 0.3)
 
-        slit = np.array([-0.1, *np.add(self.where("neck_front", "rim_back")[1:], (0, 0.01))])
+        # The tip goes in above the slit's middle, or it would catch the back of the neckline.
+        slit = np.array([-0.1, *np.add(self.where("neck_front", "rim_back")[1:], (0, 0.02))])
         yield from self.move("second arm in", 0.5, slit, point=SECOND_TIP, angles=(-0.95, 0.34))
         yield from self.move(
             "second arm in", 0.5, np.add(self.command[:3], (0, -0.016, -0.012)), angles=(-0.95, 0)
