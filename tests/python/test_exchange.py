@@ -270,7 +270,7 @@ def test_an_episode_closes_a_gripper_and_resets_through_its_arrays():
     poses = np.stack([rising(0.001)] * 2)
     batch.step(STEP, poses=poses, grippers=np.array([[1], [0]], np.int32), positions=positions)
     assert_allclose(positions[:, 0, 2] - start[0, 2], [0.001, 0], atol=1e-6)
-    assert [gripper.in_world(world).state for world in batch] == ["closed", "open"]
+    assert [gripper.in_world(world).info.state for world in batch] == ["closed", "open"]
 
     batch.step(STEP, poses=poses, resets=np.array([1, 0], np.int32), positions=positions)
     assert_allclose(positions[0], start, atol=1e-6)
