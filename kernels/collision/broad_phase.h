@@ -134,7 +134,7 @@ MUSLIN_COLD bool run_broad_phase(Executor& executor, Task& task, Progress& progr
     clearing.is_far = clearing.is_clear;
     clearing.lags = 0;
   });
-  renew_shelter(executor, task, progress.age);
+  renew_shelter(executor, task, progress);
   executor.barrier();
   progress.has_all_incidences = false;
   progress.pair_count = count;

@@ -39,8 +39,13 @@ struct Segment {
   }
 };
 
+struct Exposure {
+  Shelter<float> shelter;
+  Vec3<float> normal;
+};
+
 template <class Real>
-MUSLIN_FN Shelter<float> find_shelter(const Task& task, int vertex) {
+MUSLIN_FN Exposure find_shelter(const Task& task, int vertex) {
   const Model& model = task.model;
   const Expanse<float> expanse = model.expanses[vertex];
   const int lane = vertex % kBlock;
@@ -70,18 +75,33 @@ MUSLIN_FN Shelter<float> find_shelter(const Task& task, int vertex) {
       });
   // Folded into n layers, a piece has 1 / n of its area.
   const float side = min(expanse.breadth, expanse.side / sqrt(own_layers));
-  return {kAirDepthPerSide * side / layers, 1 - 1 / layers, 0, 0};
+  return {{kAirDepthPerSide * side / layers, 1 - 1 / layers, 0, 0}, face * (1 / norm(face))};
 }
 
-/// After a broad phase, `elapsed` seconds from the one before. It needs no phase of its own.
+/// Air that a vertex takes on shares its momentum. If it got that for nothing, a flap that swings in and out
+/// of shelter would pump itself up. Air that it sheds takes its own momentum along.
+MUSLIN_FN void entrain_air(Task& task, int vertex, float depth_before, const Exposure& now) {
+  State& state = task.state;
+  if (depth_before == 0 || !(now.shelter.air_depth > depth_before) || state.mobility[vertex] == 0) return;
+  const float per_depth = task.model.command.air.density * task.model.expanses[vertex].area;
+  const float taken = per_depth * (now.shelter.air_depth - depth_before);
+  const float fraction = taken / (state.predictor[vertex].mass + per_depth * now.shelter.air_depth);
+  Vec3<float>& velocity = state.velocity[vertex].xyz;
+  velocity = velocity - now.normal * (fraction * dot(now.normal, velocity - task.model.command.air.wind));
+}
+
+/// After a broad phase, while `progress` still has the age of the one before. It needs no phase of its own.
 template <class Executor>
-MUSLIN_FN void renew_shelter(Executor& executor, Task& task, float elapsed) {
+MUSLIN_FN void renew_shelter(Executor& executor, Task& task, const Progress& progress) {
   if (task.model.command.air.density == 0 || !task.model.command.is_implicit) return;
   executor.each(task.model.vertex_count, [&](int vertex) {
     Shelter<float>& shelter = task.state.shelter[vertex];
-    shelter.age += elapsed;
-    if (task.model.expanses[vertex].area > 0 && (shelter.air_depth == 0 || shelter.age > kShelterTime))
-      shelter = find_shelter<typename Executor::Real>(task, vertex);
+    shelter.age += progress.age;
+    if (!(task.model.expanses[vertex].area > 0) || (shelter.air_depth != 0 && shelter.age <= kShelterTime))
+      return;
+    const Exposure exposure = find_shelter<typename Executor::Real>(task, vertex);
+    if (!progress.is_asleep()) entrain_air(task, vertex, shelter.air_depth, exposure);
+    shelter = exposure.shelter;
   });
 }
 

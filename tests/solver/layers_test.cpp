@@ -108,5 +108,22 @@ TEST_P(TightTolerance, AFoldedSheetStillComesToRest) {
   expect_eight_layers_at_rest(tight, 6);
 }
 
+/// Two sheets drift along their normal without drag, and one shoots off sideways. The other then carries all
+/// of the air, with which it has to share its momentum. VBD's few sweeps would leave a part of so sudden a
+/// change out.
+TEST(Shelter, ASheetThatComesOutOfItIsSlowedByTheAirThatItTakesOn) {
+  constexpr double kSide = 0.1, kApart = 0.005, kSpeed = 0.1, kAir = 1.2;
+  World world(world_def(MUSLIN_BACKEND_CPU, MUSLIN_SOLVER_PD),
+              {.gravity = {}, .air_density = kAir, .drag_coefficient = 0});
+  const Mesh mesh = sheet(kSide, kSide, 0.01);
+  const Cloth staying = world.add_cloth(mesh, {.velocity = kZ * kSpeed});
+  world.add_cloth(mesh.moved(kZ * kApart), {.velocity = {5, 0, kSpeed}});
+  world.run(0.25);
+  const double own = plain_fabric().density;
+  const double alone = 0.455 * kAir * kSide;
+  const double shared = alone / (2 - kApart / (kSide / 2));
+  EXPECT_NEAR(staying.velocity().z, kSpeed * (own + shared) / (own + alone), 0.01 * kSpeed);
+}
+
 }  // namespace
 }  // namespace muslin::test
